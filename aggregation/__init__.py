@@ -1,0 +1,1 @@
+"""From answers to consensus, entities, rankings and worker quality."""

@@ -1,0 +1,1 @@
+"""Users, projects, items, HITs, answers, worker pages, files and jobs."""

@@ -1,0 +1,69 @@
+"""Items as the methods see them: content, blocks and sources, with no truth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from labeling.errors import InputError
+from labeling.maths.arrays import Ints
+
+
+def codes_in(known: pl.Series, wanted: pl.Series) -> Ints:
+    """The position of each wanted id among the distinct known ones."""
+    codes = wanted.replace_strict(
+        known, pl.int_range(len(known), eager=True), default=-1, return_dtype=pl.Int32
+    )
+    if (missing := wanted.filter(codes < 0)).len():
+        raise InputError(f"No item has the id {missing[0]!r}.")
+    return codes.to_numpy()
+
+
+@dataclass(frozen=True)
+class Items:
+    """An item's code is its position. All cells are text, and a blank one is the empty string."""
+
+    ids: pl.Series
+    content: pl.DataFrame
+    blocks: pl.Series
+    sources: pl.Series
+
+    @classmethod
+    def from_frame(
+        cls, frame: pl.DataFrame, content: Sequence[str], *, id: str = "id", block: str = "", source: str = ""
+    ) -> Self:
+        """Items in the order of their ids, so that the order of a file's rows changes no result."""
+        frame = frame.select(pl.all().cast(pl.String).fill_null("")).sort(id)
+        blank = pl.repeat("", frame.height, dtype=pl.String, eager=True)
+        return cls(
+            ids=frame[id].alias("id"),
+            content=frame.select(content),
+            blocks=(frame[block] if block else blank).alias("block"),
+            sources=(frame[source] if source else blank).alias("source"),
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def block_codes(self) -> Ints:
+        return self.blocks.rank("dense").cast(pl.Int32).to_numpy() - 1
+
+    @cached_property
+    def source_codes(self) -> Ints:
+        return self.sources.rank("dense").cast(pl.Int32).to_numpy() - 1
+
+    def by_block(self) -> list[Ints]:
+        """The codes of each block's items, in the order of the block codes."""
+        order = np.argsort(self.block_codes, kind="stable")
+        return np.split(order, np.flatnonzero(np.diff(self.block_codes[order])) + 1) if len(self) else []
+
+    def codes(self, ids: pl.Series) -> Ints:
+        return codes_in(self.ids, ids)
+
+    def take(self, codes: Ints) -> "Items":
+        content = self.content[codes] if self.content.width else self.content
+        return Items(self.ids.gather(codes), content, self.blocks.gather(codes), self.sources.gather(codes))

@@ -1,0 +1,1 @@
+"""Reading and writing the tables that users bring and take away. Imports no Django."""

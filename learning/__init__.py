@@ -1,0 +1,1 @@
+"""Features, models, candidate search, planning and name matchers."""

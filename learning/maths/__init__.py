@@ -1,0 +1,1 @@
+"""The mathematics of learning. Imports no Django."""

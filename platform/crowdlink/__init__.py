@@ -1,0 +1,1 @@
+"""Crowdlink: ask a crowd which things are the same."""
