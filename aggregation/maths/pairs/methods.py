@@ -1,0 +1,17 @@
+"""The methods for pairs, by their public names."""
+
+from collections.abc import Callable
+
+from aggregation.maths.pairs.consensus import Consensus
+from aggregation.maths.pairs.votes import Votes
+from labeling.errors import InputError
+
+PairMethod = Callable[[Votes], Consensus]
+
+PAIR_METHODS: dict[str, PairMethod] = {}
+
+
+def pair_method(name: str) -> PairMethod:
+    if name not in PAIR_METHODS:
+        raise InputError(f"There is no method {name!r} for pairs. Choose from {', '.join(PAIR_METHODS)}.")
+    return PAIR_METHODS[name]

@@ -1,0 +1,150 @@
+"""Answers of either layout as votes on pairs. "Can't tell" and "not asked" are no vote."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from labeling.errors import InputError
+from labeling.maths.arrays import Bools, Ints, Pairs, pair_keys
+from labeling.maths.groups import pairs_within
+from labeling.maths.items import codes_in
+
+MAX_VOTES = 200_000_000
+
+
+def item_ids_of(answers: pl.DataFrame) -> pl.Series:
+    """The sorted ids of the items that the answers name."""
+    columns = ["item"] if "item" in answers.columns else ["left", "right"]
+    return pl.concat([answers[name].unique().alias("id") for name in columns]).unique().sort()
+
+
+@dataclass(frozen=True)
+class Votes:
+    """One entry for each vote, sorted by pair. A worker's repeated votes on a pair are all kept."""
+
+    pairs: Pairs
+    pair: Ints
+    """Each vote's position in `pairs`."""
+    worker: Ints
+    """Each vote's position in `worker_names`."""
+    same: Bools
+    answer: Ints
+    """Each vote's answer: a worker's HIT, or a row of its own where no HIT is named."""
+    worker_names: pl.Series
+    answers_per_worker: Ints
+    n_items: int
+    unsure: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    """An item's code for each time that a worker could not tell about it."""
+
+    @classmethod
+    def from_frame(cls, answers: pl.DataFrame, item_ids: pl.Series) -> Self:
+        """From `worker,left,right,same[,hit]` or `worker,hit,item,group`."""
+        names = answers["worker"].unique().sort()
+        worker = codes_in(names, answers["worker"])
+        answer = _answer_codes(answers, worker)
+        author = np.zeros(answer.max(initial=-1) + 1, np.int32)
+        author[answer] = worker
+        read = _grouping_votes if "item" in answers.columns else _pair_votes
+        keys, same, answer, unsure = read(answers, item_ids, answer)
+        order = np.argsort(keys)
+        keys, answer = keys[order], answer[order]
+        first = np.diff(keys, prepend=-1) != 0
+        return cls(
+            pairs=Pairs.from_keys(keys[first]),
+            pair=np.cumsum(first, dtype=np.int32) - 1,
+            worker=author[answer],
+            same=same[order],
+            answer=answer,
+            worker_names=names,
+            answers_per_worker=np.bincount(author, minlength=len(names)),
+            n_items=len(item_ids),
+            unsure=unsure,
+        )
+
+    @classmethod
+    def none(cls, n_items: int) -> Self:
+        """No votes yet."""
+        empty = np.zeros(0, np.int32)
+        names = pl.Series("worker", [], pl.String)
+        return cls(Pairs.of(), empty, empty, np.zeros(0, bool), empty, names, empty, n_items)
+
+    def __len__(self) -> int:
+        return len(self.same)
+
+    def __getitem__(self, keep: Bools) -> "Votes":
+        """Some of the votes. Items and workers keep their codes; pairs left with no vote go."""
+        pair = self.pair[keep]
+        first = np.diff(pair, prepend=-1) != 0
+        return replace(
+            self,
+            pairs=self.pairs[pair[first]],
+            pair=np.cumsum(first, dtype=np.int32) - 1,
+            worker=self.worker[keep],
+            same=self.same[keep],
+            answer=self.answer[keep],
+        )
+
+    @property
+    def n_workers(self) -> int:
+        return len(self.worker_names)
+
+    @property
+    def left(self) -> Ints:
+        return self.pairs.left[self.pair]
+
+    @property
+    def right(self) -> Ints:
+        return self.pairs.right[self.pair]
+
+    @cached_property
+    def count(self) -> Ints:
+        """The number of votes on each pair."""
+        return np.bincount(self.pair, minlength=len(self.pairs))
+
+    @cached_property
+    def count_same(self) -> Ints:
+        """The number of "same" votes on each pair."""
+        return np.bincount(self.pair[self.same], minlength=len(self.pairs))
+
+
+def _answer_codes(answers: pl.DataFrame, worker: Ints) -> Ints:
+    if "hit" not in answers.columns:
+        return np.arange(answers.height, dtype=np.int32)
+    hits = answers["hit"].cast(pl.String).fill_null("")
+    hit = codes_in(hits.unique().sort(), hits).astype(np.int64)
+    return np.unique((hit << 32) | worker, return_inverse=True)[1].astype(np.int32)
+
+
+def _pair_votes(answers: pl.DataFrame, item_ids: pl.Series, answer: Ints) -> tuple[Ints, Bools, Ints, Ints]:
+    left, right = codes_in(item_ids, answers["left"]), codes_in(item_ids, answers["right"])
+    unsure = answers["same"].is_null().to_numpy()
+    keep = ~unsure & (left != right)
+    same = answers["same"].cast(pl.Boolean).fill_null(False).to_numpy()
+    return (
+        pair_keys(left[keep], right[keep]),
+        same[keep],
+        answer[keep],
+        np.append(left[unsure], right[unsure]),
+    )
+
+
+def _grouping_votes(
+    answers: pl.DataFrame, item_ids: pl.Series, answer: Ints
+) -> tuple[Ints, Bools, Ints, Ints]:
+    item = codes_in(item_ids, answers["item"])
+    told = answers["group"].is_not_null().to_numpy()
+    labels = answers["group"].drop_nulls()
+    unsure, item, answer, group = item[~told], item[told], answer[told], codes_in(labels.unique(), labels)
+    sizes = np.bincount(answer)
+    if (total := int(sizes @ (sizes - 1)) // 2) > MAX_VOTES:
+        raise InputError(
+            f"These answers compare {total:,} pairs, and the limit is {MAX_VOTES:,}. "
+            f"The largest HIT has {sizes.max():,} items: check the `hit` column."
+        )
+    one, other = pairs_within(answer)
+    distinct = item[one] != item[other]
+    one, other = one[distinct], other[distinct]
+    return pair_keys(item[one], item[other]), group[one] == group[other], answer[one], unsure

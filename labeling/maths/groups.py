@@ -1,0 +1,37 @@
+"""Vectorised work on rows that carry a group's code."""
+
+import numpy as np
+
+from labeling.maths.arrays import Floats, Ints
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges with these starts and lengths, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
+    """Every two rows that share a group, the earlier row first. Quadratic in a group's size."""
+    order = np.argsort(groups, kind="stable").astype(np.int32)
+    place = np.arange(len(groups))
+    later = np.cumsum(np.bincount(groups))[groups[order]] - place - 1
+    return np.repeat(order, later), order[ranges(place + 1, later)]
+
+
+def rank_within(groups: Ints, scores: Floats) -> Ints:
+    """Each row's rank in its group: 0 for the highest score, and the earlier row first in a tie."""
+    order = np.lexsort((-scores, groups))
+    sizes = np.bincount(groups)
+    rank = np.empty(len(groups), np.int64)
+    rank[order] = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return rank
+
+
+def best_within(groups: Ints, scores: Floats, n_groups: int) -> Ints:
+    """Each group's row with the highest score, the earlier in a tie; -1 for a group with no row."""
+    top = np.full(n_groups, -np.inf, scores.dtype)
+    np.maximum.at(top, groups, scores)
+    rows = np.flatnonzero(scores == top[groups])
+    best = np.full(n_groups, len(groups))
+    np.minimum.at(best, groups[rows], rows)
+    return np.where(best < len(groups), best, -1)
