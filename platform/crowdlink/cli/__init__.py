@@ -1,0 +1,31 @@
+"""The `crowdlink` command. Commands on files run without Django; all others are Django's."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from crowdlink.cli.arguments import FILE_COMMANDS, build_parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    if arguments[0] == "help" and arguments[1:] and arguments[1] in FILE_COMMANDS:
+        arguments = [arguments[1], "--help"]
+    if arguments[0] not in FILE_COMMANDS and not arguments[0].startswith("-"):
+        return _run_in_django(arguments)
+    options = build_parser().parse_args(arguments)
+    # Imported late, so that `--help` does not wait for the numerical libraries.
+    from crowdlink.cli.console import run_command
+
+    return run_command(options)
+
+
+def _run_in_django(arguments: list[str]) -> int:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crowdlink.settings")
+    # Imported late, so that commands on files never load Django.
+    from django.core.management import execute_from_command_line
+
+    names = 2 if arguments[0] == "help" else 1
+    command = [word if word.startswith("-") else word.replace("-", "_") for word in arguments[:names]]
+    execute_from_command_line(["crowdlink", *command, *arguments[names:]])
+    return 0
