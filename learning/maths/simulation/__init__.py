@@ -1,0 +1,1 @@
+"""Simulated workers, and projects run with them."""

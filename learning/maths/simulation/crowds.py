@@ -1,0 +1,159 @@
+"""Simulated workers who group items. Their settings are fixed: figures must stay comparable."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtri
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+
+from labeling.maths.arrays import Floats, Ints, pair_keys
+from labeling.maths.items import Items
+
+HONEST, SPAMMER, LUMPER, SPLITTER = "honest", "spammer", "lumper", "splitter"
+
+
+class Crowd(Protocol):
+    kinds: tuple[str, ...]
+    """What each worker is. Workers are numbered by their position here."""
+    n_workers: int
+
+    def answer(self, worker: int, codes: Ints) -> Ints:
+        """A group label for each of the items."""
+
+
+class PageCrowd:
+    """Fifteen workers who misplace pages, each at a rate of their own, and are misled by the same pages.
+
+    In the hard crowd two of them group at random, two lump everything and two split everything.
+    `truth` holds each item's entity as an integer, and `blocks` its block, if there are several.
+    """
+
+    def __init__(
+        self,
+        truth: Ints,
+        *,
+        blocks: Ints | None = None,
+        hard: bool = False,
+        n_workers: int = 15,
+        seed: int = 0,
+    ) -> None:
+        self.random = np.random.default_rng(seed)
+        self.n_workers = n_workers
+        self.kinds = _kinds(n_workers, each_bad=n_workers * 2 // 15 if hard else 0)
+        self.error_rates = self.random.beta(2, 4.5, n_workers)
+        self.truth = np.unique(truth, return_inverse=True)[1]
+        self.misleads = self.random.random(len(truth)) < 0.15
+        self.decoy = self.truth.copy()
+        blocks = np.zeros(len(truth), dtype=int) if blocks is None else blocks
+        order = np.argsort(blocks, kind="stable")
+        for block in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1):
+            entities = np.unique(self.truth[block])
+            for item in block[self.misleads[block]]:
+                self.decoy[item] = self._another(entities, self.truth[item], len(truth) + item)
+
+    def answer(self, worker: int, codes: Ints) -> Ints:
+        kind, size = self.kinds[worker], len(codes)
+        if kind == SPAMMER:
+            return _random_groups(self.random, size)
+        if kind != HONEST:
+            return np.zeros(size, dtype=int) if kind == LUMPER else np.arange(size)
+        misled = self.misleads[codes] & (self.random.random(size) < 0.7)
+        groups = np.where(misled, self.decoy[codes], self.truth[codes])
+        present = np.unique(groups)
+        for place in np.flatnonzero(~misled & (self.random.random(size) < self.error_rates[worker])):
+            alone = -1 - place
+            groups[place] = (
+                alone if self.random.random() < 0.5 else self._another(present, groups[place], alone)
+            )
+        return np.unique(groups, return_inverse=True)[1]
+
+    def _another(self, groups: Ints, right: int, alone: int) -> int:
+        """One of the sorted groups other than the right one, or `alone` if there is none."""
+        if len(groups) < 2:
+            return alone
+        return int(
+            groups[(np.searchsorted(groups, right) + self.random.integers(1, len(groups))) % len(groups)]
+        )
+
+
+class BudgetCrowd:
+    """Forty workers who weigh evidence, so that look-alike items fool all of them in the same way.
+
+    A tenth lean to lumping, a tenth to splitting, and a tenth answer at random.
+    """
+
+    def __init__(self, items: Items, truth: Ints, *, n_workers: int = 40, seed: int = 0) -> None:
+        self.random = np.random.default_rng(seed)
+        self.n_workers = n_workers
+        self.kinds = _kinds(n_workers, each_bad=n_workers // 10)
+        self.biases = np.array([{LUMPER: 0.8, SPLITTER: -0.8}.get(kind, 0.0) for kind in self.kinds])
+        self.noises = self.random.uniform(0.4, 0.8, n_workers)
+        self.salt = self.random.integers(2**63, dtype=np.uint64)
+        self.truth = truth
+        texts = map(" ".join, items.content.iter_rows()) if items.content.width else [""] * len(items)
+        words = HashingVectorizer(token_pattern=r"\w+", alternate_sign=False, norm=None, dtype=np.float32)
+        self.words = TfidfTransformer(sublinear_tf=True).fit_transform(words.transform(texts))
+
+    def evidence(self, codes: Ints) -> Floats:
+        """How strongly each pair of the items looks the same, before any worker's own bias and noise."""
+        words = self.words[codes]
+        # Only the words in use, as a product over every hashed column is slow.
+        used, columns = np.unique(words.indices, return_inverse=True)
+        vectors = np.zeros((len(codes), len(used)), dtype=np.float32)
+        vectors[np.repeat(np.arange(len(codes)), np.diff(words.indptr)), columns] = words.data
+        same = self.truth[codes][:, None] == self.truth[codes]
+        shared = _normal_of(pair_keys(codes[:, None], codes).astype(np.uint64) + self.salt)
+        return np.where(same, 0.7, -1.2) + 1.5 * (vectors @ vectors.T - 0.5) + 0.35 * shared
+
+    def answer(self, worker: int, codes: Ints) -> Ints:
+        size = len(codes)
+        if self.kinds[worker] == SPAMMER:
+            return _random_groups(self.random, size)
+        evidence = self.evidence(np.asarray(codes))
+        groups = np.zeros(size, dtype=int)
+        order = self.random.permutation(size)
+        for step, place in enumerate(order[1:], start=1):
+            placed = order[:step]
+            mean = np.bincount(groups[placed], evidence[place, placed]) / np.bincount(groups[placed])
+            felt = mean + self.random.normal(self.biases[worker], self.noises[worker], len(mean))
+            groups[place] = felt.argmax() if felt.max() > 0 else len(mean)
+        return groups
+
+
+def answer_hits(
+    crowd: Crowd,
+    hits: Sequence[Ints],
+    ids: pl.Series,
+    *,
+    workers_per_hit: int,
+    seed: int = 0,
+    prefix: str = "",
+) -> pl.DataFrame:
+    """Groupings (worker, hit, item, group) from R different workers a HIT, named after `prefix`."""
+    random = np.random.default_rng(seed)
+    rows = [
+        (f"{prefix}simulated-{worker:02}", f"{prefix}{number}", int(code), str(group))
+        for number, codes in enumerate(hits)
+        for worker in random.permutation(crowd.n_workers)[:workers_per_hit]
+        for code, group in zip(codes, crowd.answer(int(worker), codes), strict=True)
+    ]
+    schema = {"worker": pl.String, "hit": pl.String, "item": pl.Int64, "group": pl.String}
+    answers = pl.DataFrame(rows, schema=schema, orient="row")
+    return answers.with_columns(item=ids.gather(answers["item"]))
+
+
+def _kinds(n_workers: int, each_bad: int) -> tuple[str, ...]:
+    return (HONEST,) * (n_workers - 3 * each_bad) + (SPAMMER, LUMPER, SPLITTER) * each_bad
+
+
+def _random_groups(random: np.random.Generator, size: int) -> Ints:
+    return random.integers(random.integers(2, max(2, size // 2) + 1), size=size)
+
+
+def _normal_of(keys: Ints) -> Floats:
+    """A standard normal draw fixed by its key (SplitMix64), so that no table of pairs is kept."""
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        keys = (keys ^ (keys >> np.uint64(shift))) * np.uint64(factor)
+    return ndtri(((keys >> np.uint64(12)) + 0.5) / 2**52)
