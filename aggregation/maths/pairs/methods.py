@@ -3,12 +3,21 @@
 from collections.abc import Callable
 
 from aggregation.maths.pairs.consensus import Consensus
+from aggregation.maths.pairs.dawid_skene import dawid_skene
+from aggregation.maths.pairs.majority import majority
+from aggregation.maths.pairs.mutual_dependency import mutual_dependency
+from aggregation.maths.pairs.similarity import similarity
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 
 PairMethod = Callable[[Votes], Consensus]
 
-PAIR_METHODS: dict[str, PairMethod] = {}
+PAIR_METHODS: dict[str, PairMethod] = {
+    "majority": majority,
+    "similarity": similarity,
+    "mutual-dependency": mutual_dependency,
+    "dawid-skene": dawid_skene,
+}
 
 
 def pair_method(name: str) -> PairMethod:
