@@ -1,0 +1,7 @@
+from django.apps import AppConfig
+
+
+class AggregationConfig(AppConfig):
+    name = "aggregation"
+    label = "crowdlink_aggregation"
+    verbose_name = "Aggregation"

@@ -1,0 +1,112 @@
+"""What a run publishes. All of it but the decisions is derived, and can be rebuilt from the answers."""
+
+from django.db import models
+
+from labeling.models import Project, StoredFile, User
+
+
+class Run(models.Model):
+    """One aggregation and training. Its rows are staged first, and nothing reads them until it is published."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
+    # From 1 within the project, given when it is published.
+    version = models.PositiveIntegerField(null=True)
+    # What it saw: the number of workers' answers, and the project's revision.
+    answers = models.PositiveIntegerField()
+    revision = models.PositiveIntegerField()
+    summary = models.JSONField(default=dict)
+    report = models.JSONField(default=dict)
+    published_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "version"], name="one_run_per_version")]
+
+    def __str__(self) -> str:
+        return f"Run {self.version}"
+
+
+class RunTable(models.Model):
+    """A result table, as Parquet: pairs, entities, rankings or workers."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="tables")
+    name = models.CharField(max_length=20)
+    file = models.OneToOneField(StoredFile, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Entity(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="entities", db_index=False)
+    # The id in entities.csv. It stays the same between runs where the entity does.
+    key = models.CharField(max_length=40)
+    # Item numbers, with the canonical record first.
+    items = models.JSONField()
+    size = models.PositiveIntegerField()
+    confidence = models.FloatField()
+    name = models.TextField()
+    # The members' ids and the start of their text, in lower case.
+    search_text = models.TextField()
+
+    class Meta:
+        verbose_name_plural = "entities"
+        constraints = [models.UniqueConstraint(fields=["run", "key"], name="one_entity_per_key")]
+        indexes = [
+            models.Index(fields=["run", "confidence"], name="entities_by_confidence"),
+            models.Index(fields=["run", "size"], name="entities_by_size"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class DoubtfulPair(models.Model):
+    """One of the pairs that a run is least sure of."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="doubtful_pairs")
+    # Item numbers.
+    left = models.PositiveIntegerField()
+    right = models.PositiveIntegerField()
+    probability = models.FloatField()
+    # [[worker, said same], …]
+    votes = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Items {self.left} and {self.right}"
+
+
+class QueryRanking(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="rankings", db_index=False)
+    query = models.TextField()
+    # Item numbers, best first, and their scores.
+    items = models.JSONField()
+    scores = models.JSONField()
+    confidence = models.FloatField()
+
+    class Meta:
+        indexes = [models.Index(fields=["run", "confidence"], name="rankings_by_confidence")]
+
+    def __str__(self) -> str:
+        return self.query
+
+
+class Decision(models.Model):
+    """A requester's own ruling. It binds every later run, and a later ruling on a pair or query replaces it."""
+
+    class Action(models.TextChoices):
+        MERGE = "merge"
+        SPLIT = "split"
+        CONFIRM = "confirm"
+        RANK = "rank"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="decisions")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    action = models.CharField(max_length=10, choices=Action)
+    # Lists of item numbers: the same thing within a list, and different things across lists.
+    # To rank, one list: a query's candidates, best first.
+    groups = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    undone_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Decision {self.pk}"

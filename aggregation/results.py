@@ -1,0 +1,34 @@
+"""Reading what the latest run published."""
+
+import polars as pl
+from django.db.models import QuerySet
+
+from aggregation.models import Run
+from labeling import storage
+from labeling.errors import ConflictError
+from labeling.models import Project
+
+
+def published_runs(project: Project) -> QuerySet[Run]:
+    """Newest first."""
+    return project.runs.exclude(version=None).order_by("-version")
+
+
+def latest_run(project: Project) -> Run | None:
+    return published_runs(project).defer("report").first()
+
+
+def required_run(project: Project) -> Run:
+    if run := latest_run(project):
+        return run
+    raise ConflictError(
+        "There are no results yet. They appear once enough answers are in, or after you start a run."
+    )
+
+
+def result_table(run: Run, name: str) -> pl.DataFrame:
+    """The table pairs, entities, rankings or workers, with the requester's ids."""
+    table = run.tables.filter(name=name).select_related("file").first()
+    if table is None:
+        raise ConflictError(f"This kind of project has no table of {name}.")
+    return storage.read_frame(table.file)

@@ -1,0 +1,33 @@
+"""The budget, counted in answers. A lease reserves one, so the budget holds however many people work at once."""
+
+from django.db.models import F, Q
+
+from labeling.models import Assignment, Hit, Project
+
+
+def reserve(project: Project) -> bool:
+    """Set one answer aside. False if the budget is spent."""
+    if project.budget is None:
+        return True
+    room = Q(spent__lt=F("budget")) | Q(budget=None)
+    return bool(Project.objects.filter(room, pk=project.pk).update(spent=F("spent") + 1))
+
+
+def refund(project: Project) -> None:
+    if project.budget is not None:
+        Project.objects.filter(pk=project.pk, spent__gt=0).update(spent=F("spent") - 1)
+
+
+def is_paid(hit: Hit) -> bool:
+    return hit.purpose != Hit.Purpose.TUTORIAL
+
+
+def recount(project: Project) -> None:
+    """Count what is spent when a budget is set: without one, workers are spared the shared counter."""
+    leases = Q(status=Assignment.Status.LEASED) & ~Q(hit__purpose=Hit.Purpose.TUTORIAL)
+    project.spent = project.assignments.filter(Q(credited=True) | leases).count()
+    project.save(update_fields=["spent"])
+
+
+def remaining(project: Project) -> int | None:
+    return None if project.budget is None else max(0, project.budget - project.spent)

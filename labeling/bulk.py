@@ -1,0 +1,40 @@
+"""Many rows at once, without the cost of a model instance for each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, transaction
+from django.db.models import Model, QuerySet
+
+T = TypeVar("T")
+
+# Few enough that a transaction holds SQLite's one write lock for some tens of milliseconds.
+BATCH_ROWS = 5000
+
+
+def batches(rows: Iterable[T], size: int = BATCH_ROWS) -> Iterator[list[T]]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Insert values as the database takes them: JSON as text, and no defaults filled in."""
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(
+                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows)
+            )
+
+
+def delete_in_batches(rows: QuerySet[Any]) -> None:
+    """Delete without holding up the workers' answers."""
+    while pks := list(rows.values_list("pk", flat=True)[:BATCH_ROWS]):
+        rows.model._default_manager.filter(pk__in=pks).delete()

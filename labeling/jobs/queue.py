@@ -1,0 +1,74 @@
+"""Adding jobs, and saying which may start."""
+
+import logging
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from labeling.models import Job, Project
+
+log = logging.getLogger(__name__)
+
+TASK_NAME = "crowdlink.job"
+RESEND_AFTER = timedelta(seconds=15)
+
+
+def enqueue(
+    kind: str,
+    project: Project,
+    params: dict[str, Any] | None = None,
+    *,
+    lane: str = Job.Lane.QUICK,
+    serial: bool = True,
+    max_attempts: int = 3,
+) -> Job:
+    job = Job.objects.create(
+        kind=kind, project=project, params=params or {}, lane=lane, serial=serial, max_attempts=max_attempts
+    )
+    transaction.on_commit(partial(send_ready, project.pk), robust=True)
+    return job
+
+
+def enqueue_once(kind: str, project: Project, *, lane: str = Job.Lane.QUICK) -> Job:
+    """For work that reads the project afresh: a job of this kind that is last in line will do."""
+    last = project.jobs.filter(state__in=Job.UNFINISHED, serial=True).order_by("pk").last()
+    if last and (last.kind, last.state) == (kind, Job.State.QUEUED):
+        return last
+    return enqueue(kind, project, lane=lane)
+
+
+def ready_jobs() -> QuerySet[Job]:
+    """Queued jobs whose turn has come, oldest first. Every lane waits for the imports queued before it."""
+    ahead = Job.objects.filter(
+        Q(lane=OuterRef("lane")) | Q(lane=Job.Lane.QUICK),
+        project=OuterRef("project"),
+        serial=True,
+        state__in=Job.UNFINISHED,
+        pk__lt=OuterRef("pk"),
+    )
+    due = Job.objects.filter(state=Job.State.QUEUED, not_before__lte=timezone.now())
+    return due.filter(Q(serial=False) | ~Exists(ahead)).order_by("pk")
+
+
+def send_ready(project_id: int | None = None) -> None:
+    """Tell Celery of the jobs that may start. A message may be lost or doubled: the row decides."""
+    if not settings.REDIS_URL:
+        return
+    # Imported here since the embedded set-up never needs it.
+    from celery import current_app
+    from kombu.exceptions import OperationalError
+
+    now = timezone.now()
+    jobs = ready_jobs().exclude(sent_at__gt=now - RESEND_AFTER)
+    for pk, lane in (jobs.filter(project=project_id) if project_id else jobs).values_list("pk", "lane"):
+        try:
+            current_app.send_task(TASK_NAME, [pk], queue=lane, retry=False, ignore_result=True)
+        except OperationalError:
+            log.warning("Redis cannot be reached, so job %s waits for the sweep.", pk)
+            return
+        Job.objects.filter(pk=pk, state=Job.State.QUEUED).update(sent_at=now)

@@ -1,0 +1,11 @@
+"""Pick the best match, then the best of the rest (Asarina and Simek 2013, Figure 1)."""
+
+from labeling.kinds.kind import Kind, read_ranks
+from labeling.models import Hit
+
+KIND = Kind(
+    question="Which name most likely refers to the same person?",
+    first_step=lambda project: Hit.Step.RANK,
+    read=lambda payload, keys, step: {"ranks": read_ranks(payload, keys)},
+    most_candidates=5,
+)

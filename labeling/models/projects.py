@@ -1,0 +1,130 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from labeling.models.users import User
+from labeling.secrets import new_link_key
+
+
+def between(low: float, high: float) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Project(models.Model):
+    """Jobs and workers write to this row too, so change it through `labeling.projects`, never by a whole save."""
+
+    class Kind(models.TextChoices):
+        CLUSTERING = "clustering", "Group records or pages that are the same thing"
+        RANK5 = "rank5", "Rank up to 5 candidates for each query"
+        RANK10 = "rank10", "Rate and rank up to 10 candidates for each query"
+
+    class Design(models.TextChoices):
+        ADAPTIVE = "adaptive", "Adaptive: ask only what is in doubt"
+        RANDOM = "random", "Random: ask about everything equally"
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        FINISHED = "finished"
+
+    class FirstOrder(models.TextChoices):
+        OWN = "own", "The worker's own ratings, in one sitting"
+        CROWD = "crowd", "The crowd's ratings, in a second HIT"
+
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.CLUSTERING)
+    design = models.CharField(max_length=20, choices=Design, default=Design.ADAPTIVE)
+    question = models.CharField(
+        max_length=300, blank=True, help_text="Stands above each HIT. Leave it blank for the usual wording."
+    )
+    instructions = models.TextField(
+        max_length=20_000, blank=True, help_text="Plain text that workers read before their first HIT."
+    )
+    hit_size = models.PositiveSmallIntegerField("items per HIT (n)", default=10, validators=between(2, 50))
+    hits_per_item = models.PositiveSmallIntegerField(
+        "HITs per item (V)", default=5, validators=between(1, 100), help_text="For the random design only."
+    )
+    workers_per_hit = models.PositiveSmallIntegerField(
+        "workers per HIT (R)",
+        default=5,
+        validators=between(1, 1000),
+        help_text="The adaptive design asks at most this many.",
+    )
+    first_order = models.CharField(
+        "Rank-10's order to correct", max_length=10, choices=FirstOrder, default=FirstOrder.OWN
+    )
+    budget = models.PositiveIntegerField(
+        null=True, blank=True, validators=between(1, 10**9), help_text="The most answers to pay for."
+    )
+    target_quality = models.FloatField(
+        null=True,
+        blank=True,
+        validators=between(0.5, 1),
+        help_text="The adaptive design stops once its estimate of quality reaches this, such as 0.95.",
+    )
+    train_after = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=between(1, 10**9),
+        help_text="Answers before the first results. Blank means a fifth of those planned.",
+    )
+    duplicate_free_sources = models.JSONField(
+        default=list, blank=True, help_text="Sources in which no two items are the same thing."
+    )
+    seed = models.PositiveIntegerField(default=0)
+
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT, editable=False)
+    key = models.CharField(max_length=32, unique=True, default=new_link_key, editable=False)
+    # [{"name": …, "role": …}] in the file's order; `labeling.tables` names the roles.
+    columns = models.JSONField(default=list, editable=False)
+    # Items numbered from here up are still being imported, and nothing may look at them.
+    item_count = models.PositiveIntegerField(default=0, editable=False)
+    # The items that the design has taken into account.
+    planned_items = models.PositiveIntegerField(default=0, editable=False)
+    planned_answers = models.PositiveBigIntegerField(default=0, editable=False)
+    # True once the design will make no more HITs.
+    planning_done = models.BooleanField(default=False, editable=False)
+    # True once the requester has ended the labeling early.
+    closed = models.BooleanField(default=False, editable=False)
+    # Leases and paid answers, kept up only while there is a budget.
+    spent = models.PositiveIntegerField(default=0, editable=False)
+    # Grows when anything but a worker's new answer changes what the results should be.
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    launched_at = models.DateTimeField(null=True, editable=False)
+    finished_at = models.DateTimeField(null=True, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_ranking(self) -> bool:
+        return self.kind != self.Kind.CLUSTERING
+
+    @property
+    def is_adaptive(self) -> bool:
+        return self.design == self.Design.ADAPTIVE
+
+    @property
+    def worker_path(self) -> str:
+        return f"/w/{self.key}/"
+
+    def columns_with(self, *roles: str) -> list[str]:
+        return [column["name"] for column in self.columns if column["role"] in roles]
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        OWNER = "owner"
+        REVIEWER = "reviewer"
+        VIEWER = "viewer"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_member")]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.role})"

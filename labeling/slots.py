@@ -1,0 +1,48 @@
+"""Taking and freeing a HIT's slots. A check constraint refuses any count above the slots.
+
+Locks are taken in one order everywhere: worker, assignment, project, HIT.
+"""
+
+from django.db import connection
+from django.db.models import F
+from django.db.models.functions import Greatest, Least
+
+from labeling.models import Assignment, Hit, Project, Worker
+
+# SQL because the ORM has no UPDATE … RETURNING. The condition repeats the partial index's, so that both
+# databases use it. A worker whose lease ran out may have that HIT again.
+_TAKE_NEXT = f"""
+    UPDATE {Hit._meta.db_table} SET taken = taken + 1
+    WHERE id = (
+        SELECT id FROM {Hit._meta.db_table} AS hit
+        WHERE project_id = %s AND id > %s AND NOT set_aside AND taken < slots AND NOT EXISTS (
+            SELECT 1 FROM {Assignment._meta.db_table}
+            WHERE hit_id = hit.id AND worker_id = %s AND status <> 'expired'
+        )
+        ORDER BY id LIMIT 1 {{lock}}
+    )
+    RETURNING *
+"""
+
+
+def take_next(worker: Worker) -> Hit | None:
+    """Take a slot of the next HIT that this worker can do, going round from where they left off."""
+    sql = _TAKE_NEXT.format(lock="FOR NO KEY UPDATE SKIP LOCKED" if connection.vendor == "postgresql" else "")
+    for after in dict.fromkeys([worker.cursor, 0]):
+        for hit in Hit.objects.raw(sql, [worker.project_id, after, worker.pk]):
+            return hit
+    return None
+
+
+def take(hit: Hit) -> bool:
+    """Take a slot of this HIT, if one is free. Only work has slots, so any other HIT has room."""
+    if hit.purpose != Hit.Purpose.WORK:
+        return True
+    return bool(Hit.objects.filter(pk=hit.pk, taken__lt=F("slots")).update(taken=F("taken") + 1))
+
+
+def free(project: Project, hit_ids: list[int]) -> None:
+    """Give back one slot of each HIT. A slot that outlived a lowering of R goes for good."""
+    Hit.objects.filter(pk__in=hit_ids, purpose=Hit.Purpose.WORK).update(
+        taken=F("taken") - 1, slots=Greatest(Least("slots", project.workers_per_hit), F("taken") - 1)
+    )
