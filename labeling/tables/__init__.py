@@ -1,1 +1,1 @@
-"""Reading and writing the tables that users bring and take away. Imports no Django."""
+"""Reading and writing users' files. Imports no Django."""

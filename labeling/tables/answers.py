@@ -1,0 +1,126 @@
+"""Files of answers, told apart by their columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from labeling.errors import InputError
+from labeling.tables.candidates import keyed_names
+from labeling.tables.cells import booleans, numbers
+from labeling.tables.foreign_answers import in_our_layout
+from labeling.tables.items import item_pairs, known_ids
+from labeling.tables.reader import Source, read_table
+from labeling.tables.table import Table, listed
+
+LAYOUTS = {
+    "pairs": ("worker", "left", "right", "same"),
+    "groupings": ("worker", "hit", "item", "group"),
+    "rankings": ("worker", "query", "candidate", "rank"),
+    "ratings": ("worker", "item", "rating"),
+}
+STATUSES = ("counted", "late", "excluded")
+
+
+@dataclass(frozen=True)
+class Answers:
+    layout: str
+    frame: pl.DataFrame
+    """The layout's columns (rankings have `rank`, `rating` and the names' texts), and those of `hit`, `step`,
+    `shown`, `status`, `seconds` and `simulated` that the file has."""
+    notes: tuple[str, ...] = ()
+
+    def counted(self) -> "Answers":
+        if "status" not in self.frame.columns:
+            return self
+        frame = self.frame.filter(pl.col("status") == "counted")
+        if frame.is_empty():
+            raise InputError("Every answer is marked late or excluded, so none counts.")
+        left_out = self.frame.height - frame.height
+        notes = [f"Rows marked late or excluded were left out: {left_out:,}."] if left_out else []
+        return replace(self, frame=frame, notes=(*self.notes, *notes))
+
+
+def read_answers(
+    source: Source,
+    mapping: Mapping[str, str] | None = None,
+    *,
+    ids: pl.Series | None = None,
+    candidates: pl.DataFrame | None = None,
+) -> Answers:
+    """`mapping` gives the file's name for our columns. Rows may refer to `ids` and `candidates` only."""
+    table = in_our_layout(read_table(source), mapping or {})
+    layout = _layout_of(table)
+    frame = pl.DataFrame([table.keys("worker"), *_details(table)])
+    match layout:
+        case "pairs":
+            frame = frame.hstack(item_pairs(table, ids)).with_columns(booleans(table, "same"))
+        case "groupings":
+            frame = _groupings(table, frame, ids)
+        case "rankings":
+            frame = _rankings(table, frame, candidates)
+        case "ratings":
+            frame = frame.with_columns(known_ids(table, "item", ids), numbers(table, "rating"))
+    frame = frame.select(*LAYOUTS[layout], pl.exclude(LAYOUTS[layout]))
+    return Answers(layout, frame, table.notes)
+
+
+def _layout_of(table: Table) -> str:
+    """The layout that fits best, so that a missing column is named as such."""
+    if table.find("query", "query_id") and table.find("candidate", "candidate_id"):
+        return "rankings"
+    shares = {name: sum(map(table.has, columns[1:])) / len(columns[1:]) for name, columns in LAYOUTS.items()}
+    layout = max(shares, key=lambda name: shares[name])
+    if shares[layout] > 0.5:
+        return layout
+    raise InputError(
+        f"Answers need the columns {' or '.join(map(','.join, LAYOUTS.values()))}, or a mapping to them. "
+        f"The file has {listed(table.columns)}."
+    )
+
+
+def _details(table: Table) -> list[pl.Series]:
+    details = [table.trimmed(name) for name in ("hit", "step") if table.has(name)]
+    if table.has("shown"):
+        details.append(numbers(table, "shown").cast(pl.Int32, strict=False))
+    if table.has("status"):
+        status = table.trimmed("status").str.to_lowercase()
+        status = status.replace({"": "counted", "submitted": "counted", "approved": "counted", "rejected": "excluded"})
+        problem = "the status is {status}. Write counted, late or excluded."
+        table.refuse(~status.is_in(STATUSES), problem, status=status)
+        details.append(status)
+    if table.has("seconds"):
+        details.append(numbers(table, "seconds"))
+    if table.has("simulated"):
+        details.append(booleans(table, "simulated").fill_null(False))
+    return details
+
+
+def _refuse_repeats_in_answer(table: Table, frame: pl.DataFrame, problem: str, *columns: str) -> None:
+    keys = [frame[name] for name in ("worker", "hit", "step", "status", *columns) if name in frame.columns]
+    table.refuse_repeats(keys, problem, **{name: frame[name] for name in ("worker", *columns)})
+
+
+def _groupings(table: Table, frame: pl.DataFrame, ids: pl.Series | None) -> pl.DataFrame:
+    frame = frame.with_columns(
+        table.keys("hit"), known_ids(table, "item", ids), table.trimmed("group").replace("", None)
+    )
+    _refuse_repeats_in_answer(table, frame, "the item {item} is repeated in one HIT of {worker}.", "item")
+    return frame
+
+
+def _rankings(table: Table, frame: pl.DataFrame, known: pl.DataFrame | None) -> pl.DataFrame:
+    if not table.find("rank", "rating"):
+        raise InputError(f"The column 'rank' or 'rating' is missing. The file has {listed(table.columns)}.")
+    frame = frame.hstack(keyed_names(table, known)).with_columns(
+        numbers(table, name) if table.has(name) else pl.lit(None, pl.Float64).alias(name) for name in ("rank", "rating")
+    )
+    rating = frame["rating"]
+    if table.has("rating"):
+        problem = "the rating is {rating}, but ratings run from 1 to 5."
+        table.refuse(~rating.is_between(1, 5), problem, rating=table.trimmed("rating"))
+    if rating.is_null().all() and frame["rank"].is_null().all():
+        raise InputError("Every rank and rating is blank.")
+    problem = "the candidate {candidate} is repeated in the ranking of {query} by {worker}."
+    _refuse_repeats_in_answer(table, frame, problem, "query", "candidate")
+    return frame

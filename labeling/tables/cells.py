@@ -1,0 +1,66 @@
+"""Typed values to text, and text to the few types that answers hold."""
+
+import datetime
+import json
+import math
+
+import polars as pl
+
+from labeling.tables.table import Table
+
+# With Excel's words for TRUE and FALSE in the commonest locales.
+YES = "1 1.0 1,0 true t yes y same match wahr vrai verdadero vero verdadeiro waar sant истина ja oui sí"
+NO = "0 0.0 0,0 false f no n different no_match falsch faux falso onwaar falskt ложь nein non"
+UNSURE = ["", "unsure", "can't_tell", "?", "na", "n/a", "nan", "null", "none"]
+TRUTH_OF = dict.fromkeys(YES.split(), True) | dict.fromkeys(NO.split(), False)
+
+
+def as_text(value: object) -> str:
+    """A value from a typed format, as someone would have typed it."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool():
+            return "true" if value else "false"
+        case float() if math.isnan(value):
+            return ""
+        case float() if value.is_integer() and abs(value) < 1e21:
+            return str(int(value))
+        case datetime.datetime() if value.time() == datetime.time() and not value.tzinfo:
+            return value.date().isoformat()
+        case list() | tuple() | dict():
+            return json.dumps(value, ensure_ascii=False, default=as_text)
+        case bytes():
+            return value.decode(errors="replace")
+    return str(value)
+
+
+def column_as_text(column: pl.Series) -> pl.Series:
+    if column.dtype.is_integer() or column.dtype in (pl.String, pl.Boolean, pl.Categorical, pl.Enum, pl.Null):
+        return column.cast(pl.String).fill_null("")
+    if column.dtype.is_float():
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0").fill_null("")
+    return pl.Series(column.name, [as_text(value) for value in column.to_list()], pl.String)
+
+
+def booleans(table: Table, name: str) -> pl.Series:
+    """Yes or no in any usual spelling. Null is "can't tell"."""
+    typed = table.trimmed(name)
+    words = {word: "_".join(word.lower().split()) for word in typed.unique()}
+    unknown = [word for word, key in words.items() if key not in TRUTH_OF and key not in UNSURE]
+    problem = "{column} is {value}. Write yes or no, true or false, 1 or 0."
+    table.refuse(typed.is_in(unknown), problem, column=name, value=typed)
+    return typed.replace_strict({w: TRUTH_OF.get(key) for w, key in words.items()}, return_dtype=pl.Boolean)
+
+
+def numbers(table: Table, name: str) -> pl.Series:
+    """Finite numbers, with a decimal point or comma. A blank is null."""
+    typed = table.trimmed(name)
+    values = typed.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    unreadable = ~values.is_finite().fill_null(False)
+    if unreadable.any():
+        unreadable &= ~typed.str.to_lowercase().is_in(UNSURE)
+    table.refuse(unreadable, "{column} is {value}, which is not a number.", column=name, value=typed)
+    return values.fill_nan(None)

@@ -1,0 +1,133 @@
+"""Answers collected elsewhere: crowd-kit's tables, and result files of Mechanical Turk and Turkle."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from labeling.errors import InputError
+from labeling.tables.cells import TRUTH_OF, as_text
+from labeling.tables.table import Table, column_key, listed, quoted
+
+FIELDS = (
+    *("worker", "left", "right", "same", "hit", "item", "group", "query", "candidate", "query_id"),
+    *("candidate_id", "rank", "rating", "step", "shown", "status", "seconds", "simulated"),
+)
+# The columns that other tools always name alike.
+USUAL = {
+    "worker": ("Turkle.Username", "WorkerId", "worker_id", "performer"),
+    "hit": ("HITId", "hit_id"),
+    "status": ("AssignmentStatus",),
+    "seconds": ("WorkTimeInSeconds",),
+}
+PAIR_IN_TASK = r"""^\s*[(\[]?\s*['"]?([^|,;'"]+?)['"]?\s*[|,;]\s*['"]?([^|,;'"]+?)['"]?\s*[)\]]?\s*$"""
+
+
+def in_our_layout(table: Table, mapping: Mapping[str, str]) -> Table:
+    """A `*` in a mapped name stands for the number in columns such as `Answer.group1`, `Answer.group2`."""
+    if unknown := [field for field in mapping if field not in FIELDS]:
+        raise InputError(f"Answers have no column {quoted(unknown[0])} to map. Choose from {', '.join(FIELDS)}.")
+    table = _with_crowd_form(table)
+    named = {field: table.require(name) for field, name in mapping.items() if "*" not in name}
+    for field in FIELDS:
+        if field not in mapping and (name := _usual_column(table, field)):
+            named[field] = name
+    table = replace(table, cells=table.cells.drop(_displaced(table, named)).hstack(_renamed(table, named)))
+    if numbered := {field: name for field, name in mapping.items() if "*" in name}:
+        return _one_row_an_item(table, numbered)
+    return _from_crowd_kit(table) if table.has("label") and not table.find("same", "group", "rank", "rating") else table
+
+
+def _usual_column(table: Table, field: str) -> str | None:
+    names = (field, f"Answer.{field}", f"Input.{field}", *USUAL.get(field, ()))
+    found = list(filter(None, map(table.find, names)))
+    # Turkle leaves the user name blank for anonymous workers.
+    return next(
+        (name for name in found if name == field or (table.cells[name] != "").all()),
+        found[0] if found else None,
+    )
+
+
+def _displaced(table: Table, named: Mapping[str, str]) -> list[str]:
+    return list(filter(None, map(table.find, named)))
+
+
+def _renamed(table: Table, named: Mapping[str, str]) -> list[pl.Series]:
+    return [table.cells[name].alias(field) for field, name in named.items()]
+
+
+def _with_crowd_form(table: Table) -> Table:
+    """Mechanical Turk's newer forms put a whole answer in one cell, as JSON."""
+    if not table.has("Answer.taskAnswers"):
+        return table
+    forms = []
+    for row, cell in zip(table.rows, table.trimmed("Answer.taskAnswers"), strict=True):
+        try:
+            forms.append({f"Answer.{name}": _chosen(value) for name, value in json.loads(cell)[0].items()})
+        except (ValueError, LookupError, AttributeError, TypeError, RecursionError):
+            raise InputError(f"Row {row}: 'Answer.taskAnswers' is not a JSON list that holds one object.") from None
+    return replace(table, cells=table.cells.with_columns(pl.DataFrame(forms, infer_schema_length=None).fill_null("")))
+
+
+def _chosen(value: object) -> str:
+    """Radio buttons come as `{"yes": true, "no": false}`, and a classifier as `{"label": "yes"}`."""
+    if not isinstance(value, dict):
+        return as_text(value)
+    return as_text(value.get("label")) or next((str(name) for name, on in value.items() if on is True), "")
+
+
+def _one_row_an_item(table: Table, numbered: Mapping[str, str]) -> Table:
+    columns: dict[str, dict[str, str]] = {}
+    for field, name in numbered.items():
+        pattern = re.compile(r"(\d+)".join(map(re.escape, column_key(name).split("*", 1))))
+        found = {match[1]: column for column in table.columns if (match := pattern.fullmatch(column_key(column)))}
+        if not found:
+            raise InputError(f"No column matches {quoted(name)}. The file has {listed(table.columns)}.")
+        columns[field] = found
+    shared = table.cells.select(field for field in FIELDS if field in table.columns and field not in numbered)
+    parts = []
+    for number in dict.fromkeys(number for found in columns.values() for number in found):
+        named = {field: table.require(name.replace("*", number, 1)) for field, name in numbered.items()}
+        own = pl.DataFrame(_renamed(table, named))
+        # The last HIT of a batch often has fewer items than columns.
+        used = own.select(pl.any_horizontal(pl.all() != "")).to_series()
+        parts.append(replace(table, cells=own.hstack(shared)).filter(used))
+    return Table.joined(parts)
+
+
+def _from_crowd_kit(table: Table) -> Table:
+    label = table.trimmed("label")
+    yes_or_no = label.str.to_lowercase().is_in([*TRUTH_OF, ""]).all()
+    if table.has("left", "right"):
+        won = (label == table.trimmed("left")) | (label == table.trimmed("right"))
+        if won.all() or (won.any() and not yes_or_no):
+            return _from_comparisons(table, label)
+        return replace(table, cells=table.cells.with_columns(same=label))
+    if not table.has("task"):
+        return table
+    task = table.keys("task")
+    if not yes_or_no:
+        return replace(table, cells=table.cells.with_columns(item=task, rating=label))
+    pair = task.str.extract_groups(PAIR_IN_TASK).struct.rename_fields(["left", "right"]).struct.unnest()
+    joined = task.str.extract_groups(r"^([^_]+)_([^_]+)$|^([^-]+)-([^-]+)$").struct.unnest()
+    pair = pair.with_columns(
+        left=pl.coalesce("left", joined["1"], joined["3"]),
+        right=pl.coalesce("right", joined["2"], joined["4"]),
+    )
+    problem = "the task {task} does not name two items. Write it as a|b, or add the columns left and right."
+    table.refuse(pair["left"].is_null(), problem, task=task)
+    return replace(table, cells=table.cells.with_columns(*pair, same=label))
+
+
+def _from_comparisons(table: Table, winner: pl.Series) -> Table:
+    """Each comparison is a ranking of two candidates."""
+    left, right = table.keys("left"), table.keys("right")
+    table.refuse((winner != left) & (winner != right), "the label {label} is neither left nor right.", label=winner)
+    query = table.find("query", "task")
+    shared = pl.DataFrame([table.keys("worker"), table.rows.cast(pl.String).alias("hit")]).with_columns(
+        query=table.keys(query) if query else pl.lit("all")
+    )
+    sides = (shared.with_columns(candidate=side, rank=((side != winner) + 1).cast(pl.String)) for side in (left, right))
+    return Table.joined(replace(table, cells=cells) for cells in sides)

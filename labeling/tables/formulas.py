@@ -1,0 +1,37 @@
+"""Keeping text from becoming a spreadsheet formula in a CSV file, in a way that reading undoes.
+
+A cell that a spreadsheet would run gets an apostrophe in front. So does one that has apostrophes there
+already, which makes the change reversible.
+"""
+
+import polars as pl
+
+FORMULA = r"(?:[\t\r\n]|\s*[=+\-@])"
+NEGATIVE_NUMBER = r"^'*-\d+(?:\.\d+)?$"
+
+
+def _starts_formula(text: pl.Expr, lead: str) -> pl.Expr:
+    return text.str.contains(f"^{lead}{FORMULA}") & ~text.str.contains(NEGATIVE_NUMBER)
+
+
+def escape(frame: pl.DataFrame) -> pl.DataFrame:
+    text = pl.col(pl.String)
+    return frame.with_columns(pl.when(_starts_formula(text, "'*")).then("'" + text).otherwise(text).name.keep())
+
+
+def unescape(frame: pl.DataFrame) -> pl.DataFrame:
+    text = pl.col(pl.String)
+    return frame.with_columns(pl.when(_starts_formula(text, "'+")).then(text.str.slice(1)).otherwise(text))
+
+
+def escape_names(names: list[str]) -> list[str]:
+    return escape(pl.DataFrame({"name": names}))["name"].to_list()
+
+
+def unescape_names(names: list[str]) -> list[str]:
+    return unescape(pl.DataFrame({"name": names}))["name"].to_list()
+
+
+def has_bare_formula(frame: pl.DataFrame) -> bool:
+    """If so, we did not write the file, and its apostrophes were typed."""
+    return any(frame.select(_starts_formula(pl.col(pl.String), "").any()).row(0))

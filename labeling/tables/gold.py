@@ -1,0 +1,62 @@
+"""Files of known truth."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from labeling.errors import InputError
+from labeling.tables.candidates import keyed_names, refuse_repeated_candidates
+from labeling.tables.cells import booleans, numbers
+from labeling.tables.items import REPEATED_ID, entity_names, item_pairs, known_ids
+from labeling.tables.reader import Source, read_table
+from labeling.tables.table import Table, listed
+
+
+@dataclass(frozen=True)
+class Gold:
+    layout: str
+    """`entities` (id, entity), `pairs` (left, right, same) or `rankings` (query, candidate, rank)."""
+    frame: pl.DataFrame
+
+
+def read_gold(source: Source, *, ids: pl.Series | None = None, candidates: pl.DataFrame | None = None) -> Gold:
+    """Rows with a blank truth are left out. `ids` and `candidates` are what the rows may refer to."""
+    table = read_table(source)
+    if table.has("left", "right"):
+        gold = Gold("pairs", _pairs(table, ids))
+    elif table.find("query", "query_id"):
+        gold = Gold("rankings", _rankings(table, candidates))
+    elif column := table.find("entity", "entities", "truth"):
+        gold = Gold("entities", _entities(table, column, ids))
+    else:
+        raise InputError(
+            "Gold needs the columns id,entity or left,right,same or query,candidate,rank. "
+            f"The file has {listed(table.columns)}."
+        )
+    if gold.frame.is_empty():
+        raise InputError("The truth is blank in every row.")
+    return gold
+
+
+def _entities(table: Table, column: str, known: pl.Series | None) -> pl.DataFrame:
+    ids = known_ids(table, "id", known)
+    table.refuse_repeats([ids], REPEATED_ID, id=ids)
+    return pl.DataFrame({"id": ids, "entity": entity_names(table.trimmed(column))}).filter(pl.col("entity") != "")
+
+
+def _pairs(table: Table, known: pl.Series | None) -> pl.DataFrame:
+    pairs = item_pairs(table, known).select(
+        left=pl.min_horizontal("left", "right"), right=pl.max_horizontal("left", "right")
+    )
+    pairs = pairs.with_columns(booleans(table, "same"))
+    keep = pairs.select(pl.struct(pl.all()).is_first_distinct() & pl.col("same").is_not_null()).to_series()
+    left, right, _ = pairs = pairs.filter(keep)
+    problem = "{left} and {right} are given as both same and different."
+    table.filter(keep).refuse_repeats([left, right], problem, left=left, right=right)
+    return pairs
+
+
+def _rankings(table: Table, known: pl.DataFrame | None) -> pl.DataFrame:
+    names = keyed_names(table, known)
+    refuse_repeated_candidates(table, names)
+    return names.select("query", "candidate", numbers(table, "rank")).drop_nulls("rank")

@@ -1,0 +1,48 @@
+"""How large a file may be. Each limit lies above real use, and is checked before the memory is spent."""
+
+from labeling.errors import InputError
+
+MB = 2**20
+
+UPLOAD_BYTES = 512 * MB
+UNPACKED_BYTES = 1024 * MB
+ROWS = 20_000_000
+COLUMNS = 1_000
+CELLS = 200_000_000
+CELL_CHARACTERS = 4_000_000
+ROW_BYTES = 32 * MB
+JSON_DEPTH = 32
+SHEET_CELLS = 20_000_000
+ZIP_ENTRIES = 200_000
+PAGE_BYTES = 5 * MB
+
+BATCH_ROWS = 20_000
+BATCH_BYTES = 2 * MB
+
+
+def check_upload(size: int) -> None:
+    if size > UPLOAD_BYTES:
+        raise InputError(f"The file is larger than the limit of {UPLOAD_BYTES // MB} MB. Split it, or gzip it.")
+
+
+def check_unpacked(size: int) -> None:
+    if size > UNPACKED_BYTES:
+        raise InputError(f"Unpacked, the file is larger than the limit of {UNPACKED_BYTES // MB:,} MB. Split it.")
+
+
+def check_columns(count: int) -> None:
+    if count > COLUMNS:
+        raise InputError(f"The file has more columns than the limit of {COLUMNS:,}.")
+
+
+def check_rows(count: int, columns: int = 1) -> None:
+    if count > ROWS:
+        raise InputError(f"The file has more rows than the limit of {ROWS:,}. Split it.")
+    if count * columns > CELLS:
+        raise InputError(f"The file has more cells than the limit of {CELLS:,}. Split it.")
+
+
+def cell_too_long(row: int) -> InputError:
+    return InputError(
+        f"Row {row} has a cell longer than the limit of {CELL_CHARACTERS:,} characters. Is a quote left open?"
+    )

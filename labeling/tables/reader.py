@@ -1,0 +1,169 @@
+"""The one reader: a file of any supported format, or a data frame, as a table of text."""
+
+import gzip
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, Any, cast
+
+import polars as pl
+
+from labeling.errors import InputError
+from labeling.tables import limits
+from labeling.tables.formats.delimited import read_delimited
+from labeling.tables.formats.frames import frame_table, from_pandas, is_pandas, read_parquet
+from labeling.tables.formats.json_records import read_json
+from labeling.tables.formats.saved_pages import is_page, read_saved_pages, users_files
+from labeling.tables.formats.spreadsheet import read_spreadsheet
+from labeling.tables.streams import file_encoding, open_text
+from labeling.tables.table import Table
+
+Source = Any
+"""A path, bytes, a seekable binary file, a `File`, a `Table`, or a polars or pandas data frame."""
+
+
+@dataclass(frozen=True)
+class File:
+    """A file, with what the reader would otherwise work out by itself."""
+
+    content: str | os.PathLike[str] | bytes | IO[bytes]
+    encoding: str = ""
+    sheet: str = ""
+
+
+def read_table(source: Source) -> Table:
+    return source if isinstance(source, Table) else Table.joined(read_batches(source))
+
+
+def preview(source: Source, rows: int = 200) -> Table:
+    """The first rows, without parsing the rest."""
+    batches: list[Table] = []
+    with closing(read_batches(source)) as reading:
+        for batch in reading:
+            batches.append(batch)
+            if sum(map(len, batches)) >= rows:
+                break
+    return Table.joined(batches).head(rows)
+
+
+def read_batches(source: Source) -> Generator[Table, None, None]:
+    """The table in parts, without its empty rows. In JSON, a later part may have more columns."""
+    count = 0
+    for batch in _raw_batches(source):
+        if len(batch := _tidied(batch)):
+            count += len(batch)
+            limits.check_rows(count, len(batch.columns))
+            yield batch
+    if not count:
+        raise InputError("The file is empty: it has no rows of data.")
+
+
+def _tidied(table: Table) -> Table:
+    if not len(table):
+        return table
+    longest = table.cells.select(pl.max_horizontal(pl.all().str.len_chars())).to_series()
+    if (too_long := longest > limits.CELL_CHARACTERS).any():
+        raise limits.cell_too_long(table.rows.filter(too_long)[0])
+    # PostgreSQL cannot store the NUL character, and nobody types one.
+    table = replace(table, cells=table.cells.select(pl.all().str.replace_all("\0", "", literal=True)))
+    return table.filter(table.cells.select(pl.any_horizontal(pl.all().str.contains(r"\S"))).to_series())
+
+
+def _raw_batches(source: Source) -> Iterator[Table]:
+    if isinstance(source, Table):
+        yield source
+    elif isinstance(source, pl.DataFrame):
+        yield frame_table(source)
+    elif is_pandas(source):
+        yield frame_table(from_pandas(source))
+    else:
+        file = source if isinstance(source, File) else File(source)
+        try:
+            with ExitStack() as stack:
+                yield from _file_batches(_opened(file, stack), file)
+        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError):
+            raise InputError("The packed file is damaged or cut short. Pack it again.") from None
+
+
+def _opened(file: File, stack: ExitStack) -> IO[bytes]:
+    stream = io.BytesIO(file.content) if isinstance(file.content, bytes) else file.content
+    if isinstance(stream, str | os.PathLike):
+        try:
+            stream = stack.enter_context(Path(stream).open("rb"))  # noqa: SIM115
+        except OSError as error:
+            raise InputError(f"The file cannot be opened: {error.strerror}.") from None
+    if not stream.seekable():
+        stream = io.BytesIO(stream.read(limits.UPLOAD_BYTES + 1))
+    limits.check_upload(stream.seek(0, io.SEEK_END))
+    stream.seek(0)
+    if stream.read(2) == b"\x1f\x8b":
+        # A gzip file ends with its unpacked size. It may lie, so the bytes are counted as well.
+        stream.seek(max(stream.seek(0, io.SEEK_END) - 4, 0))
+        if (claimed := int.from_bytes(stream.read(4), "little")) < 1100 * stream.tell():
+            limits.check_unpacked(claimed)
+        stream.seek(0)
+        return cast(IO[bytes], gzip.GzipFile(fileobj=stream, mode="rb"))
+    return stream
+
+
+def _file_batches(stream: IO[bytes], file: File, *, packed: bool = False) -> Iterator[Table]:
+    """The content tells the format, since files get renamed."""
+    stream.seek(0)
+    magic = stream.read(4)
+    stream.seek(0)
+    if magic == b"PAR1":
+        return read_parquet(stream)
+    if magic in (b"PK\x03\x04", b"PK\x05\x06"):
+        if packed or isinstance(stream, gzip.GzipFile):
+            raise InputError("The file is packed twice. Unpack it once, and use what is inside.")
+        return _zip_batches(stream, file)
+    if magic == b"\xd0\xcf\x11\xe0":
+        raise InputError("The file is an old or password-protected Office file. Save it as xlsx or CSV.")
+    if magic in (b"%PDF", b"\x89PNG", b"GIF8") or magic.startswith(b"\xff\xd8"):
+        raise InputError("The file is a document or picture, not a table.")
+    return _text_batches(stream, file_encoding(stream, file.encoding), told=bool(file.encoding))
+
+
+def _text_batches(stream: IO[bytes], encoding: str, *, told: bool) -> Iterator[Table]:
+    with open_text(stream, encoding, by_lines=False) as text:
+        start = "".join(text.read(4000).split())
+    is_json = start.startswith(("{", "[{", "[[", '["', "[]"))
+    guessed = not told and not encoding.startswith("utf")
+    notes = [f"The text was read as {encoding}. If letters look wrong, save the file as UTF-8."] * guessed
+    for table in (read_json if is_json else read_delimited)(stream, encoding):
+        yield table.noting(*notes)
+
+
+def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
+    """A zip file within the limits. `zipfile` unpacks no entry past the size that it declares."""
+    archive = zipfile.ZipFile(stream)
+    entries = archive.infolist()
+    if len(entries) > limits.ZIP_ENTRIES:
+        raise InputError(f"The zip file holds more files than the limit of {limits.ZIP_ENTRIES:,}.")
+    limits.check_unpacked(sum(entry.file_size for entry in entries))
+    if any(entry.flag_bits & 1 for entry in entries):
+        raise InputError("The zip file has a password. Pack it again without one.")
+    if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
+        raise InputError("The zip file uses an unusual compression. Pack it again with the standard one.")
+    return archive
+
+
+def _zip_batches(stream: IO[bytes], file: File) -> Iterator[Table]:
+    with open_zip(stream) as archive:
+        entries = users_files(archive)
+        if "xl/workbook.xml" in archive.namelist():
+            yield from read_spreadsheet(stream, archive, file.sheet)
+        elif pages := list(filter(is_page, entries)):
+            others = len(entries) - len(pages)
+            notes = [f"Files that are not web pages were left out: {others}."] if others else []
+            yield from (table.noting(*notes) for table in read_saved_pages(archive, pages))
+        elif len(entries) == 1:
+            with archive.open(entries[0]) as inner:
+                yield from _file_batches(inner, file, packed=True)
+        else:
+            raise InputError("A zip file must hold saved web pages (.html), or one table. Or save it as xlsx or CSV.")

@@ -1,0 +1,129 @@
+"""Writing tables from batches of rows, so that memory does not grow with their length."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+import xlsxwriter
+from xlsxwriter.worksheet import Worksheet
+
+from labeling.errors import InputError
+from labeling.tables import formulas, limits
+from labeling.tables.table import quoted
+
+Batches = Iterable[pl.DataFrame]
+"""Frames with the same columns. There is at least one, though it may have no rows."""
+
+SHEET_ROWS = 1_048_576
+SHEET_CELL_CHARACTERS = 32_767
+
+
+def _csv(batches: Batches) -> Iterator[bytes]:
+    for place, batch in enumerate(batches):
+        safe = formulas.escape(batch).with_columns(
+            pl.col(pl.String).replace("", None), pl.col(pl.Boolean).cast(pl.Int8)
+        )
+        safe.columns = formulas.escape_names(batch.columns)
+        yield safe.write_csv(include_header=place == 0).encode()
+
+
+def _json_lines(batches: Batches) -> Iterator[bytes]:
+    return (batch.write_ndjson().encode() for batch in batches)
+
+
+def _parquet(batches: Batches) -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        parts = []
+        for place, batch in enumerate(batches):
+            parts.append(Path(folder, f"{place}.parquet"))
+            batch.write_parquet(parts[-1], compression="lz4")
+        pl.scan_parquet(parts, glob=False).sink_parquet(whole := Path(folder, "whole.parquet"))
+        yield from _chunks(whole)
+
+
+def _xlsx(batches: Batches) -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.xlsx")
+        options = {"constant_memory": True, "tmpdir": folder, "nan_inf_to_errors": True}
+        with xlsxwriter.Workbook(path, options) as workbook:
+            sheet = workbook.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            for number, cells in enumerate(_sheet_rows(batches)):
+                for place, cell in enumerate(cells):
+                    _write_cell(sheet, number, place, cell)
+        yield from _chunks(path)
+
+
+def _sheet_rows(batches: Batches) -> Iterator[Iterable[object]]:
+    rows = 1
+    for place, batch in enumerate(batches):
+        if (rows := rows + batch.height) > SHEET_ROWS:
+            raise InputError(f"Excel holds at most {SHEET_ROWS:,} rows. Choose CSV, JSON Lines or Parquet.")
+        if place == 0:
+            yield batch.columns
+        yield from batch.with_columns(pl.selectors.temporal().cast(pl.String)).iter_rows()
+
+
+def _write_cell(sheet: Worksheet, row: int, column: int, cell: object) -> None:
+    if not isinstance(cell, str):
+        sheet.write(row, column, cell)
+    elif len(cell) > SHEET_CELL_CHARACTERS:
+        raise InputError(
+            f"Row {row + 1} has a cell longer than the {SHEET_CELL_CHARACTERS:,} characters that Excel "
+            "holds. Choose CSV, JSON Lines or Parquet."
+        )
+    elif cell.startswith("<r>"):
+        # XlsxWriter would copy such a string into the sheet as XML. In pieces, it is escaped.
+        sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
+    elif cell:
+        sheet.write_string(row, column, cell)
+
+
+def _chunks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while chunk := file.read(limits.MB):
+            yield chunk
+
+
+@dataclass(frozen=True)
+class Format:
+    content_type: str
+    write: Callable[[Batches], Iterator[bytes]]
+
+
+FORMATS = {
+    "csv": Format("text/csv; charset=utf-8", _csv),
+    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
+    "jsonl": Format("application/x-ndjson", _json_lines),
+    "parquet": Format("application/vnd.apache.parquet", _parquet),
+}
+
+
+def stream_table(table: pl.DataFrame | Batches, format: str = "csv") -> Iterator[bytes]:
+    if format not in FORMATS:
+        raise InputError(f"There is no format {quoted(format)}. Choose from {', '.join(FORMATS)}.")
+    if isinstance(table, pl.DataFrame):
+        table = table.iter_slices(5 * limits.BATCH_ROWS) if table.height else [table]
+    return FORMATS[format].write(table)
+
+
+def write_table(table: pl.DataFrame | Batches, path: Path) -> None:
+    """Write in the format that the name's ending says, else as CSV. A failure leaves no half-written file."""
+    suffix = path.suffix.lower().removeprefix(".")
+    write_whole(stream_table(table, suffix if suffix in FORMATS else "csv"), path)
+
+
+def write_whole(chunks: Iterable[bytes], path: Path) -> None:
+    if path.exists() and not path.is_file():
+        # A pipe or a device, such as /dev/stdout, must be written to and not replaced.
+        with path.open("wb") as file:
+            file.writelines(chunks)
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        with (draft := Path(folder, "draft")).open("wb") as file:
+            file.writelines(chunks)
+        draft.replace(path)
