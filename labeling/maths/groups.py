@@ -1,6 +1,8 @@
 """Vectorised work on rows that carry a group's code."""
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from labeling.maths.arrays import Floats, Ints
 
@@ -35,3 +37,9 @@ def best_within(groups: Ints, scores: Floats, n_groups: int) -> Ints:
     best = np.full(n_groups, len(groups))
     np.minimum.at(best, groups[rows], rows)
     return np.where(best < len(groups), best, -1)
+
+
+def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
+    """A label for each node, shared by those that the edges connect, in the order of their first nodes."""
+    graph = sparse.csr_array((np.ones(len(one), bool), (one, other)), shape=(n_nodes, n_nodes))
+    return connected_components(graph, directed=False)[1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from aggregation.maths.pairs.auto import auto
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.dawid_skene import dawid_skene
 from aggregation.maths.pairs.majority import majority
@@ -13,6 +14,7 @@ from labeling.errors import InputError
 PairMethod = Callable[[Votes], Consensus]
 
 PAIR_METHODS: dict[str, PairMethod] = {
+    "auto": auto,
     "majority": majority,
     "similarity": similarity,
     "mutual-dependency": mutual_dependency,

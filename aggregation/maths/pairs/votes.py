@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
 from labeling.errors import InputError
-from labeling.maths.arrays import Bools, Ints, Pairs, pair_keys
+from labeling.maths.arrays import Bools, Floats, Ints, Pairs, pair_keys
 from labeling.maths.groups import pairs_within
 from labeling.maths.items import codes_in
 
@@ -23,7 +23,7 @@ def item_ids_of(answers: pl.DataFrame) -> pl.Series:
 
 @dataclass(frozen=True)
 class Votes:
-    """One entry for each vote, sorted by pair. A worker's repeated votes on a pair are all kept."""
+    """One entry for each vote, sorted by pair and worker. A worker's repeated votes on a pair are all kept."""
 
     pairs: Pairs
     pair: Ints
@@ -33,6 +33,8 @@ class Votes:
     same: Bools
     answer: Ints
     """Each vote's answer: a worker's HIT, or a row of its own where no HIT is named."""
+    share: Floats
+    """How much of an independent judgement each vote is: putting an item in a group is one, not many."""
     worker_names: pl.Series
     answers_per_worker: Ints
     n_items: int
@@ -48,20 +50,23 @@ class Votes:
         author = np.zeros(answer.max(initial=-1) + 1, np.int32)
         author[answer] = worker
         read = _grouping_votes if "item" in answers.columns else _pair_votes
-        keys, same, answer, unsure = read(answers, item_ids, answer)
-        order = np.argsort(keys)
-        keys, answer = keys[order], answer[order]
+        rows = read(answers, item_ids, answer)
+        order = np.argsort(rows.keys)
+        keys = rows.keys[order]
         first = np.diff(keys, prepend=-1) != 0
+        pair = np.cumsum(first, dtype=np.int32) - 1
+        order = order[np.argsort((pair.astype(np.int64) << 32) | author[rows.answer[order]], kind="stable")]
         return cls(
             pairs=Pairs.from_keys(keys[first]),
-            pair=np.cumsum(first, dtype=np.int32) - 1,
-            worker=author[answer],
-            same=same[order],
-            answer=answer,
+            pair=pair,
+            worker=author[rows.answer[order]],
+            same=rows.same[order],
+            answer=rows.answer[order],
+            share=rows.share[order],
             worker_names=names,
             answers_per_worker=np.bincount(author, minlength=len(names)),
             n_items=len(item_ids),
-            unsure=unsure,
+            unsure=rows.unsure,
         )
 
     @classmethod
@@ -69,7 +74,7 @@ class Votes:
         """No votes yet."""
         empty = np.zeros(0, np.int32)
         names = pl.Series("worker", [], pl.String)
-        return cls(Pairs.of(), empty, empty, np.zeros(0, bool), empty, names, empty, n_items)
+        return cls(Pairs.of(), empty, empty, np.zeros(0, bool), empty, np.zeros(0), names, empty, n_items)
 
     def __len__(self) -> int:
         return len(self.same)
@@ -85,6 +90,7 @@ class Votes:
             worker=self.worker[keep],
             same=self.same[keep],
             answer=self.answer[keep],
+            share=self.share[keep],
         )
 
     @property
@@ -109,6 +115,20 @@ class Votes:
         """The number of "same" votes on each pair."""
         return np.bincount(self.pair[self.same], minlength=len(self.pairs))
 
+    @cached_property
+    def ballot(self) -> Ints:
+        """A code for each vote, shared by the votes of one worker on one pair."""
+        changes = (np.diff(self.pair, prepend=-1) != 0) | (np.diff(self.worker, prepend=-1) != 0)
+        return np.cumsum(changes, dtype=np.int32) - 1
+
+
+class _Rows(NamedTuple):
+    keys: Ints
+    same: Bools
+    answer: Ints
+    share: Floats
+    unsure: Ints
+
 
 def _answer_codes(answers: pl.DataFrame, worker: Ints) -> Ints:
     if "hit" not in answers.columns:
@@ -118,22 +138,17 @@ def _answer_codes(answers: pl.DataFrame, worker: Ints) -> Ints:
     return np.unique((hit << 32) | worker, return_inverse=True)[1].astype(np.int32)
 
 
-def _pair_votes(answers: pl.DataFrame, item_ids: pl.Series, answer: Ints) -> tuple[Ints, Bools, Ints, Ints]:
+def _pair_votes(answers: pl.DataFrame, item_ids: pl.Series, answer: Ints) -> _Rows:
     left, right = codes_in(item_ids, answers["left"]), codes_in(item_ids, answers["right"])
     unsure = answers["same"].is_null().to_numpy()
     keep = ~unsure & (left != right)
     same = answers["same"].cast(pl.Boolean).fill_null(False).to_numpy()
-    return (
-        pair_keys(left[keep], right[keep]),
-        same[keep],
-        answer[keep],
-        np.append(left[unsure], right[unsure]),
-    )
+    keys = pair_keys(left[keep], right[keep])
+    share = np.ones(len(keys), np.float32)
+    return _Rows(keys, same[keep], answer[keep], share, np.append(left[unsure], right[unsure]))
 
 
-def _grouping_votes(
-    answers: pl.DataFrame, item_ids: pl.Series, answer: Ints
-) -> tuple[Ints, Bools, Ints, Ints]:
+def _grouping_votes(answers: pl.DataFrame, item_ids: pl.Series, answer: Ints) -> _Rows:
     item = codes_in(item_ids, answers["item"])
     told = answers["group"].is_not_null().to_numpy()
     labels = answers["group"].drop_nulls()
@@ -147,4 +162,9 @@ def _grouping_votes(
     one, other = pairs_within(answer)
     distinct = item[one] != item[other]
     one, other = one[distinct], other[distinct]
-    return pair_keys(item[one], item[other]), group[one] == group[other], answer[one], unsure
+    _, group, members = np.unique((answer.astype(np.int64) << 32) | group, return_inverse=True, return_counts=True)
+    size, group = members[group].astype(np.float32), group.astype(np.int32)
+    same = group[one] == group[other]
+    # A group of g is g - 1 decisions spread over g(g - 1)/2 pairs; keeping an item out of it weighs the same.
+    share = np.where(same, 4, 2).astype(np.float32) / (size[one] + size[other])
+    return _Rows(pair_keys(item[one], item[other]), same, answer[one], share, unsure)

@@ -1,0 +1,1 @@
+"""From scored pairs to one consistent set of entities."""

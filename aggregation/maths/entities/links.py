@@ -1,0 +1,81 @@
+"""The graph of scored pairs, and how strongly it links one set of items to another."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from labeling.maths.arrays import Bools, Floats, Ints, pair_keys
+
+PRIOR_LIMITS = (-8.0, 5.0)
+"""However sure the content is, a few votes can overrule it."""
+NEIGHBOURS = 8
+"""About how many candidates an item has, so the most scored pairs that a true link can show for it."""
+DEFAULT_WEIGHTS = (0.0, 1.0, -4.0, 0.3, 0.0, -3.0)
+"""The weights of `Links.features` until votes say otherwise."""
+VOTES_ALONE_WEIGHTS = (0.0, 1.0, 0.0, 1.0, 0.0, 0.0)
+"""With no content, a pair that nobody was asked about says nothing until the votes show that it does."""
+
+
+@dataclass(frozen=True)
+class Links:
+    """Sums over the pairs between `one` and `other`, each of which is an item or a cluster."""
+
+    one: Ints
+    other: Ints
+    scored: Floats
+    """How many of the pairs have a prior."""
+    prior: Floats
+    """The sum of those priors, as log odds."""
+    votes: Floats
+    """The sum of the votes' log-likelihood ratios."""
+    asked: Floats
+    """How many independent judgements those votes amount to."""
+
+    def __len__(self) -> int:
+        return len(self.one)
+
+    def __getitem__(self, keep: Bools | Ints) -> Self:
+        return type(self)(self.one[keep], self.other[keep], *(column[keep] for column in self._sums))
+
+    def between(self, labels: Ints) -> Self:
+        """The links between the clusters that `labels` makes of these nodes, with `one < other`."""
+        one, other = labels[self.one], labels[self.other]
+        rows = np.flatnonzero(one != other)
+        return self.summed(pair_keys(one[rows], other[rows]), rows)
+
+    def to_clusters(self, labels: Ints, wanted: Bools) -> Self:
+        """The links from each wanted item (`one`) to every cluster that it touches (`other`), its own too."""
+        forth, back = np.flatnonzero(wanted[self.one]), np.flatnonzero(wanted[self.other])
+        item = np.append(self.one[forth], self.other[back]).astype(np.int64)
+        cluster = labels[np.append(self.other[forth], self.one[back])]
+        return self.summed((item << 32) | cluster, np.append(forth, back))
+
+    def summed(self, keys: Ints, rows: Ints) -> Self:
+        """These rows added up by key: `one` in its high 32 bits and `other` in the low."""
+        order = np.argsort(keys, kind="stable")
+        keys, rows = keys[order], rows[order]
+        first = np.diff(keys, prepend=-1) != 0
+        keys, group = keys[first], np.cumsum(first) - 1
+        sums = (np.bincount(group, column[rows]).astype(np.float32) for column in self._sums)
+        return type(self)((keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32), *sums)
+
+    def features(self, size_one: Ints | int, size_other: Ints | int) -> list[Floats]:
+        """What the content says of each link. Priors are averaged: look-alikes of one item share its looks."""
+        small = np.minimum(size_one, size_other).astype(np.float32)
+        large = np.maximum(size_one, size_other).astype(np.float32).clip(1)
+        seen = (self.scored / (small.clip(1) * large.clip(max=NEIGHBOURS))).clip(max=1)
+        mean = self.prior / self.scored.clip(1)
+        unscored = (self.scored == 0).astype(np.float32)
+        return [np.ones_like(seen), seen * mean, 1 - seen, (1 - seen) * mean, np.log(large), unscored]
+
+    def strength(self, size_one: Ints | int, size_other: Ints | int, weights: tuple[float, ...]) -> Floats:
+        """The log odds that the two sides are one entity."""
+        features = self.features(size_one, size_other)
+        total = sum((weight * feature for weight, feature in zip(weights, features, strict=True)), self.votes)
+        # Rounded, so that the order of a sum never decides a tie.
+        return total.round(4)
+
+    @property
+    def _sums(self) -> tuple[Floats, ...]:
+        return self.scored, self.prior, self.votes, self.asked

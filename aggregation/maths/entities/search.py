@@ -1,0 +1,102 @@
+"""Greedy correlation clustering, with many merges or moves at each step so that it vectorises."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from aggregation.maths.entities.constraints import Constraints
+from aggregation.maths.entities.links import Links
+from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.groups import best_within, components, rank_within
+
+PASSES = 3
+MOVE_STEPS = 12
+GROWTH = 4
+"""In one step a cluster takes in one newcomer, or up to its own size over this."""
+
+
+def search(n_items: int, links: Links, weights: tuple[float, ...], constraints: Constraints) -> Ints:
+    """Cluster labels, numbered in the order of each cluster's first item."""
+    labels = constraints.joined(n_items)
+    hopeful = (links.votes > 0) | (links.strength(1, 1, weights) > 0)
+    region = components(n_items, labels[links.one[hopeful]], labels[links.other[hopeful]])[labels]
+    links = links[region[links.one] == region[links.other]]
+    for _ in range(PASSES):
+        for merged in merges(labels, links, weights, constraints):
+            labels = merged
+        moved = _move_items(labels, links, weights, constraints)
+        if moved is labels:
+            break
+        labels = moved
+    return _renumbered(labels)
+
+
+def merges(
+    labels: Ints, links: Links, weights: tuple[float, ...], constraints: Constraints, floor: float = 0.0
+) -> Iterator[Ints]:
+    """The labels after each step of merging clusters, strongest links first, until none is above `floor`."""
+    restricted = constraints.restricted(len(labels))
+    links = links.between(labels)
+    while True:
+        sizes = np.bincount(labels)
+        strength = links.strength(sizes[links.one], sizes[links.other], weights)
+        rows = np.flatnonzero(strength > floor)
+        rows = rows[~constraints.forbid_merge(labels, links.one[rows], links.other[rows])]
+        if not len(rows):
+            return
+        one, other = links.one[rows], links.other[rows]
+        active = np.bincount(np.append(one, other), minlength=len(sizes)) > 0
+        swap = sizes[one] > sizes[other]
+        small, large = np.where(swap, other, one), np.where(swap, one, other)
+        bound = np.bincount(labels, restricted) > 0
+        go = _admitted(small, large, strength[rows], sizes[small], sizes, bound[small])
+        merged = components(len(sizes), small[go], large[go])
+        labels, links = merged[labels], links[active[links.one] & active[links.other]].between(merged)
+        yield labels
+
+
+def _move_items(labels: Ints, links: Links, weights: tuple[float, ...], constraints: Constraints) -> Ints:
+    """Move items to the cluster that suits them best, or out on their own. Returns `labels` itself if none moves."""
+    n_items = len(labels)
+    restricted, restless = constraints.restricted(n_items), ~constraints.pinned(n_items)
+    for _ in range(MOVE_STEPS):
+        sizes = np.bincount(labels, minlength=2 * n_items)
+        options = links.to_clusters(labels, restless)
+        own = labels[options.one] == options.other
+        strength = options.strength(1, sizes[options.other] - own, weights)
+        staying = np.bincount(options.one[own], strength[own], n_items)
+        rows = np.flatnonzero(~own & (strength > 0))
+        rows = rows[~constraints.forbid_move(labels, options.one[rows], options.other[rows])]
+        best = best_within(options.one[rows], strength[rows], n_items)
+        best = rows[best[best >= 0]]
+        target, gain = n_items + np.arange(n_items), -staying.astype(float)
+        target[options.one[best]] = options.other[best]
+        gain[options.one[best]] += strength[best]
+        restless = gain > 1e-3
+        if not len(item := np.flatnonzero(restless)):
+            break
+        go = item[_admitted(labels[item], target[item], gain[item], np.ones_like(item), sizes, restricted[item])]
+        labels = labels.copy()
+        labels[go] = target[go]
+        labels = _renumbered(labels)
+    return labels
+
+
+def _admitted(source: Ints, target: Ints, gain: Floats, load: Ints, sizes: Ints, bound: Bools) -> Bools:
+    """The changes that can be made at once: each is among the best at both clusters that it touches.
+
+    A newcomer that is `bound` by a constraint must be the very best, so that two never arrive together.
+    """
+    ends = np.column_stack([source, target]).ravel()
+    # Equal gains along a chain would otherwise be admitted one a step.
+    jitter = (source.astype(np.int64) * 2654435761 + target.astype(np.int64) * 40503) % 65521 * 1e-10
+    rank = rank_within(ends, np.repeat(gain + jitter, 2))
+    places = np.where(np.repeat(bound, 2), 1, (sizes[ends] // (GROWTH * np.repeat(load, 2))).clip(1))
+    return (rank < places).reshape(-1, 2).all(axis=1)
+
+
+def _renumbered(labels: Ints) -> Ints:
+    first = np.full(labels.max(initial=-1) + 1, len(labels))
+    np.minimum.at(first, labels, np.arange(len(labels)))
+    leads = first[labels] == np.arange(len(labels))
+    return (np.cumsum(leads, dtype=np.int32) - 1)[first[labels]]

@@ -1,0 +1,103 @@
+"""From votes, and the items' content where there is any, to a consensus and entities."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.special import logit
+
+from aggregation.maths.entities.clustering import Entities, partition_of
+from aggregation.maths.entities.constraints import Constraints
+from aggregation.maths.entities.doubts import Doubts, find_doubts
+from aggregation.maths.entities.links import VOTES_ALONE_WEIGHTS, Links
+from aggregation.maths.entities.partition import Partition
+from aggregation.maths.pairs.auto import fit_votes
+from aggregation.maths.pairs.consensus import Consensus
+from aggregation.maths.pairs.methods import pair_method
+from aggregation.maths.pairs.votes import Votes
+from labeling.maths.arrays import Floats, Pairs, pair_keys
+from labeling.maths.items import Items
+from learning.maths.scorer import Evidence
+
+
+@dataclass(frozen=True)
+class Resolution:
+    consensus: Consensus
+    entities: Entities
+    partition: Partition
+    seed: int
+    notes: tuple[str, ...]
+
+    @cached_property
+    def doubts(self) -> Doubts:
+        """What to review: pairs of items whose verdict may be wrong, those with most at stake first."""
+        doubts = find_doubts(self.partition, self.seed)
+        doubts = doubts[np.argsort(-doubts.wrong_pairs, kind="stable")]
+        return doubts[np.sort(np.unique(pair_keys(doubts.one, doubts.other), return_index=True)[1])]
+
+    @property
+    def estimated_quality(self) -> float:
+        """The pairwise F1 that the entities are expected to have."""
+        return self.doubts.estimated_f1(self.entities.labels)
+
+    @property
+    def expected_errors(self) -> float:
+        """How many pairs of items the entities are expected to have wrongly together or apart."""
+        return float(self.doubts.wrong_pairs.sum())
+
+    def probability(self, pairs: Pairs) -> Floats:
+        """The chance that each of any pairs is the same, voted on or not."""
+        return self.partition.probability(pairs)
+
+
+def resolve_votes(
+    items: Items,
+    votes: Votes,
+    *,
+    method: str = "auto",
+    constraints: Constraints | None = None,
+    evidence: Evidence | None = None,
+    seed: int = 0,
+) -> Resolution:
+    """The consensus and entities. Only `auto` reads `evidence`; with none, it goes by the votes alone."""
+    constraints = _kept_in_blocks(constraints or Constraints(), items, votes.pairs)
+    if method == "auto":
+        fit = fit_votes(votes, evidence, constraints)
+        consensus, partition = fit.consensus, fit.partition
+    else:
+        consensus = pair_method(method)(votes)
+        partition = partition_of(len(items), _links_of(consensus, votes), VOTES_ALONE_WEIGHTS, constraints)
+    entities = Entities.of(partition)
+    consensus = _overruled(consensus, constraints, len(items))
+    return Resolution(consensus, entities, partition, seed, consensus.notes + entities.notes)
+
+
+def _kept_in_blocks(constraints: Constraints, items: Items, voted: Pairs) -> Constraints:
+    """Items of different blocks never match, whatever a file of answers says."""
+    blocks, joined = items.block_codes, constraints.joined(len(items))
+    across = voted[(blocks[voted.left] != blocks[voted.right]) & (joined[voted.left] != joined[voted.right])]
+    return replace(constraints, different=constraints.different | across)
+
+
+def _links_of(consensus: Consensus, votes: Votes) -> Links:
+    """A method's verdicts as evidence that adds up between clusters. A tie counts a little against."""
+    strength = np.abs(logit(consensus.probability.clip(0.05, 0.95))).clip(0.1)
+    ones, pairs = np.ones(len(strength)), consensus.pairs
+    return Links(
+        pairs.left, pairs.right, ones, 0 * ones, np.where(consensus.same, strength, -strength), ones * votes.count
+    )
+
+
+def _overruled(consensus: Consensus, constraints: Constraints, n_items: int) -> Consensus:
+    """The consensus with the requester's own decisions, and what follows from them, put in."""
+    if not len(constraints.same) and not len(constraints.different):
+        return consensus
+    joined = constraints.joined(n_items)
+    left, right = joined[consensus.pairs.left], joined[consensus.pairs.right]
+    apart = Pairs.of(joined[constraints.different.left], joined[constraints.different.right])
+    decided = (left == right) | (apart.find(left, right) >= 0)
+    return replace(
+        consensus,
+        same=np.where(decided, left == right, consensus.same),
+        probability=np.where(decided, left == right, consensus.probability),
+    )
