@@ -31,12 +31,15 @@ class NoHit(Enum):
     FINISHED = "finished"
 
 
-def claim(worker: Worker) -> Assignment | NoHit:
-    """The HIT that the worker holds, or else a new lease, or else whether it is worth their waiting."""
+def claim(worker: Worker, *, may_hold: bool = True) -> Assignment | NoHit:
+    """The HIT that the worker holds, or else a new lease, or else whether it is worth their waiting.
+
+    A caller that has just seen them hold no lease saves a statement with `may_hold=False`.
+    """
     project = worker.project
     if worker.paused or project.state == Project.State.FINISHED:
         return NoHit.FINISHED
-    if held := _renewed(worker):
+    if may_hold and (held := _renewed(worker)):
         return held
     if project.closed:
         return NoHit.FINISHED

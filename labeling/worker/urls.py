@@ -1,0 +1,11 @@
+from django.urls import path
+
+from labeling.worker import calls
+
+app_name = "worker"
+urlpatterns = [
+    path("<slug:key>/next/", calls.next_hit),
+    path("<slug:key>/submit/", calls.submit),
+    path("<slug:key>/renew/", calls.renew),
+    path("<slug:key>/join/", calls.join),
+]

@@ -1,0 +1,62 @@
+"""A real browser for the tests that ask for one, and the switch that forbids skips."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+def fail_if_skipped(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CROWDLINK_TEST_NO_SKIPS") == "1":
+        report.outcome = "failed"
+        report.longrepr = f"CROWDLINK_TEST_NO_SKIPS=1 allows no skip. {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return fail_if_skipped((yield))
+
+
+@pytest.fixture(scope="module")
+def browser(django_db_setup):
+    """One Chromium per module: Playwright's event loop runs in the tests' thread, and must not outlive them."""
+    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if path is None:
+        pytest.skip("Chromium is not on PATH, so the browser tests cannot run.")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Django takes that loop for asynchronous code, and would refuse to use the database.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages that share no storage, with Playwright's context options. A script error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 900}, **options}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
