@@ -1,6 +1,7 @@
 """A logit model of choices, fitted to noisy evidence about each choice instead of to labels."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
 from labeling.maths.arrays import Floats, Ints
@@ -15,7 +16,14 @@ def choice_shares(utility: Floats, chooser: Ints) -> tuple[Floats, float]:
     return odds / total[chooser], float((np.log(total) + top).sum())
 
 
-def fit_choices(features: Floats, evidence: Floats, chooser: Ints, start: Floats, spread: Floats) -> Floats:
+def fit_choices(
+    features: Floats,
+    evidence: Floats,
+    chooser: Ints,
+    start: Floats,
+    spread: Floats,
+    limits: ArrayLike = (-np.inf, np.inf),
+) -> Floats:
     """The weights under which the evidence (a log-likelihood ratio for each option) is likeliest.
 
     Each weight has a normal prior with mean `start` and deviation `spread`, so little evidence changes little.
@@ -28,5 +36,8 @@ def fit_choices(features: Floats, evidence: Floats, chooser: Ints, start: Floats
         after, log_after = choice_shares(utility + evidence, chooser)
         return log_before - log_after + shift @ shift / 2, (before - after) @ scaled + shift
 
-    fit = minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options={"maxiter": 40, "ftol": 1e-6})
+    bounds = (np.asarray(limits) - start[:, None]) / spread[:, None]
+    fit = minimize(
+        loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 40, "ftol": 1e-6}
+    )
     return (start + spread * fit.x).round(3)

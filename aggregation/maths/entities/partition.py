@@ -11,6 +11,8 @@ from aggregation.maths.entities.links import Links
 from aggregation.maths.logit_model import choice_shares
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs, pair_keys
 
+TELLING_JUDGEMENTS = 10.0
+"""More judgements than this make an item no surer: one that misleads does so in all its pairs."""
 NEGLIGIBLE = -9.0
 """Log odds under which a link between two clusters changes no item's confidence."""
 
@@ -40,6 +42,7 @@ class Partition:
         """Each item's links to the clusters that it may belong to, and the chance of each."""
         links = self.links.to_clusters(self.labels, np.ones(len(self.labels), bool))
         strength = links.strength(1, self.sizes[links.other] - self.is_own(links), self.weights)
+        strength /= (links.asked / TELLING_JUDGEMENTS).clip(1)
         rows = np.flatnonzero(strength > NEGLIGIBLE)
         rows = rows[~self.constraints.forbid_move(self.labels, links.one[rows], links.other[rows])]
         links, strength = links[rows], strength[rows]

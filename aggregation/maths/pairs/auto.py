@@ -18,7 +18,7 @@ from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.pairs.workers import WorkerModel
 from labeling.maths.arrays import Floats, Ints, Pairs
 
-PAIR_STEPS = 3
+PAIR_STEPS = 8
 """EM is stopped early on purpose: run to the end, it mistakes errors that workers share for the truth."""
 ENTITY_STEPS = 2
 TOLERANCE = 0.01
