@@ -90,15 +90,10 @@ def _notes(workers: pl.DataFrame, estimate: Estimate) -> list[str]:
             f"{len(workers) - len(judged)} of {len(workers)} workers could not be compared with anyone, "
             "so their quality is shown as 0."
         )
-    if (
-        len(judged)
-        and (judged["quality"] * judged["compared"]).sum() < NEAR_CHANCE * judged["compared"].sum()
-    ):
+    if len(judged) and (judged["quality"] * judged["compared"]).sum() < NEAR_CHANCE * judged["compared"].sum():
         notes.append("The workers agree with each other little more than by chance, so the results are weak.")
     if untouched := workers.filter(pl.col("answers") >= 3, pl.col("untouched") >= pl.col("answers")).height:
         notes.append(f"{untouched} of {len(workers)} workers always left the candidates in the order shown.")
     if not estimate.converged:
-        notes.append(
-            f"The method stopped at its limit of {estimate.iterations} rounds, still changing a little."
-        )
+        notes.append(f"The method stopped at its limit of {estimate.iterations} rounds, still changing a little.")
     return notes

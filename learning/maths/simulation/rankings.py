@@ -59,9 +59,7 @@ class RankingCrowd:
         seen = np.where(habit == "random", luck + 4 * from_crowd_order * top, seen)
         seen = np.where(habit == "top-to-bottom", top, seen)
         ratings = 1 + np.searchsorted(RATING_STEPS, seen + self.generosity[workers, None])
-        return 1 + np.argsort(np.argsort(-seen, axis=1), axis=1), np.where(
-            habit == "top-to-bottom", 5, ratings
-        )
+        return 1 + np.argsort(np.argsort(-seen, axis=1), axis=1), np.where(habit == "top-to-bottom", 5, ratings)
 
 
 @dataclass(frozen=True)
@@ -82,9 +80,7 @@ class RankingWorld:
         """`query, candidate, rank`."""
         query, candidate = np.indices(self.merit.shape)
         rank = 1.0 + np.argsort(np.argsort(-self.merit, axis=1), axis=1)
-        return pl.DataFrame(
-            {"query": _named("q", query), "candidate": _named("c", candidate), "rank": rank.ravel()}
-        )
+        return pl.DataFrame({"query": _named("q", query), "candidate": _named("c", candidate), "rank": rank.ravel()})
 
     def ask(
         self,
@@ -139,6 +135,4 @@ def simulate_rankings(
 
 def _named(letter: str, numbers: Ints) -> pl.Series:
     """Names that sort as their numbers do."""
-    return pl.Series([f"{letter}{number:06}" for number in range(numbers.max(initial=0) + 1)]).gather(
-        numbers.ravel()
-    )
+    return pl.Series([f"{letter}{number:06}" for number in range(numbers.max(initial=0) + 1)]).gather(numbers.ravel())

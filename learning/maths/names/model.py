@@ -1,0 +1,71 @@
+"""A trained name matcher, and its file."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Bools, Floats, Ints
+from learning.maths.model.file import ModelFile, read_model_file, refusing_damage, write_model_file
+from learning.maths.names.features import MEASURES, RAMPS, name_features
+from learning.maths.names.spelling import split_words
+
+KIND = "names"
+
+
+@dataclass(frozen=True)
+class NameModel:
+    """A `Matcher`. `scale` maps the weighted sum of ramps onto the untrained matcher's range of scores."""
+
+    rarity: dict[str, float]
+    weights: Floats  # measures x ramps
+    scale: Floats  # 2 x knots
+    trained_on: Ints  # `query_digests`
+    metadata: dict[str, Any]
+
+    def __call__(self, queries: pl.Series, candidates: pl.Series) -> Floats:
+        total = weighted_sum(name_features(queries, candidates, self.rarity), self.weights)
+        return np.interp(total, self.scale[0], self.scale[1])
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(self.metadata["notes"])
+
+    def has_seen(self, queries: Iterable[str]) -> Bools:
+        """Which of these query names the model was trained on, and so must not be judged on."""
+        return np.isin(query_digests(queries), self.trained_on)
+
+    def to_bytes(self) -> bytes:
+        settings = {"measures": MEASURES, "rarity": self.rarity, "metadata": self.metadata}
+        arrays = {"weights": self.weights, "scale": self.scale, "trained_on": self.trained_on}
+        return write_model_file(ModelFile(KIND, settings, arrays))
+
+
+def load_name_model(source: bytes | str | Path) -> NameModel:
+    content = read_model_file(source, KIND)
+    with refusing_damage():
+        settings, arrays = content.settings, content.arrays
+        rarity = {key: float(weight) for key, weight in settings["rarity"].items()}
+        weights, scale = arrays["weights"].reshape(len(MEASURES), RAMPS), arrays["scale"].reshape(2, -1)
+        shares = np.concatenate([weights.ravel(), scale.ravel(), list(rarity.values())])
+        if tuple(settings["measures"]) != MEASURES or not scale.size or not ((shares >= 0) & (shares <= 1)).all():
+            raise ValueError("not the measures or the weights of a name model")
+        metadata = {**settings["metadata"], "notes": [str(note) for note in settings["metadata"]["notes"]]}
+        return NameModel(rarity, weights, scale, arrays["trained_on"].ravel(), metadata)
+
+
+def weighted_sum(features: Floats, weights: Floats) -> Floats:
+    """The ramps' weighted sum, a measure at a time so that memory stays small."""
+    knots = np.linspace(0, 1, RAMPS + 1)
+    curves = np.pad(weights.cumsum(axis=1), ((0, 0), (1, 0)))
+    return np.sum([np.interp(measure, knots, curve) for measure, curve in zip(features.T, curves, strict=True)], axis=0)
+
+
+def query_digests(queries: Iterable[str]) -> Ints:
+    """A number for each name that letter case, punctuation and word order do not change."""
+    texts = (" ".join(sorted(split_words(query))).encode() for query in queries)
+    return np.frombuffer(b"".join(hashlib.blake2b(text, digest_size=8).digest() for text in texts), "<i8")

@@ -1,0 +1,109 @@
+"""A name as weighted words, and the pieces by which those can match another name's."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from labeling.maths.arrays import Floats, Ints
+from learning.maths.names.lexicon import ARTICLES, COMMON, PARTICLES, TITLES, USUAL_FORM
+from learning.maths.names.spelling import joined, skeleton, spell, split_words
+
+MOST_WORDS = 16
+TITLE_WEIGHT, PARTICLE_WEIGHT, INITIAL_WEIGHT, COMMON_WEIGHT = 0.1, 0.2, 0.4, 0.6
+
+# "Abd" is followed by the article, whose l takes the sound of a following r, s, z, n, t or d.
+_SERVANT = re.compile(r"abd(?![aeiou]*l+[ao]h?$)(?:[aeiou]*l|[aeiou]+([rszntd])(?=\1)|[ou]+)?(.{3,})?$")
+_ARTICLE = re.compile(r"[ae]l(?=.{4})")
+_COMMON = {skeleton(spell(word)) for word in COMMON}
+
+
+class Word(NamedTuple):
+    spelling: str
+    skeleton: str
+    weight: float
+    other_forms: tuple[str, ...]
+
+
+def name_words(name: str) -> list[Word]:
+    """The words that tell who is meant. Articles are left out, unless the name has little else."""
+    words = split_words(name)
+    # Only "al" and "el" are articles wherever they stand: "An" or "Il" may be a name.
+    kept = [
+        word
+        for at, word in enumerate(words)
+        if word not in ARTICLES or at == len(words) - 1 or (at == 0 and word not in ("al", "el", "the"))
+    ]
+    return list(dict.fromkeys(part for word in kept[:MOST_WORDS] for part in _parts(word)))[:MOST_WORDS]
+
+
+@lru_cache(maxsize=1 << 17)
+def _parts(word: str) -> tuple[Word, ...]:
+    """Compounds with "abd" are split, and Arabic script loses its attached article."""
+    if (servant := _SERVANT.match(word)) and word != "abd":
+        return _parts("abd") + (_parts(servant[2]) if servant[2] else ())
+    if word.startswith("عبدال") and word != "عبدالله":
+        return _parts("عبد") + _parts(word[3:])
+    bare = word[2:] if word.startswith("ال") and len(word) > 3 and word != "الله" else word
+    if not (spelling := spell(bare)):
+        return ()
+    others = [word, USUAL_FORM.get(word, word), _ARTICLE.sub("", word, 1) if _ARTICLE.match(word) else word]
+    forms = tuple(sorted({spell(other) for other in others} - {spelling}))
+    return (Word(spelling, skeleton(spelling), _weight(word, spelling), forms),)
+
+
+def _weight(word: str, spelling: str) -> float:
+    if word in TITLES:
+        return TITLE_WEIGHT
+    if word in PARTICLES:
+        return PARTICLE_WEIGHT
+    if len(word) == 1 and not word.isdigit():
+        return INITIAL_WEIGHT
+    return COMMON_WEIGHT if skeleton(spell(USUAL_FORM.get(word, word))) in _COMMON else 1.0
+
+
+def pieces(words: Sequence[Word]) -> Iterator[tuple[str, int, int]]:
+    """A spelling, the first word that it covers, and how many: writers disagree on where a word ends."""
+    for at, word in enumerate(words):
+        for form in (word.spelling, *word.other_forms):
+            yield form, at, 1
+        if at and min(len(word.spelling), len(words[at - 1].spelling)) > 1:
+            yield joined(words[at - 1].spelling, word.spelling), at - 1, 2
+
+
+@dataclass(frozen=True)
+class ParsedNames:
+    """Many names' pieces, end to end."""
+
+    spellings: list[str]
+    # By name.
+    start: Ints
+    count: Ints
+    words: Ints
+    total_weight: Floats
+    # By piece.
+    spelling: Ints
+    first: Ints
+    span: Ints
+    weight: Floats
+
+    @classmethod
+    def of(cls, names: Sequence[str], rarity: Mapping[str, float] | None = None) -> Self:
+        """`rarity` scales the weights of words, by their skeleton."""
+        known: dict[str, int] = {}
+        by_name, by_piece = [], []
+        for name in names:
+            words = name_words(name)
+            weights = [word.weight * (rarity.get(word.skeleton, 1) if rarity else 1) for word in words]
+            start = len(by_piece)
+            for spelling, first, span in pieces(words):
+                code = known.setdefault(spelling, len(known))
+                by_piece.append((code, first, span, sum(weights[first : first + span])))
+            by_name.append((start, len(by_piece) - start, len(words), sum(weights)))
+        of_name, of_piece = np.reshape(by_name, (-1, 4)).T, np.reshape(by_piece, (-1, 4)).T
+        starts, counts, sizes = of_name[:3].astype(np.int64)
+        codes, firsts, spans = of_piece[:3].astype(np.int32)
+        return cls(list(known), starts, counts, sizes, of_name[3], codes, firsts, spans, of_piece[3])
