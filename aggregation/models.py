@@ -42,6 +42,8 @@ class Entity(models.Model):
     key = models.CharField(max_length=40)
     # Item numbers, with the canonical record first.
     items = models.JSONField()
+    # For each item, the votes that it is the same as another member, and that it is not: [[for, against], …]
+    votes = models.JSONField(null=True)
     size = models.PositiveIntegerField()
     confidence = models.FloatField()
     name = models.TextField()
@@ -81,6 +83,8 @@ class QueryRanking(models.Model):
     # Item numbers, best first, and their scores.
     items = models.JSONField()
     scores = models.JSONField()
+    # Some of the answers: [[worker, [their rank for each item, or null]], …]
+    votes = models.JSONField(null=True)
     confidence = models.FloatField()
 
     class Meta:
@@ -105,6 +109,8 @@ class Decision(models.Model):
     # Lists of item numbers: the same thing within a list, and different things across lists.
     # To rank, one list: a query's candidates, best first.
     groups = models.JSONField()
+    # The project's revision once this was decided. A run that saw an earlier one knew nothing of it.
+    revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
     undone_at = models.DateTimeField(null=True)
 

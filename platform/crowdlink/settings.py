@@ -89,6 +89,21 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
+_BLUES = "eff6ff dbeafe bfdbfe 93c5fd 60a5fa 3b82f6 2563eb 1d4ed8 1e40af 1e3a8a 172554"
+UNFOLD = {
+    "SITE_TITLE": "Crowdlink",
+    "SITE_HEADER": "Crowdlink",
+    "SITE_URL": None,
+    "SITE_ICON": f"{STATIC_URL}requester/icon.svg",
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": f"{STATIC_URL}requester/icon.svg"}],
+    "STYLES": [f"{STATIC_URL}requester/{name}.css" for name in ("requester", "pages")],
+    "COLORS": {
+        "primary": {
+            str(weight): f"#{blue}"
+            for weight, blue in zip((50, *range(100, 1000, 100), 950), _BLUES.split(), strict=True)
+        }
+    },
+}
 
 TIME_ZONE = env.str("CROWDLINK_TIME_ZONE", "UTC")
 USE_I18N = False

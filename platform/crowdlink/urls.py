@@ -1,4 +1,3 @@
-from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
@@ -7,6 +6,6 @@ from crowdlink.server import health
 urlpatterns = [
     path("w/", include("labeling.worker.urls")),
     path("", RedirectView.as_view(pattern_name="admin:index")),
-    path("admin/", admin.site.urls),
+    path("admin/", include("crowdlink.admin.urls")),
     path("healthz", health.alive),
 ]

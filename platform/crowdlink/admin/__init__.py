@@ -1,0 +1,1 @@
+"""The requester's pages. Each module registers its own through `pages`, and `urls` gathers them."""

@@ -1,0 +1,23 @@
+"""What the admin's forms share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django import forms
+from django.http import HttpRequest, QueryDict
+
+from labeling.errors import InputError
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """The data to bind a form to: None, unless the form was sent."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def errors_on(form: forms.BaseForm) -> Iterator[None]:
+    """Show a domain function's refusal on the form, which keeps what was typed."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(None, str(error))

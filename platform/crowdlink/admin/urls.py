@@ -1,0 +1,11 @@
+"""Every admin URL. A module's pages exist once it is imported here."""
+
+from crowdlink.admin import (
+    accounts,  # noqa: F401
+)
+from crowdlink.admin.pages import URLS
+from crowdlink.admin.site import site
+
+app_name = "admin"
+# Ours come first: the list of projects stands in for Django's index, and Django's last pattern matches anything.
+urlpatterns = [*URLS, *site.get_urls()]

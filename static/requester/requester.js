@@ -1,0 +1,55 @@
+// Small behaviours that markup asks for with data attributes. Every page works without them.
+
+const REFRESH_MS = 2000;
+
+// data-copy: a button that copies the input beside it.
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const input = button.parentElement.querySelector("input");
+  input.select();
+  // Browsers offer the clipboard only over HTTPS and on this machine.
+  if (navigator.clipboard) await navigator.clipboard.writeText(input.value);
+  else document.execCommand("copy");
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+});
+
+// data-confirm: a form or submit button that asks first.
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// data-live: a part of the page, with an id, that is fetched again while the page is in view.
+const shown = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
+
+async function refresh() {
+  const response = await fetch(location.href, { redirect: "error" });
+  if (!response.ok) return;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const [id, before] of shown) {
+    const [part, now] = [document.getElementById(id), fresh.getElementById(id)];
+    // A part in which the user is typing or has chosen a file is left alone.
+    if (!now || steady(now.innerHTML) === steady(before) || inUse(part)) continue;
+    shown.set(id, now.innerHTML);
+    part.replaceChildren(...now.childNodes);
+  }
+}
+
+// Django masks the CSRF token afresh in each response.
+const steady = (html) => html.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
+
+function inUse(part) {
+  const typing = part.contains(document.activeElement) && document.activeElement.matches("input:not([readonly]), select, textarea");
+  return typing || [...part.querySelectorAll("[type=file]")].some((input) => input.files.length);
+}
+
+async function keepFresh() {
+  // The server may be restarting, and the next turn tries again.
+  if (!document.hidden) await refresh().catch(() => {});
+  setTimeout(keepFresh, REFRESH_MS);
+}
+
+if (shown.size) setTimeout(keepFresh, REFRESH_MS);
+document.querySelector(".narrow-only [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
