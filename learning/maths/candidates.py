@@ -1,0 +1,143 @@
+"""Nearest neighbours among records, at a cost for each record that does not grow with the table.
+
+A record's keys are its words, pairs of words and short runs of letters, each tied to its block. It looks up
+only its rarest keys, until they have named `BUDGET` records.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sparse_dot_topn import sp_matmul_topn
+
+from labeling.maths.arrays import Floats, Ints
+from labeling.maths.groups import ranges, rank_within
+from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, shard_function, unpack_matrix
+from learning.maths.text import Cells, Tokenizer, joined
+
+BUDGET = 1000
+NEIGHBOURS = 5
+"""Always kept, from the record's own source and again from the others."""
+MOST_NEIGHBOURS = 64
+"""Kept while they are `CLOSE`, since an entity may have many records."""
+CLOSE = 0.1
+SHARD_LETTERS = 1_000_000
+
+_MOST_CLOSE_PAIRS = 5_000_000
+_ROW_BITS = np.uint64(24)
+_ROW_MASK = np.uint64((1 << 24) - 1)
+_BLOCK_SALT = np.uint64(0x94D049BB133111EB)
+
+
+class Neighbours(NamedTuple):
+    """`found` is a record of the index, near to `query`."""
+
+    query: Ints
+    found: Ints
+
+
+@dataclass(frozen=True)
+class Index:
+    """For each key, sorted: how many records have it, and the first `BUDGET` of them."""
+
+    keys: NDArray[np.uint64]
+    counts: Ints
+    postings: sparse.csr_matrix
+    sources: Ints
+
+    @classmethod
+    def of(cls, cells: Cells, blocks: Ints, sources: Ints) -> Self:
+        # A key and its row share one integer, so that one sort in place builds every key's list.
+        entries = np.concatenate(
+            [
+                _entries(cells.take(rows), blocks[rows], rows.start, len(cells))[0]
+                for rows in cells.chunks(SHARD_LETTERS)
+            ]
+        )
+        entries.sort()
+        rows = (entries & _ROW_MASK).astype(np.int32)
+        entries >>= _ROW_BITS
+        starts = np.flatnonzero(_firsts(entries))
+        keys, counts = entries[starts], np.diff(starts, append=len(entries)).astype(np.int32)
+        del entries
+        norms = np.zeros(len(cells), np.float32)
+        np.add.at(norms, rows, np.repeat(_rarity(counts, len(cells)) ** 2, counts))
+        kept = counts.clip(max=BUDGET)
+        rows = rows[ranges(starts, kept)]
+        bounds = np.concatenate([[0], np.cumsum(kept)]).astype(np.int32)
+        postings = sparse.csr_matrix((norms[rows] ** -0.5, rows, bounds), shape=(len(keys), len(cells)))
+        return cls(keys, counts, postings, sources)
+
+    def search(self, cells: Cells, blocks: Ints, sources: Ints, shards: Shards = in_process) -> Neighbours:
+        """The neighbours of the given records. One that is in the index finds itself too."""
+        shared = {"keys": self.keys, "counts": self.counts, "sources": self.sources}
+        shared |= pack_matrix("postings", self.postings)
+        chunks = cells.chunks(SHARD_LETTERS)
+        parts = (cells.take(rows).pack() | {"blocks": blocks[rows], "sources": sources[rows]} for rows in chunks)
+        results = list(shards(search_records.__name__, shared, parts))
+        return Neighbours(
+            np.concatenate([result["query"] + rows.start for result, rows in zip(results, chunks, strict=True)]),
+            np.concatenate([result["found"] for result in results]),
+        )
+
+
+@shard_function
+def search_records(shared: Arrays, part: Arrays) -> Arrays:
+    index = Index(shared["keys"], shared["counts"], unpack_matrix("postings", shared), shared["sources"])
+    if not len(index.keys):
+        return {"query": np.zeros(0, np.int32), "found": np.zeros(0, np.int32)}
+    queries = _queries(index, Cells.unpack(part), part["blocks"])
+    found = sp_matmul_topn(queries, index.postings, MOST_NEIGHBOURS, sort=True)
+    sizes = np.diff(found.indptr)
+    query = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    across = part["sources"][query] != index.sources[found.indices]
+    rank = rank_within(2 * query + across, found.data)
+    close = (found.data >= CLOSE * found.data[found.indptr[query]]) & (rank < _MOST_CLOSE_PAIRS // len(index.sources))
+    keep = close | (rank < NEIGHBOURS + ~across)
+    return {"query": query[keep], "found": found.indices[keep]}
+
+
+def _queries(index: Index, cells: Cells, blocks: Ints) -> sparse.csr_matrix:
+    """Each record's rarest keys. Their rarity is squared, as the postings hold none."""
+    entries, weights = _entries(cells, blocks, 0, len(index.sources))
+    wanted = entries >> _ROW_BITS
+    key = np.searchsorted(index.keys, wanted).clip(max=len(index.keys) - 1)
+    known = index.keys[key] == wanted
+    key, weights, row = key[known], weights[known], (entries[known] & _ROW_MASK).astype(np.int64)
+    counts = index.counts[key]
+    order = np.argsort((row << 32) | counts, kind="stable")
+    key, weights, row, counts = key[order], weights[order], row[order], counts[order]
+    spent = np.cumsum(counts) - counts
+    spent -= np.maximum.accumulate(np.where(_firsts(row), spent, 0))
+    keep = spent < BUDGET
+    weights = weights[keep] * _rarity(counts[keep], len(index.sources)) ** 2
+    bounds = np.searchsorted(row[keep], np.arange(len(cells) + 1))
+    return sparse.csr_matrix((weights, key[keep], bounds), shape=(len(cells), len(index.keys)))
+
+
+def _entries(cells: Cells, blocks: Ints, first_row: int, table_size: int) -> tuple[NDArray[np.uint64], Floats]:
+    """The distinct keys of each record above its row number, sorted, and the weight of the key's cell."""
+    tokenizer = Tokenizer(cells)
+    # The larger the table, the longer a run of letters must be to be rare.
+    gram_size = 3 + (table_size > 500) + (table_size > 5000)
+    tokens = joined(tokenizer.words(), tokenizer.words(2, across_cells=True), tokenizer.grams(gram_size))
+    row = tokens.cell // max(cells.width, 1)
+    keys = (tokens.hash + blocks[row].astype(np.uint64) * _BLOCK_SALT) & ~_ROW_MASK
+    entries = keys | (row + first_row).astype(np.uint64)
+    order = np.argsort(entries)
+    entries = entries[order]
+    starts = np.flatnonzero(_firsts(entries))
+    return entries[starts], np.maximum.reduceat(cells.weights[tokens.cell[order]], starts)
+
+
+def _rarity(counts: Ints, table_size: int) -> Floats:
+    return np.log(np.float32(table_size + 50) / counts.astype(np.float32))
+
+
+def _firsts(values: Ints) -> NDArray[np.bool_]:
+    """Whether each value differs from the one before."""
+    firsts = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=firsts[1:])
+    return firsts

@@ -1,0 +1,80 @@
+"""Linking new items to entities that are already known."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from labeling.errors import InputError
+from labeling.maths.arrays import Pairs
+from labeling.maths.items import Items
+from learning.maths.model.columns import with_columns
+from learning.maths.model.model import Model
+from learning.maths.model.reasons import reasons_of
+from learning.maths.records.matching import RecordMatcher
+from learning.maths.records.scorer import RecordScorer
+from learning.maths.scorer import Evidence, Scorer
+
+_REASONS = pl.List(pl.Struct({"name": pl.String, "weight": pl.Float64}))
+
+
+class KnownEntities:
+    """Items with the entity of each. Build it once and keep it: linking is then quick."""
+
+    def __init__(self, model: Model, items: Items, entities: pl.Series) -> None:
+        known = with_columns(items, model.columns)
+        self._model, self._ids, self._entities = model, known.ids, entities
+        self._has_blocks = bool((known.blocks != "").all()) and len(known) > 0
+        self._match: Callable[[Items], Evidence]
+        if isinstance(model.scorer, RecordScorer):
+            self._match = RecordMatcher(model.scorer, known)
+        else:
+            self._match = partial(_match_in_blocks, model.scorer, known)
+
+    def link(self, items: Items, *, limit: int = 5, partial: bool = False) -> pl.DataFrame:
+        """Up to `limit` entities for each item, the likeliest first; no row for an item that resembles none.
+
+        The columns are `id`, `entity`, `match` (the id of the entity's closest item), `probability`, `same` and
+        `reasons`. Only an item's first row can be `same`. `partial` takes absent columns as blank.
+        """
+        if self._has_blocks and (items.blocks == "").any():
+            raise InputError("The known items are divided into blocks, so each new item needs its block too.")
+        evidence = self._match(with_columns(items, self._model.columns, partial=partial))
+        new = evidence.pairs.right - len(self._ids)
+        links = pl.DataFrame(
+            {
+                "row": np.arange(len(new)),
+                "id": items.ids.gather(new),
+                "entity": self._entities.gather(evidence.pairs.left),
+                "match": self._ids.gather(evidence.pairs.left),
+                "probability": expit(evidence.prior.astype(float)),
+            }
+        )
+        links = links.sort("id", "probability", "match", descending=[False, True, False])
+        links = links.unique(["id", "entity"], keep="first", maintain_order=True)
+        links = links.filter(pl.int_range(pl.len()).over("id") < limit)
+        contributions = self._model.scorer.contributions(evidence.features[links["row"].to_numpy()])
+        reasons = [[reason._asdict() for reason in reasons_of(evidence.names, row)] for row in contributions]
+        return links.drop("row").with_columns(
+            same=(pl.col("probability") > 0.5) & pl.col("id").is_first_distinct(),
+            reasons=pl.Series(reasons, dtype=_REASONS),
+        )
+
+
+def _match_in_blocks(scorer: Scorer, known: Items, new: Items) -> Evidence:
+    """Score the new items together with the known ones of their blocks, and keep the pairs between the two."""
+    near = known.blocks.is_in(new.blocks.implode()).arg_true().to_numpy().astype(np.int32)
+    old = known.take(near)
+    together = Items(
+        pl.concat([old.ids, new.ids]),
+        pl.concat([old.content, new.content]),
+        pl.concat([old.blocks, new.blocks]),
+        pl.concat([old.sources, new.sources]),
+    )
+    evidence = scorer.evidence(together)
+    between = (evidence.pairs.left < len(near)) & (evidence.pairs.right >= len(near))
+    pairs = evidence.pairs[between]
+    pairs = Pairs(near[pairs.left], pairs.right - len(near) + len(known))
+    return Evidence(pairs, evidence.features[between], evidence.names, evidence.prior[between])

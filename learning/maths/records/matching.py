@@ -1,0 +1,47 @@
+"""New records against a known table, reading no more of that table than their neighbourhood."""
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Ints, Pairs
+from labeling.maths.items import Items
+from learning.maths.candidates import Neighbours
+from learning.maths.records.features import feature_names
+from learning.maths.records.scorer import RecordScorer
+from learning.maths.records.table import Records
+from learning.maths.scorer import Evidence
+from learning.maths.text import Cells
+
+
+class RecordMatcher:
+    """Indexes the known records once. A new record's scores do not depend on the other new ones."""
+
+    def __init__(self, scorer: RecordScorer, known: Items) -> None:
+        self._scorer = scorer
+        self._known = Records.of(known)
+        self._index = self._known.index()
+        self._vocabulary = scorer.vocabulary_of(self._known)
+        self._blocks, self._sources = known.blocks.unique().sort(), known.sources.unique().sort()
+
+    def __call__(self, new: Items) -> Evidence:
+        """Each pair's left is a known record, and its right a new one, numbered on from the known."""
+        records = Records(Cells.of(new.content), _codes(self._blocks, new.blocks), _codes(self._sources, new.sources))
+        query, found = self._index.search(records.cells, records.blocks, records.sources)
+        rivals = self._known.neighbours(self._index, np.unique(found))
+        near = np.union1d(found, rivals.found)
+        neighbours = Neighbours(
+            np.append(len(near) + query, np.searchsorted(near, rivals.query)),
+            np.searchsorted(near, np.append(found, rivals.found)),
+        )
+        pairs = Pairs.of(*neighbours)
+        together = self._known.take(near).followed_by(records)
+        features = together.features(pairs, neighbours, self._vocabulary, len(self._sources))
+        wanted = pairs.right >= len(near)
+        pairs = Pairs(near[pairs.left[wanted]], pairs.right[wanted] - len(near) + len(self._known.cells))
+        features = features[wanted]
+        return Evidence(pairs, features, feature_names(new.content.columns), self._scorer.log_odds(features))
+
+
+def _codes(known: pl.Series, labels: pl.Series) -> Ints:
+    """Each label's position among the sorted known ones, or one past the last."""
+    return np.where(labels.is_in(known.implode()), known.search_sorted(labels), len(known)).astype(np.int32)

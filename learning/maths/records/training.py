@@ -1,0 +1,31 @@
+"""Training the record scorer: move the default weights as far as the votes warrant."""
+
+import numpy as np
+
+from aggregation.maths.logit_model import fit_choices
+from labeling.maths.items import Items
+from learning.maths.records.scorer import RecordScorer
+from learning.maths.records.vocabulary import Vocabulary
+from learning.maths.resolution import Resolution
+from learning.maths.scorer import Evidence
+from learning.maths.text import Cells
+
+FITTED_PAIRS = 50_000
+
+
+def train_records(items: Items, evidence: Evidence, resolution: Resolution, *, seed: int = 0) -> RecordScorer:
+    links = resolution.partition.links
+    links = links[links.asked > 0]
+    rows = evidence.pairs.find(links.one, links.other)
+    usable = np.flatnonzero(rows >= 0)
+    usable = np.random.default_rng(seed).permutation(usable)[:FITTED_PAIRS]
+    weights = RecordScorer.untrained(items.content.width).weights
+    if len(usable):
+        weights = fit_choices(
+            evidence.features[rows[usable]],
+            links.votes[usable],
+            np.arange(len(usable)),
+            weights,
+            np.full(len(weights), 2.0),
+        )
+    return RecordScorer(weights, Vocabulary.of(Cells.of(items.content)))
