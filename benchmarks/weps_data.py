@@ -50,6 +50,11 @@ def other_names(*, snippets: bool = False) -> list[str]:
     return sorted(set(names.filter(pl.col("len") >= 40, pl.col("entity") > 1)["name"]) - set(PAPER_NAMES))
 
 
+def tuning_names() -> list[str]:
+    """The names that the page scorer was tuned on: every second other name, and those with snippets only."""
+    return other_names()[::2] + other_names(snippets=True)
+
+
 def pages_of(names: Sequence[str]) -> pl.DataFrame:
     return all_pages().filter(pl.col("name").is_in(list(names)))
 
@@ -86,7 +91,5 @@ def paper_split(names: Sequence[str], seed: int, *, hard: bool = False) -> Split
         design_seed, crowd_seed, turn_seed = random.integers(2**31, size=3).tolist()
         hits = random_hits(size, 20 if size > 30 else 10, 5, design_seed)
         crowd = PageCrowd(truth, hard=hard, seed=crowd_seed)
-        answers.append(
-            answer_hits(crowd, hits, items.ids, workers_per_hit=5, seed=turn_seed, prefix=f"{name}/")
-        )
+        answers.append(answer_hits(crowd, hits, items.ids, workers_per_hit=5, seed=turn_seed, prefix=f"{name}/"))
     return Split(*items_and_truth(pl.concat(train)), pl.concat(answers), *items_and_truth(pl.concat(test)))

@@ -22,12 +22,8 @@ def majority(votes: Votes) -> Consensus:
 
 def one_vote_each(votes: Votes) -> Votes:
     """Each worker's own majority on each pair that they saw. A tie is "different"."""
-    keys = votes.pair.astype(np.int64) * votes.n_workers + votes.worker
-    _, first, ballot = np.unique(keys, return_index=True, return_inverse=True)
-    same = np.bincount(ballot, np.where(votes.same, 1.0, -1.0), len(first)) > 0
-    return replace(
-        votes, pair=votes.pair[first], worker=votes.worker[first], answer=votes.answer[first], same=same
-    )
+    same = np.bincount(votes.ballot, np.where(votes.same, 1.0, -1.0)) > 0
+    return replace(votes[np.diff(votes.ballot, prepend=-1) != 0], same=same)
 
 
 def weighted_vote(ballots: Votes, weight: Floats, *, quality: Floats) -> Consensus:
@@ -63,10 +59,8 @@ def plain_notes(votes: Votes) -> tuple[str, ...]:
     if not len(votes):
         return ("No two items have been compared yet.",)
     notes = []
-    if not np.any((np.diff(votes.pair) == 0) & (np.diff(votes.worker) != 0)):
-        notes.append(
-            "No pair was judged by two workers, so the workers cannot be checked against each other."
-        )
+    if votes.ballot[-1] + 1 == len(votes.pairs):
+        notes.append("No pair was judged by two workers, so nobody could be checked against others.")
     elif np.all((votes.count_same == 0) | (votes.count_same == votes.count)):
         notes.append("The workers agreed on every pair.")
     if not votes.same.any():

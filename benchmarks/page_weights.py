@@ -1,0 +1,61 @@
+"""Fit the page scorer's default weights on the tuning names of WePS, and print them.
+
+The examples cover what the scorer meets: small and large blocks, few labelled pages or none, labels
+from simulated workers, and a project of one name or of many. The targets are the true entities.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from aggregation.maths.pairs.votes import Votes
+from benchmarks.weps_data import items_and_truth, pages_of, paper_split, tuning_names
+from labeling.maths.arrays import Bools, Floats
+from learning.maths.logistic import fit_logistic
+from learning.maths.pages import features
+from learning.maths.pages.graph import PageGraph
+from learning.maths.pages.scorer import page_evidence
+from learning.maths.pages.terms import Pages, page_vectors, term_counts
+from learning.maths.resolution import resolve_votes
+from learning.maths.shards import in_process
+from learning.maths.tfidf import Frequencies
+
+# Labelled and unlabelled pages in a block, at most.
+SIZES = ((0, 3), (0, 8), (0, 20), (0, 50), (0, 100), (3, 50), (10, 10), (10, 50), (20, 50), (40, 5), (40, 50), (40, 50))
+
+
+def examples(seeds: int) -> Iterator[tuple[Floats, Bools]]:
+    items, truth = items_and_truth(pages_of(tuning_names()))
+    counts = term_counts(Pages.of(items.content), items.blocks.str.to_lowercase(), in_process)
+    pooled = Frequencies.of(counts)
+    for seed in range(seeds):
+        random, split = np.random.default_rng(seed), paper_split(tuning_names(), seed)
+        found = np.full(len(items), features.UNLABELLED)
+        votes = Votes.from_frame(split.answers, split.train.ids)
+        found[items.codes(split.train.ids)] = resolve_votes(
+            split.train, votes, evidence=page_evidence(split.train)
+        ).entities.labels
+        for block in items.by_block():
+            for n_labelled, n_unlabelled in SIZES:
+                order = random.permutation(block)
+                labelled = order[found[order] != features.UNLABELLED][:n_labelled]
+                new = order[~np.isin(order, labelled)][:n_unlabelled]
+                codes = np.append(new, labelled)
+                frequencies = pooled if seed % 3 else Frequencies.of(counts[codes])
+                graph = PageGraph(page_vectors(counts[codes], frequencies))
+                pairs = graph.candidates[graph.candidates.right < len(new)]
+                pairs = pairs[np.sort(random.permutation(len(pairs))[:300])]
+                entities = np.append(np.full(len(new), features.UNLABELLED), found[labelled])
+                yield features.pair_features(graph, pairs, entities), truth[new[pairs.left]] == truth[new[pairs.right]]
+
+
+def main() -> None:
+    rows, targets = zip(*examples(seeds=6), strict=True)
+    terms = features.terms_of(np.concatenate(rows))
+    worth = np.concatenate([np.full(len(same), len(same) ** -0.5) for same in targets])
+    weights = fit_logistic(terms, np.concatenate(targets), worth, start=np.zeros(terms.shape[1]), spread=1.5)
+    print(weights.round(2).tolist())
+
+
+if __name__ == "__main__":
+    main()

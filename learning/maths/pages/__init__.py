@@ -1,0 +1,1 @@
+"""The `auto` scorer for web pages and other prose about namesakes."""

@@ -1,0 +1,96 @@
+"""One block's pages as a graph of nearest neighbours, along which likeness spreads."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from sparse_dot_topn import sp_matmul_topn
+
+from labeling.maths.arrays import Floats, Ints, Pairs
+from labeling.maths.groups import rank_within
+from learning.maths.shards import slices
+from learning.maths.tfidf import DENSE_ITEMS, compact, pair_products
+
+NEIGHBOURS = 20
+ALL_PAIRS_ITEMS = 300
+"""In a block of up to this many pages every pair is a candidate; in a larger one, only neighbours."""
+SPREAD = 0.97
+"""The share of likeness that passes on at each step through the graph."""
+SKETCH_SIZE = 256
+SKETCH_STEPS = 40
+
+
+class PageGraph:
+    def __init__(self, vectors: sparse.csr_matrix) -> None:
+        self.vectors = compact(vectors)[0]
+        self.size = vectors.shape[0]
+        self.blank = np.diff(vectors.indptr) == 0
+        if self.size <= DENSE_ITEMS:
+            self._table = (self.vectors @ self.vectors.T).toarray()
+            found = Pairs(*np.triu_indices(self.size, 1))
+        else:
+            found = _likely_neighbours(self.vectors)
+        likeness = np.tile(self.likeness(found), 2)
+        page, other = np.append(found.left, found.right), np.append(found.right, found.left)
+        rank = rank_within(page, likeness)
+        self.crowding = np.bincount(page, likeness * (rank < 5), self.size) / np.clip(self.size - 1, 1, 5)
+        """How like its five nearest neighbours each page is."""
+        near = (rank < NEIGHBOURS) & (likeness > 0)
+        edges = sparse.csr_array((likeness[near] ** 2, (page[near], other[near])), shape=(self.size, self.size))
+        edges = edges.maximum(edges.T)
+        self.candidates = found if self.size <= ALL_PAIRS_ITEMS else Pairs.of(page[near], other[near])
+        # The added degree keeps a page with only faint neighbours from passing as one of them.
+        degree = edges.sum(axis=1)
+        scale = sparse.diags_array((degree + 0.1 * degree.mean() + 1e-4) ** -0.5)
+        self._step = (SPREAD * scale @ edges @ scale).astype(np.float32)
+
+    def likeness(self, pairs: Pairs) -> Floats:
+        if self.size <= DENSE_ITEMS:
+            return self._table[pairs.left, pairs.right]
+        return pair_products(self.vectors, pairs)
+
+    def likeness_to(self, pages: Ints) -> Floats:
+        """Every page against each of the given ones."""
+        if self.size <= DENSE_ITEMS:
+            return self._table[:, pages]
+        columns = self.vectors[pages].T.tocsr()
+        return np.vstack([(self.vectors[part] @ columns).toarray() for part in slices(self.size, 2000)])
+
+    def spread(self, sources: Floats) -> Floats:
+        """(I - step)^-1 times `sources`: how much of each column reaches each page (Zhou et al. 2004)."""
+        if self.size <= DENSE_ITEMS:
+            return self._inverse @ sources
+        # The heavy-ball iteration, with the best constants for eigenvalues within 1 ± SPREAD.
+        pace = 2 / (1 + np.sqrt(1 - SPREAD**2)).item()
+        previous, reached = np.zeros_like(sources), sources
+        for _ in range(SKETCH_STEPS):
+            previous, reached = reached, pace * (sources + self._step @ reached) + (1 - pace) * previous
+        return reached
+
+    @cached_property
+    def surroundings(self) -> Floats:
+        """A unit vector for each page that says which pages it reaches; in a large block, a random sketch of that."""
+        if self.size <= DENSE_ITEMS:
+            reach = self._inverse
+        else:
+            reach = self.spread(np.random.default_rng(0).standard_normal((self.size, SKETCH_SIZE), np.float32))
+        return reach / np.linalg.norm(reach, axis=1, keepdims=True)
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.linalg.inv(np.eye(self.size) - self._step.toarray())
+
+
+def _likely_neighbours(vectors: sparse.csr_matrix) -> Pairs:
+    """Each page looks up its 100 heaviest shared terms, and each term lists only its 100 heaviest pages."""
+    shared = vectors[:, np.bincount(vectors.indices, minlength=vectors.shape[1]) > 1]
+    if not shared.nnz:
+        return Pairs.of()
+    found = sp_matmul_topn(_heaviest(shared, 100), _heaviest(shared.T.tocsr(), 100), 2 * NEIGHBOURS).tocoo()
+    return Pairs.of(found.row, found.col)
+
+
+def _heaviest(matrix: sparse.csr_matrix, count: int) -> sparse.csr_matrix:
+    entries = matrix.tocoo()
+    keep = rank_within(entries.row, entries.data) < count
+    return sparse.csr_matrix((entries.data[keep], (entries.row[keep], entries.col[keep])), shape=matrix.shape)
