@@ -15,6 +15,11 @@ def read(payload: dict[str, Any], keys: list[str], step: str) -> dict[str, Any]:
 
 KIND = Kind(
     question="Which of these are the same? Give them the same group number.",
+    guide=(
+        "Each task shows a few cards. Decide which of them are about the very same person, place or thing.",
+        "Give those cards the same group number. A card that matches no other gets a group of its own.",
+        "Choose “Can't tell” when a card says too little. That helps more than a guess.",
+    ),
     first_step=lambda project: Hit.Step.GROUP,
     read=read,
 )

@@ -12,10 +12,14 @@ from labeling.models import Assignment, Project
 @dataclass(frozen=True)
 class Kind:
     question: str
+    # How to use the page, a sentence or two for each step.
+    guide: tuple[str, ...]
     first_step: Callable[[Project], str]
     # From a submission, the keys in the order shown, and the step, to lists that run parallel to the keys.
     read: Callable[[dict[str, Any], list[str], str], dict[str, Any]]
     most_candidates: int | None = None
+    # Each rating and its label, from left to right.
+    scale: dict[int, str] | None = None
 
 
 def item_keys(project: Project, assignment: Assignment) -> list[str]:

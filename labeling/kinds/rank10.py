@@ -30,6 +30,12 @@ def _read_ratings(ratings: object, keys: list[str]) -> list[int]:
 
 KIND = Kind(
     question="How likely is each name to refer to the same person?",
+    guide=(
+        "Each task shows one thing to match, and up to ten candidates.",
+        "When you see a scale, rate every candidate, from very likely to very unlikely.",
+        "When you see a numbered list, drag the candidates into order, with the best match on top.",
+    ),
+    scale={5: "Very likely", 4: "Likely", 3: "Neutral", 2: "Unlikely", 1: "Very unlikely"},
     first_step=first_step,
     read=read,
     most_candidates=10,

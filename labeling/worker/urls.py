@@ -1,6 +1,6 @@
 from django.urls import path
 
-from labeling.worker import calls
+from labeling.worker import calls, pages
 
 app_name = "worker"
 urlpatterns = [
@@ -8,4 +8,5 @@ urlpatterns = [
     path("<slug:key>/submit/", calls.submit),
     path("<slug:key>/renew/", calls.renew),
     path("<slug:key>/join/", calls.join),
+    path("<slug:key>/", pages.landing, name="landing"),
 ]

@@ -1,0 +1,94 @@
+"""An item as a card: a title, a link, pictures, and its other fields, of which the long ones fold."""
+
+import re
+from dataclasses import dataclass
+
+from django.utils.safestring import SafeString
+from django.utils.text import Truncator
+
+from labeling.tables.table import column_key
+from labeling.worker.excerpts import EXCERPT_CHARACTERS, Name, excerpt
+from labeling.worker.tasks import Task
+
+LONGEST_TEXT = 20_000
+WEB_ADDRESS = re.compile(r"https?://[^\s/]\S{0,2000}", re.IGNORECASE)
+PAGE_TEXT = ("text", "snippet")
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    brief: SafeString
+    whole: SafeString | None
+    is_cut: bool
+    link: str
+
+
+@dataclass(frozen=True)
+class Card:
+    key: str
+    # Plain text by which controls name the item.
+    label: str
+    title: SafeString | None
+    link: str
+    pictures: list[str]
+    texts: list[Field]
+    fields: list[Field]
+
+    @property
+    def address(self) -> str:
+        return re.sub(r"(?i)^https?://(www\.)?", "", self.link)
+
+
+def name_in(task: Task) -> Name:
+    """The name that these web pages were found by, if they are pages and the shown text gives it away anyway."""
+    rows, name = list(task.items.values()), Name(task.block)
+    are_pages = any(column_key(column) in PAGE_TEXT for column in rows[0])
+    return name if are_pages and any(name.is_in(cell) for row in rows for cell in row.values()) else Name()
+
+
+def cards_of(task: Task, picture_columns: list[str], name: Name) -> list[Card]:
+    rows = list(task.items.values())
+    filled = [column for column in rows[0] if any(row[column].strip() for row in rows)]
+    title = _title_column([column for column in filled if column not in picture_columns])
+    return [
+        _card(key, place, {column: row[column].strip() for column in filled}, title, picture_columns, name)
+        for place, (key, row) in enumerate(task.items.items(), 1)
+    ]
+
+
+def _title_column(columns: list[str]) -> str:
+    """`title`, or the only column that is some kind of name: a first name alone is no title."""
+    titles = [column for column in columns if column_key(column) in ("title", "candidate")]
+    names = [column for column in columns if column_key(column).endswith(("name", "title"))]
+    return titles[0] if titles else names[0] if len(names) == 1 else ""
+
+
+def _card(
+    key: str, place: int, cells: dict[str, str], title_column: str, picture_columns: list[str], name: Name
+) -> Card:
+    title = cells.pop(title_column) if len(cells.get(title_column, "")) in range(1, EXCERPT_CHARACTERS) else ""
+    addresses = [column for column, cell in cells.items() if WEB_ADDRESS.fullmatch(cell)]
+    pictures = [cells.pop(column) for column in addresses if column in picture_columns]
+    link = next((cells.pop(c) for c in addresses if c in cells and column_key(c) in ("url", "link")), "")
+    fields = [_field(column, cell, name) for column, cell in cells.items() if cell or column != title_column]
+    return Card(
+        key=key,
+        label=Truncator(title or next(filter(None, cells.values()), "")[:100] or f"Item {place}").chars(60),
+        title=name.marked(title) if title else None,
+        link=link,
+        pictures=pictures,
+        texts=[field for field in fields if column_key(field.label) in PAGE_TEXT and field.brief],
+        fields=[field for field in fields if column_key(field.label) not in PAGE_TEXT],
+    )
+
+
+def _field(column: str, cell: str, name: Name) -> Field:
+    folds = len(cell) > EXCERPT_CHARACTERS * 1.2
+    return Field(
+        label=column.replace("_", " "),
+        brief=name.marked(excerpt(cell, name) if folds else cell),
+        whole=name.marked(cell[:LONGEST_TEXT]) if folds else None,
+        is_cut=len(cell) > LONGEST_TEXT,
+        link=cell if WEB_ADDRESS.fullmatch(cell) else "",
+    )

@@ -1,0 +1,60 @@
+"""The part of a long text that is worth reading first: what stands around the name that was searched for."""
+
+import re
+from itertools import islice
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+EXCERPT_CHARACTERS = 320
+MOST_PASSAGES = 2
+LONGEST_NAME = 100
+
+
+class Name:
+    """Finds a block's name in text, in any case, with a middle name or without, or else by its last word."""
+
+    def __init__(self, block: str = "") -> None:
+        self.text = block.replace("_", " ").strip()
+        words = re.findall(r"\w+", self.text) if len(self.text) <= LONGEST_NAME else []
+        whole = r"\W{1,3}(?:\w{1,20}\W{1,3})??".join(words)
+        self._whole, self._any = (_as_words(p) for p in (whole, f"{whole}|{words[-1]}" if words else ""))
+
+    def is_in(self, text: str) -> bool:
+        return bool(self._whole.search(text))
+
+    def places(self, text: str) -> list[int]:
+        found = (self._whole if self.is_in(text) else self._any).finditer(text)
+        return [match.start() for match in islice(found, 50)]
+
+    def marked(self, text: str) -> SafeString:
+        """The text as HTML, with the name in bold."""
+        parts = self._any.split(text)
+        return mark_safe("".join(f"<b>{escape(p)}</b>" if n % 2 else escape(p) for n, p in enumerate(parts)))
+
+
+def excerpt(text: str, name: Name) -> str:
+    """A passage or two around the name, or the text's beginning if the name is not in it."""
+    starts: list[int] = []
+    for place in name.places(text):
+        if len(starts) < MOST_PASSAGES and (not starts or place > starts[-1] + EXCERPT_CHARACTERS):
+            starts.append(place)
+    length = EXCERPT_CHARACTERS // max(1, len(starts))
+    # What follows a name says more about its bearer than what precedes it.
+    passages = [_passage(text, max(0, start - length // 5), length) for start in starts or [0]]
+    return " ".join(passages).replace("… …", "…")
+
+
+def _passage(text: str, start: int, length: int) -> str:
+    passage = text[start : start + length]
+    if start:
+        passage = "…" + re.sub(r"^\S{0,25}\s+", "", passage)
+    if start + length < len(text):
+        passage = re.sub(r"\s\S{0,25}$", "", passage).rstrip() + "…"
+    return " · ".join(filter(None, map(str.strip, passage.splitlines())))
+
+
+def _as_words(pattern: str) -> re.Pattern[str]:
+    """Chinese and Japanese put no space around a name, so only an alphabetic neighbour spoils a match."""
+    letter = r"[0-9A-Za-z\u00c0-\u06ff]"
+    return re.compile(f"(?<!{letter})({pattern or '(?!)'})(?!{letter})", re.IGNORECASE)

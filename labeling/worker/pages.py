@@ -1,0 +1,20 @@
+"""The page behind a worker's link. Opening it stores nothing: the worker joins by pressing Start."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from labeling.kinds import KINDS
+from labeling.models import Project
+from labeling.worker.screens import whole_page
+
+
+@require_safe
+def landing(request: HttpRequest, key: str) -> HttpResponse:
+    project = Project.objects.filter(key=key).first()
+    if project is None:
+        return whole_page("not_found", 404)
+    return work_page(project)
+
+
+def work_page(project: Project, **context: object) -> HttpResponse:
+    return whole_page("work", 200, project=project, kind=KINDS[project.kind], **context)

@@ -1,0 +1,49 @@
+"""The HTML that a worker's page swaps in, and the headers under which that page runs."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from labeling.kinds import KINDS
+from labeling.models import Project
+from labeling.worker.cards import cards_of, name_in
+from labeling.worker.tasks import Task
+
+# Pictures are the one thing that comes from other sites.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' https: http:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
+)
+HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Frame-Options": "SAMEORIGIN",
+    # The link is the key to the project, so no other site or search engine may learn it.
+    "Referrer-Policy": "no-referrer",
+    "X-Robots-Tag": "noindex, nofollow",
+    "Cache-Control": "no-store",
+}
+STAGES = {"tutorial": "Practice: you will see the right answer", "qualification": "Qualification test"}
+
+
+def screen(name: str, **context: Any) -> SafeString:
+    return render_to_string(f"worker/{name}.html", context)
+
+
+def whole_page(name: str, status: int = 200, **context: Any) -> HttpResponse:
+    return HttpResponse(screen(name, **context), status=status, headers=HEADERS)
+
+
+def task_screen(project: Project, task: Task, stage: str = "") -> SafeString:
+    kind, name = KINDS[project.kind], name_in(task)
+    return screen(
+        project.kind,
+        project=project,
+        kind=kind,
+        task=task,
+        question=project.question or kind.question,
+        stage=STAGES.get(stage, ""),
+        name=name.text,
+        cards=cards_of(task, project.columns_with("image"), name),
+    )

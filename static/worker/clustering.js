@@ -1,0 +1,93 @@
+// The draft maps each key to a group: a number as text, or "unsure".
+
+import { all, bringUp, make, nextOpen, numberOf, one } from "./dom.js";
+import { comparing } from "./words.js";
+
+const UNSURE = "unsure";
+const ARROWS = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 };
+
+// Steps of the golden angle keep neighbouring numbers far apart in colour.
+const paint = (element, group) => element.style.setProperty("--hue", (Number(group) * 137.5 + 122) % 360 || 0);
+
+export function mount(root, draft) {
+  const cards = all(".card", root);
+  const palette = one("#palette");
+  const compare = comparing(cards);
+  let current = cards[0];
+
+  const groupOf = (card) => draft.state[card.dataset.key] ?? "";
+  const members = (group) => cards.filter((card) => groupOf(card) === group);
+  const numbers = cards.map((_, index) => String(index + 1));
+  const used = () => numbers.filter((group) => members(group).length);
+  const isOpen = (card) => !groupOf(card);
+
+  function select(card) {
+    current = card;
+    for (const each of cards) each.classList.toggle("current", each === card);
+    compare(card);
+  }
+
+  function assign(card, group) {
+    draft.change({ ...draft.state, [card.dataset.key]: group });
+  }
+
+  function choose(group) {
+    const unused = numbers.find((number) => members(number).every((card) => card === current));
+    assign(current, group === "new" ? unused : group);
+    bringUp(nextOpen(cards, current, isOpen) ?? current);
+  }
+
+  function groupButton(group) {
+    const button = make("button", { type: "button", value: group, textContent: group, ariaLabel: `Group ${group}` });
+    button.title = members(group)[0].dataset.label;
+    paint(button, group);
+    return button;
+  }
+
+  for (const card of cards) {
+    card.addEventListener("focusin", () => select(card));
+    one("select", card).onchange = (event) => {
+      assign(card, event.target.value);
+      // Someone who is arrowing through the drop-down keeps the focus.
+      select(nextOpen(cards, card, isOpen) ?? card);
+    };
+  }
+  palette.replaceChildren(one("template", root).content.cloneNode(true));
+  palette.onclick = (event) => event.target.closest("button") && choose(event.target.closest("button").value);
+  select(current);
+
+  return {
+    blank: {},
+    render() {
+      for (const card of cards) {
+        card.dataset.group = one("select", card).value = groupOf(card);
+        paint(card, groupOf(card));
+      }
+      one(".groups", palette).replaceChildren(...used().map(groupButton));
+    },
+    focus() {
+      const card = cards.find(isOpen) ?? current;
+      select(card);
+      bringUp(card);
+    },
+    onKey(key, { target }) {
+      const group = { n: "new", c: UNSURE }[key] ?? numbers[numberOf(key) - 1];
+      if (target.matches("select")) select(target.closest(".card"));
+      if (group) choose(group);
+      else if (target.closest("select, .whole")) return false;
+      else if (key in ARROWS) bringUp(cards[cards.indexOf(current) + ARROWS[key]]);
+      else if (key === " " && target === current) for (const more of all("details", current)) more.open = !more.open;
+      else return false;
+      return true;
+    },
+    progress: () => `${cards.length - members("").length} of ${cards.length}`,
+    problem() {
+      const left = members("").length;
+      return left && `${left === 1 ? "One item has" : `${left} items have`} no group yet. Choose one, or “Can't tell”.`;
+    },
+    answer() {
+      const keys = (group) => members(group).map((card) => card.dataset.key);
+      return { groups: used().map(keys), unsure: keys(UNSURE) };
+    },
+  };
+}

@@ -1,0 +1,145 @@
+// The worker's way through a project: welcome, join, then task after task until the end page.
+
+import { all, make, one } from "./dom.js";
+import { hasStorage, memoryFor } from "./memory.js";
+import { Refusal, pause, serverAt } from "./server.js";
+import { leaveTask, openTask, say } from "./task.js";
+
+const { path, kind, idParameters } = one("main").dataset;
+const { mount } = await import(`./${kind}.js`);
+const stage = one("#stage");
+const parameters = (text) => Object.fromEntries(new URLSearchParams(text.slice(1)));
+const arrival = { ...parameters(location.search), ...parameters(location.hash) };
+// People who share a browser but come by their own links each keep their own token.
+const person = idParameters.split(" ").map((name) => arrival[name] ?? "");
+const memory = memoryFor(`${path}${person.filter(Boolean).join(" ")}`);
+const server = serverAt(path, memory, (failedCall) => {
+  const kept = failedCall === "submit" ? "Your answer is not sent yet, but it is kept here." : "Nothing is lost.";
+  one("#connection").textContent = failedCall ? `No connection. ${kept} Trying again…` : "";
+});
+let onStage = "";
+
+function show(html) {
+  leaveTask();
+  one("#welcome").hidden = Boolean(html);
+  one("#open-help").hidden = !html;
+  // The server has escaped everyone's text.
+  stage.innerHTML = onStage = html;
+  one("h1", stage)?.focus();
+  return stage.firstElementChild;
+}
+
+function started() {
+  show("");
+  one("#no-storage").hidden = hasStorage;
+  return new Promise((resolve) => {
+    one("#welcome").onsubmit = (event) => {
+      event.preventDefault();
+      resolve(Boolean(event.target.consent?.checked));
+    };
+  });
+}
+
+async function join() {
+  const consent = await started();
+  if (memory.get("token")) return;
+  // With the same attempt, a join whose reply was lost gives the same worker again.
+  memory.set("attempt", memory.get("attempt") ?? crypto.getRandomValues(new Uint32Array(6)).join("-"));
+  try {
+    memory.set("token", (await server.call("join", { arrival, consent, attempt: memory.get("attempt") })).token);
+    memory.set("attempt", null);
+    one("#refusal").textContent = "";
+  } catch (refusal) {
+    one("#refusal").textContent = refusal.message;
+  }
+}
+
+async function send(answer) {
+  memory.set("unsent", answer);
+  try {
+    return await server.call("submit", answer);
+  } finally {
+    memory.set("unsent", null);
+  }
+}
+
+function offerReports(root, deliver) {
+  const dialog = one("#report");
+  const form = one("form", dialog);
+  one("[data-report]", root).onclick = () => {
+    const items = all("[data-label]", root);
+    form.key.replaceChildren(...items.map(({ dataset }) => make("option", { value: dataset.key, text: dataset.label })));
+    form.key.selectedIndex = Math.max(0, items.indexOf(one(".current", root)));
+    form.reason.value = "";
+    dialog.showModal();
+  };
+  form.onreset = () => dialog.close();
+  form.onsubmit = () =>
+    deliver(Object.fromEntries(new FormData(form))).then(
+      () => say("Thank you. The item is reported.", "good"),
+      (refusal) => say(refusal.message),
+    );
+}
+
+async function work({ html, assignment, renew_after }) {
+  const root = show(html);
+  const draft = memory.get("draft");
+  const saved = draft?.assignment === assignment ? draft.states : null;
+  const task = openTask(root, mount, saved, (states) => memory.set("draft", { assignment, states }));
+  offerReports(root, (report) => server.call("report", { assignment, ...report }));
+  // A missed renewal needs no remedy: the next one follows, and a late answer is kept too.
+  const renewal = setInterval(() => server.once("renew", { assignment }).catch(() => {}), renew_after * 1000);
+  try {
+    const { feedback } = await send({ assignment, ...(await task.answer()) });
+    memory.set("draft", null);
+    if (feedback) await task.review(feedback);
+  } finally {
+    clearInterval(renewal);
+  }
+}
+
+async function live() {
+  let complaint = "";
+  for (let waits = 0; ; ) {
+    while (!memory.get("token")) await join();
+    try {
+      if (memory.get("unsent")) await send(memory.get("unsent"));
+      const reply = await server.call("next", { html: true });
+      one("#tally").textContent = reply.tally;
+      waits = reply.status === "wait" ? waits + 1 : 0;
+      if (reply.status === "task") {
+        const working = work(reply);
+        say(complaint);
+        complaint = "";
+        await working;
+        continue;
+      }
+      if (reply.html !== onStage) show(reply.html);
+      if (reply.status === "finished") return;
+      await pause(reply.retry_after * Math.min(5, Math.ceil(waits / 10)));
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      if (refusal.status === 401) memory.set("token", null);
+      else await pause(1, say((complaint = refusal.message)));
+    }
+  }
+}
+
+async function preview(example) {
+  await started();
+  for (let round = 0; ; round++) {
+    const root = show(example.innerHTML);
+    offerReports(root, () => Promise.reject(new Error("This is a preview, so no report was sent.")));
+    const answered = openTask(root, mount, null, () => {}).answer();
+    if (round) say("This is a preview, so nothing was stored. Reload for another example.", "good");
+    await answered;
+  }
+}
+
+one("#open-help").onclick = () => one("#help").showModal();
+one("#bar").hidden = false;
+leaveTask();
+// Another invitation differs only in the fragment, which loads no page.
+addEventListener("hashchange", () => location.reload());
+addEventListener("beforeunload", (event) => !hasStorage && memory.get("unsent") && event.preventDefault());
+await (one("#example") ? preview(one("#example")) : live());

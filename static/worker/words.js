@@ -1,0 +1,53 @@
+// Marks the words that other cards share with the current one, and where a near twin differs from it.
+
+import { all, make } from "./dom.js";
+
+// A model or phone number stays one word, however it is punctuated.
+const WORD = /([A-Za-z]*\d\w*(?:[-./]\w+)*|[A-Za-z]+-\w*\d\w*|\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+)/u;
+const PROSE_CHARACTERS = 120;
+const TWIN_OVERLAP = 0.4;
+
+const plain = (word) => word.normalize("NFKD").toLowerCase().replace(/[\p{M}\p{P}]/gu, "");
+// In running text, short lower-case words are shared by chance.
+const telling = (word) => word.length > 6 || /\d\d/.test(word) || (word.length > 3 && !/^\p{Ll}/u.test(word));
+
+function wrapWords(card) {
+  const words = [];
+  for (const field of all("[data-words]", card)) {
+    const prose = field.textContent.length > PROSE_CHARACTERS || Boolean(field.closest(".text"));
+    // Text inside <b> is the name that every page shares.
+    for (const node of [...field.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)) {
+      const parts = node.data.split(WORD).map((part, index) => {
+        if (index % 2 === 0 || (prose && !telling(part))) return part;
+        words.push({ element: make("span", { textContent: part }), text: plain(part), prose });
+        return words.at(-1).element;
+      });
+      node.replaceWith(...parts);
+    }
+  }
+  const textsOf = (some) => new Set(some.map((word) => word.text));
+  return { words, every: textsOf(words), short: textsOf(words.filter((word) => !word.prose)) };
+}
+
+function areTwins(one, other) {
+  const shared = [...one.short].filter((text) => other.short.has(text)).length;
+  return shared > 0 && 2 * shared >= TWIN_OVERLAP * (one.short.size + other.short.size);
+}
+
+export function comparing(cards) {
+  const wrapped = cards.map(wrapWords);
+  return (card) => {
+    const current = wrapped[cards.indexOf(card)];
+    const others = wrapped.filter((other) => other !== current);
+    for (const each of wrapped) {
+      const against = each === current ? others : [current];
+      const twin = against.some((other) => areTwins(each, other));
+      for (const { element, text, prose } of each.words) {
+        const shared = against.some((other) => other.every.has(text));
+        // What every card has tells none apart.
+        const everywhere = shared && others.length > 2 && wrapped.every((other) => other.every.has(text));
+        element.className = everywhere ? "" : shared ? "shared" : twin && !prose ? "differs" : "";
+      }
+    }
+  };
+}
