@@ -57,7 +57,7 @@ def _among(table: Table, names: pl.DataFrame, known: pl.DataFrame) -> pl.DataFra
             wanted[side] = names[side]
         else:
             wanted[side], known = names[f"{side}_text"], known.with_columns(text.alias(side))
-    query, candidate = wanted.values()
+    query = wanted["query"]
     table.refuse(~query.is_in(known["query"].implode()), "the query {query} is unknown.", query=query)
     choices = known.with_columns(namesakes=pl.len().over(SIDES)).unique(SIDES)
     found = pl.DataFrame(wanted).join(choices, on=SIDES, how="left", maintain_order="left")

@@ -26,9 +26,9 @@ class Page:
     url: str
 
 
-def read_page(data: bytes, encoding: str = "") -> Page:
+def read_page(data: bytes) -> Page:
     # The bytes are believed before the page's own declaration, which is often wrong.
-    html = data.decode(encoding or encoding_of(data), errors="replace").replace("\0", "")
+    html = data.decode(encoding_of(data), errors="replace").replace("\0", "")
     tree = LexborHTMLParser("<".join(html.split("<", TAGS)[:TAGS]))
     title = tree.css_first("title")
     link = tree.css_first("link[rel=canonical]")

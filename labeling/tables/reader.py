@@ -6,7 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any, cast
@@ -34,6 +34,15 @@ class File:
     content: str | os.PathLike[str] | bytes | IO[bytes]
     encoding: str = ""
     sheet: str = ""
+
+
+@contextmanager
+def naming(file: object) -> Iterator[None]:
+    """Where several files are read, say which one an error is about."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{file}: {error}") from None
 
 
 def read_table(source: Source) -> Table:

@@ -43,21 +43,38 @@ def told_roles(**columns: str | Iterable[str] | None) -> Roles:
     return told
 
 
-def guess_roles(table: Table, told: Mapping[str, str] | None = None) -> Roles:
-    """A role for every column. Those in `told` are checked and kept."""
-    given = {table.require(name): role for name, role in (told or {}).items()}
+def checked_roles(table: Table, told: Mapping[str, str]) -> Roles:
+    given = {table.require(name): role for name, role in told.items()}
     for name, role in given.items():
         if role not in ROLES:
             raise InputError(f"The role of {quoted(name)} is {quoted(role)}. Choose from {', '.join(ROLES)}.")
     for role in SINGLE:
         if len(names := columns_with(given, role)) > 1:
             raise InputError(f"Only one column can be the {role}, not {listed(names)}.")
+    return given
+
+
+def guess_roles(table: Table, told: Mapping[str, str] | None = None) -> Roles:
+    """A role for every column. Those in `told` are checked and kept."""
+    given = checked_roles(table, told or {})
     sample = table.head(200)
     guesses = {"id": _id_column(sample), "block": _block_column(sample), "source": sample.find("source")}
     for role, column in guesses.items():
         if column and role not in given.values():
             given.setdefault(column, role)
     return {name: given.get(name) or _content_role(name, sample.cells[name]) for name in table.columns}
+
+
+def roles_beside(table: Table, earlier: Roles, told: Mapping[str, str]) -> Roles:
+    """The roles to insist on in a file that adds to earlier items: a column keeps the role that it has."""
+    kept = {column_key(name): role for name, role in earlier.items() if role in ("id", "block") or table.has(name)}
+    for name, role in told.items():
+        if kept.setdefault(column_key(name), role) != role:
+            raise InputError(f"The column {quoted(name)} is {kept[column_key(name)]} already, so it cannot be {role}.")
+    for role in SINGLE:
+        if (name := column_with(earlier, role)) and columns_with(kept, role) not in ([], [column_key(name)]):
+            raise InputError(f"The {role} is the column {quoted(name)} already.")
+    return kept
 
 
 def columns_with(roles: Mapping[str, str], *wanted: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import Any
 
 import polars as pl
@@ -101,3 +102,9 @@ class Table:
 
 def _values_at(values: Mapping[str, Any], at: int) -> dict[str, str]:
     return {name: quoted(value if isinstance(value, str) else value[at]) for name, value in values.items()}
+
+
+def unused_name(name: str, columns: Iterable[str]) -> str:
+    """A name for a column that we add to a user's table, which may have one like it already."""
+    taken = set(map(column_key, columns))
+    return next(free for free in chain([name], (f"{name}_{n}" for n in count(2))) if free not in taken)

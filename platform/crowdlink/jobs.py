@@ -1,5 +1,9 @@
 """Every kind of job. A job worker imports this; the web process queues by name and is spared the mathematics."""
 
+import labeling.imports.items
+import labeling.imports.tables
+import labeling.web.fetch_job  # noqa: F401
+import learning.query_import  # noqa: F401
 from labeling.jobs.attempts import run_job, run_next
 
 __all__ = ["run_job", "run_next"]

@@ -33,7 +33,7 @@ def read_spreadsheet(stream: IO[bytes], archive: zipfile.ZipFile, sheet: str) ->
         ]
         if sheet and sheet not in names:
             raise InputError(f"The workbook has no sheet {quoted(sheet)}. It has {listed(names)}.")
-        sheets = map(workbook.get_sheet_by_name, [sheet] if sheet else names)
+        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in ([sheet] if sheet else names))
         # A cover sheet holds a few notes in one column, so the largest table is the one that was meant.
         chosen = max(sheets, key=lambda one: (one.width > 1, one.height), default=None)
     except CalamineError as error:

@@ -1,0 +1,79 @@
+"""A project's items, read in batches with no model instance for each."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from labeling.maths.arrays import Ints
+from labeling.maths.items import Items
+from labeling.models import Item, Project
+from labeling.tables.candidates import KEYED, as_in_files
+from labeling.tables.items import ItemTable
+from labeling.tables.roles import Roles, column_with
+from labeling.tables.table import unused_name
+
+BATCH_ITEMS = 5000
+KEY_SCHEMA = pl.Schema({"id": pl.String(), "block": pl.String()})
+
+
+def roles_of(project: Project) -> Roles:
+    return {column["name"]: column["role"] for column in project.columns}
+
+
+def item_keys(project: Project) -> pl.DataFrame:
+    """`id, block`. An item's number is its row."""
+    return pl.concat(pl.DataFrame(rows, KEY_SCHEMA, orient="row") for rows in _rows(project, "external_id", "block"))
+
+
+def item_batches(project: Project, columns: list[str] | None = None) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """The items' keys and their cells, in the order of their numbers."""
+    layout = pl.Struct(dict.fromkeys(columns or roles_of(project) or ["id"], pl.String))
+    for rows in _rows(project, "external_id", "block", Cast("data", TextField())):
+        batch = pl.DataFrame(rows, {**KEY_SCHEMA, "data": pl.String}, orient="row")
+        yield batch.drop("data"), batch["data"].str.json_decode(layout).struct.unnest().fill_null("")
+
+
+def item_table(project: Project, *wanted: str) -> ItemTable:
+    """The columns with these roles, or all. An item's number is its row."""
+    roles = {name: role for name, role in roles_of(project).items() if role in wanted or not wanted}
+    keys, cells = zip(*item_batches(project, list(roles)), strict=True)
+    return ItemTable(pl.concat(keys)["id"], pl.concat(cells), roles)
+
+
+def items_of(project: Project) -> tuple[Items, Ints]:
+    """A clustering project's items as the methods see them, and the `Item.number` of each code."""
+    table = item_table(project, "shown", "model", "block", "source")
+    return table.items(), table.ids.arg_sort().to_numpy().astype(np.int64)
+
+
+def candidates_of(project: Project) -> pl.DataFrame:
+    """A ranking project's keyed names. An item's number is its row."""
+    return pl.concat(
+        pl.DataFrame(dict(zip(KEYED, (keys["block"], keys["id"], *cells), strict=True)))
+        for keys, cells in item_batches(project, ["query", "candidate"])
+    )
+
+
+def original_batches(project: Project) -> Iterator[tuple[pl.Series, pl.DataFrame]]:
+    """The ids, and the table as it was uploaded. One that had no id column gains ours."""
+    if project.is_ranking:
+        candidates = candidates_of(project)
+        yield candidates["candidate"], as_in_files(candidates)
+        return
+    id_column = column_with(roles_of(project), "id")
+    for keys, cells in item_batches(project):
+        if id_column or not project.columns:
+            yield keys["id"], cells.with_columns(keys["id"].alias(id_column or "id"))
+        else:
+            yield keys["id"], cells.insert_column(0, keys["id"].alias(unused_name("id", cells.columns)))
+
+
+def _rows(project: Project, *fields: str | Cast) -> Iterator[list[tuple[str, ...]]]:
+    """At least one batch. Each is a query of its own, so no transaction stays open between them."""
+    for start in range(0, project.item_count or 1, BATCH_ITEMS):
+        end = min(start + BATCH_ITEMS, project.item_count)
+        items = Item.objects.filter(project=project, number__gte=start, number__lt=end)
+        yield list(items.order_by("number").values_list(*fields))

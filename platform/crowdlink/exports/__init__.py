@@ -1,0 +1,1 @@
+"""Every table of a project, for download in any format."""

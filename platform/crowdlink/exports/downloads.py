@@ -1,0 +1,36 @@
+"""A table as a streamed response, the same for the admin and for REST."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from crowdlink.exports.tables import TABLES, tables_of
+from labeling.errors import ConflictError, InputError
+from labeling.models import Project
+from labeling.tables.table import quoted
+from labeling.tables.writers import FORMATS, stream_table
+
+
+def export_table(project: Project, name: str, format: str = "csv") -> Iterator[bytes]:
+    """Whatever can be refused is refused here, before the first byte is sent."""
+    if name not in TABLES:
+        raise InputError(f"There is no table {quoted(name)}. Choose from {', '.join(tables_of(project))}.")
+    if not TABLES[name].applies_to(project):
+        raise ConflictError(f"This project has no table of {name}. It has {', '.join(tables_of(project))}.")
+    chunks = stream_table(TABLES[name].read(project), format)
+    return chain([next(chunks, b"")], chunks)
+
+
+def table_response(project: Project, name: str, format: str = "csv") -> StreamingHttpResponse:
+    chunks = export_table(project, name, format)
+    return attachment(project, chunks, f"{name}.{format}", FORMATS[format].content_type)
+
+
+def attachment(project: Project, chunks: Iterator[bytes], name: str, content_type: str) -> StreamingHttpResponse:
+    response = StreamingHttpResponse(chunks, content_type=content_type)
+    filename = f"{slugify(project.name)[:60] or 'project'}-{name}"
+    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
+    return response

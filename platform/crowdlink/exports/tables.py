@@ -1,0 +1,101 @@
+"""The tables that a project offers, each as batches of rows with the requester's own ids."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import polars as pl
+
+from aggregation.results import required_run, result_table
+from labeling.errors import ConflictError
+from labeling.exports.answers import exported_answers
+from labeling.exports.items import candidates_of, item_keys, original_batches
+from labeling.exports.stored import given_gold
+from labeling.models import Project
+from labeling.tables.candidates import SIDES, as_in_files
+from labeling.tables.table import unused_name
+from labeling.tables.writers import Batches
+from labeling.web.fetch_requests import can_fetch, fetch_failures
+
+
+@dataclass(frozen=True)
+class ExportTable:
+    description: str
+    read: Callable[[Project], pl.DataFrame | Batches]
+    applies_to: Callable[[Project], bool] = lambda project: True
+    needs_run: bool = True
+
+
+def _result(name: str, project: Project) -> pl.DataFrame:
+    return result_table(required_run(project), name)
+
+
+def _with_entities(project: Project) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """The original table, and each row's entity. Items added since the last run have none yet."""
+    entities = _result("entities", project).with_columns(members=pl.len().over("entity"))
+    by_number = item_keys(project).select("id").join(entities, on="id", how="left", maintain_order="left")
+    done = 0
+    for _, cells in original_batches(project):
+        found = by_number.slice(done, cells.height)
+        yield cells.with_columns(found["entity"].alias(unused_name("entity", cells.columns))), found
+        done += cells.height
+
+
+def _deduplicated(project: Project) -> Iterator[pl.DataFrame]:
+    for cells, found in _with_entities(project):
+        members = found["members"].fill_null(1).alias(unused_name("members", cells.columns))
+        yield cells.with_columns(members).filter(found["canonical"].fill_null(True))
+
+
+def _gold(project: Project) -> pl.DataFrame:
+    if (gold := given_gold(project)) is None:
+        raise ConflictError("The project has no gold. Upload some, or give a column the role of truth.")
+    if project.is_ranking:
+        return as_in_files(gold.join(candidates_of(project), on=SIDES, maintain_order="left"))
+    return gold
+
+
+def _evaluation_set(project: Project) -> pl.DataFrame:
+    return _result("rankings", project).drop("score", "confidence", strict=False)
+
+
+def _is_ranking(project: Project) -> bool:
+    return project.is_ranking
+
+
+def _is_clustering(project: Project) -> bool:
+    return not project.is_ranking
+
+
+TABLES = {
+    "entities": ExportTable("The entity of each item", partial(_result, "entities"), _is_clustering),
+    "resolved": ExportTable(
+        "Your table, with an entity column added",
+        lambda project: (cells for cells, _ in _with_entities(project)),
+        _is_clustering,
+    ),
+    "deduplicated": ExportTable("Your table, with one row for each entity", _deduplicated, _is_clustering),
+    "pairs": ExportTable("The consensus on each pair that was asked", partial(_result, "pairs"), _is_clustering),
+    "rankings": ExportTable("Each query's candidates, best first", partial(_result, "rankings"), _is_ranking),
+    "evaluation-set": ExportTable("The crowd's ranks, to judge name matchers by", _evaluation_set, _is_ranking),
+    "workers": ExportTable("The quality of each worker", partial(_result, "workers")),
+    "answers": ExportTable("Every answer, as it was given", exported_answers, needs_run=False),
+    "items": ExportTable(
+        "Your table, as it was uploaded",
+        lambda project: (cells for _, cells in original_batches(project)),
+        needs_run=False,
+    ),
+    "gold": ExportTable(
+        "The known truth",
+        _gold,
+        lambda project: bool(project.columns_with("truth")) or project.files.filter(role="gold", kept=True).exists(),
+        needs_run=False,
+    ),
+    "fetch-failures": ExportTable(
+        "Pages that could not be fetched, and why", fetch_failures, can_fetch, needs_run=False
+    ),
+}
+
+
+def tables_of(project: Project) -> dict[str, ExportTable]:
+    return {name: table for name, table in TABLES.items() if table.applies_to(project)}
