@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, Sum
+from django.utils import timezone
 
 from labeling import budget, hits
 from labeling.errors import ConflictError, InputError
@@ -64,6 +65,12 @@ def check_launchable(project: Project) -> None:
         raise ConflictError("Workers would see nothing. Choose at least one column to show them.")
 
 
+def open_(project: Project) -> None:
+    """The launch job's last step."""
+    launched_at = project.launched_at or timezone.now()
+    _move(project, list(State), "", state=State.OPEN, closed=False, launched_at=launched_at, finished_at=None)
+
+
 def pause(project: Project) -> None:
     _move(project, [State.OPEN, State.PAUSED], "Only an open project can be paused.", state=State.PAUSED)
 
@@ -118,9 +125,7 @@ def _validate(project: Project) -> None:
     try:
         project.clean_fields(exclude=["launched_at", "finished_at", "columns"])
     except ValidationError as error:
-        raise InputError(
-            " ".join(f"{name}: {texts[0]}" for name, texts in error.message_dict.items())
-        ) from error
+        raise InputError(" ".join(f"{name}: {texts[0]}" for name, texts in error.message_dict.items())) from error
     sources = project.duplicate_free_sources
     if not isinstance(sources, list) or not all(isinstance(source, str) for source in sources):
         raise InputError("duplicate_free_sources: Give a list of the sources' names.")

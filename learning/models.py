@@ -19,7 +19,6 @@ class Round(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="rounds")
     answers = models.PositiveIntegerField()
-    revision = models.PositiveIntegerField()
     new_slots = models.PositiveIntegerField()
     estimated_quality = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 Handler = Callable[["Attempt"], None]
 HANDLERS: dict[str, Handler] = {}
+_running: set["Attempt"] = set()
 
 
 def job_handler(kind: str) -> Callable[[Handler], Handler]:
@@ -51,6 +52,11 @@ class Attempt:
         if time.monotonic() - self._reported_at > 0.5:
             self._reported_at = time.monotonic()
             self._write(progress=min(share, 0.99), message=message)
+
+    def remember(self, **params: Any) -> None:
+        """Add to the job's parameters. Unlike the result, they are there also if the job fails."""
+        self.params.update(params)
+        self._write(params=self.params)
 
     @contextmanager
     def holding(self) -> Iterator[None]:
@@ -91,6 +97,10 @@ class Attempt:
             stopped = f"Stopped after attempt {self.job.attempts}. " if retry else ""
             self._row.update(state=Job.State.FAILED, error=stopped + error, finished_at=now)
 
+    def hand_back(self) -> None:
+        """Leave the job to the next worker at once. It is not the job's fault, so no attempt is used up."""
+        self._row.update(state=Job.State.QUEUED, sent_at=None, max_attempts=self.job.max_attempts + 1)
+
     def _done(self) -> dict[str, Any]:
         ended = {"state": Job.State.DONE, "progress": 1, "finished_at": timezone.now()}
         return {**ended, "result": self.result, "message": "", "error": ""}
@@ -111,10 +121,18 @@ class Attempt:
                 connection.close()
 
         threading.Thread(target=beat, daemon=True).start()
+        _running.add(self)
         try:
             yield
         finally:
+            _running.remove(self)
             stop.set()
+
+
+def hand_back_running() -> None:
+    """For a process that is shutting down."""
+    for attempt in list(_running):
+        attempt.hand_back()
 
 
 def claim_job(pk: int) -> Attempt | None:
@@ -126,9 +144,7 @@ def claim_job(pk: int) -> Attempt | None:
     job.attempts += 1
     try:
         with transaction.atomic():
-            won = unclaimed.update(
-                state=Job.State.RUNNING, attempts=job.attempts, heartbeat_at=timezone.now()
-            )
+            won = unclaimed.update(state=Job.State.RUNNING, attempts=job.attempts, heartbeat_at=timezone.now())
     except IntegrityError:
         # Another job of this project and lane started between our two statements.
         return None
@@ -148,5 +164,8 @@ def run_job(pk: int) -> bool:
 
 def run_next(*lanes: str) -> bool:
     """Run the oldest job that is ready, in these lanes or in any. False if there was none."""
+    # An idle runner asks this several times a second, and it is far cheaper than the full question.
+    if not Job.objects.filter(state=Job.State.QUEUED).exists():
+        return False
     ready = ready_jobs().filter(lane__in=lanes or Job.Lane.values)
     return any(run_job(pk) for pk in list(ready.values_list("pk", flat=True)[:10]))

@@ -37,6 +37,7 @@ class Hit(models.Model):
         constraints = [models.CheckConstraint(condition=Q(taken__lte=F("slots")), name="no_more_than_slots")]
         indexes = [
             models.Index(fields=["project", "id"], condition=HAS_FREE_SLOT, name="hits_with_a_free_slot"),
+            models.Index(fields=["project"], condition=Q(set_aside=True), name="hits_set_aside"),
             models.Index(fields=["project", "purpose"], name="hits_by_purpose"),
         ]
 
@@ -74,9 +75,7 @@ class Assignment(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["hit", "worker"], name="one_turn_per_hit_and_worker"),
-            models.UniqueConstraint(
-                fields=["worker"], condition=Q(status="leased"), name="one_lease_per_worker"
-            ),
+            models.UniqueConstraint(fields=["worker"], condition=Q(status="leased"), name="one_lease_per_worker"),
         ]
         indexes = [
             models.Index(fields=["project", "expires_at"], condition=Q(status="leased"), name="leases"),

@@ -1,0 +1,97 @@
+"""A project as the methods need it. Each part is read from the database once, when it is first asked for."""
+
+import json
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from django.db import transaction
+
+from aggregation.maths.entities.constraints import Constraints
+from aggregation.maths.pairs.votes import Votes
+from aggregation.review import decided_pairs
+from labeling import storage
+from labeling.exports.answers import answer_frame
+from labeling.exports.items import items_of
+from labeling.exports.stored import own_pairs
+from labeling.maths.arrays import Ints, Pairs, Progress, no_progress
+from labeling.maths.items import Items
+from labeling.models import Assignment, Project
+from labeling.secrets import digest
+from learning.maths.evidence import Evidence, pair_evidence
+from learning.shard_jobs import read_arrays, shards_for, store_arrays
+
+# Raise this when the features change, so that stored evidence is worked out again.
+EVIDENCE_VERSION = 1
+
+
+class Inputs:
+    def __init__(self, project: Project, progress: Progress = no_progress) -> None:
+        self.project = project
+        self.progress = progress
+        self.shards = shards_for(project)
+
+    @cached_property
+    def _items(self) -> tuple[Items, Ints]:
+        self.progress(0, "Reading the items")
+        return items_of(self.project)
+
+    @property
+    def items(self) -> Items:
+        return self._items[0]
+
+    @property
+    def numbers(self) -> Ints:
+        """Each code's item number."""
+        return self._items[1]
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each item number's code."""
+        return np.argsort(self.numbers)
+
+    @cached_property
+    def all_answers(self) -> pl.DataFrame:
+        return answer_frame(self.project)
+
+    @cached_property
+    def answers(self) -> pl.DataFrame:
+        """The answers that count."""
+        return self.all_answers.filter(pl.col("status") == Assignment.Status.COUNTED.value)
+
+    @cached_property
+    def votes(self) -> Votes:
+        return Votes.from_frame(self.answers, self.items.ids)
+
+    @cached_property
+    def constraints(self) -> Constraints:
+        decided = (np.array(pairs, dtype=int).reshape(-1, 2) for pairs in decided_pairs(self.project))
+        same, different = (Pairs.of(*self.codes[pairs[(pairs < len(self.codes)).all(axis=1)]].T) for pairs in decided)
+        free = self.project.duplicate_free_sources
+        return Constraints.of(self.items, same=same, different=different, duplicate_free=free)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """Answers do not change it, so it is stored, and a later round is spared the search for candidates."""
+        project = self.project
+        own = list(storage.kept_files(project, "pairs").values_list("pk", flat=True))
+        basis = digest(json.dumps([EVIDENCE_VERSION, project.item_count, project.columns, project.seed, own]))
+        if stored := storage.kept_files(project, "evidence").filter(name=basis).last():
+            arrays = read_arrays(stored)
+            pairs, names, notes = Pairs(arrays["left"], arrays["right"]), arrays["names"], arrays["notes"]
+            return Evidence(pairs, arrays["features"], tuple(names.tolist()), arrays["prior"], tuple(notes.tolist()))
+        found = pair_evidence(
+            self.items, only=self._own_pairs(), shards=self.shards, progress=self.progress, seed=project.seed
+        )
+        arrays = {"left": found.pairs.left, "right": found.pairs.right, "features": found.features}
+        arrays |= {"prior": found.prior, "names": np.array(found.names, str), "notes": np.array(found.notes, str)}
+        file = store_arrays(project, "evidence", arrays, basis)
+        with transaction.atomic():
+            # Another job may be reading the old file, so it is left to the sweep.
+            storage.kept_files(project, "evidence").update(kept=False)
+            storage.keep(file)
+        return found
+
+    def _own_pairs(self) -> Pairs | None:
+        own = own_pairs(self.project)
+        return None if own is None else Pairs.of(self.items.codes(own["left"]), self.items.codes(own["right"]))

@@ -1,0 +1,46 @@
+import os
+import sys
+from secrets import token_urlsafe
+from typing import Any
+
+from django.conf import settings
+
+from crowdlink.management.commands import serve
+from crowdlink.server.children import command
+from labeling.models import Project, User
+
+IN_DEMO_FOLDER = "CROWDLINK_DEMO"
+USER = "admin"
+
+
+class Command(serve.Command):
+    help = "Start a server with sample projects, in a data folder of its own."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if os.environ.get(IN_DEMO_FOLDER):
+            super().handle(*args, **options)
+            return
+        # Settings are read once, so the demo starts anew with its own. It never touches a real database.
+        own = {IN_DEMO_FOLDER: "1", "CROWDLINK_DATA_DIR": str(settings.DATA_DIR / "demo")}
+        arguments = command("demo", *(f"--{name}={options[name]}" for name in ("host", "port", "processes")))
+        os.execve(sys.executable, arguments, os.environ | own | {"DATABASE_URL": "", "REDIS_URL": ""})
+
+    def announce(self, url: str) -> None:
+        user, _ = User.objects.get_or_create(username=USER, defaults={"is_staff": True, "is_superuser": True})
+        if not user.password:
+            self.stdout.write("Making the sample projects…")
+            self.stdout.flush()
+            # Imported here, since only the first start needs the mathematics in this process.
+            from crowdlink.demo.projects import create_samples
+
+            # The password is set last, so any projects are what a start that was cut short left behind.
+            Project.objects.all().delete()
+            create_samples(user)
+        password = token_urlsafe(12)
+        user.set_password(password)
+        user.save()
+        lines = ["", f"Admin:    {url}/admin/", f"User:     {USER}", f"Password: {password}", "", "Label as a worker:"]
+        for project in Project.objects.filter(state=Project.State.OPEN).order_by("pk"):
+            lines.append(f"  {url}{project.worker_path}  {project.name}")
+        lines += ["", f"The demo's data is in {settings.DATA_DIR}. Each start makes a new password. Ctrl+C stops it."]
+        self.stdout.write("\n".join(lines))

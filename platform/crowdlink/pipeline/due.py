@@ -1,0 +1,83 @@
+"""Whether a project is due for planning or for a run.
+
+Each plan and each run notes the state of the project that it saw. Nothing is due while that still holds, so a
+job that fails is not started again until something has changed.
+"""
+
+from datetime import timedelta
+from math import ceil
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from labeling import budget, hits, leases, storage
+from labeling.models import Job, Project
+from labeling.projects import LAUNCH_JOB, answer_count
+
+PLAN_JOB = "plan"
+RUN_JOB = "run"
+FIRST_RUN_SHARE = 1 / 5
+RUN_GROWTH = 1.5
+# The next round is planned when this share of the last is still unclaimed.
+LOW_WATER = 1 / 4
+
+Seen = dict[str, Any]
+
+
+def seen_by_run(project: Project) -> Seen:
+    return {"answers": answer_count(project, "counted"), "revision": project.revision}
+
+
+def seen_by_plan(project: Project) -> Seen:
+    asked = ["item_count", "workers_per_hit", "budget", "target_quality", "planning_done"]
+    return {**seen_by_run(project), **{name: getattr(project, name) for name in asked}, "drained": drained(project)}
+
+
+def drained(project: Project) -> bool:
+    """No HIT is held, and none can be handed out."""
+    available = not project.closed and budget.remaining(project) != 0 and hits.open_hits(project).exists()
+    # In this order: a HIT that is claimed between the two questions shows as a lease.
+    return not available and not leases.leases_of(project).exists()
+
+
+def labeling_over(project: Project) -> bool:
+    planned = project.planning_done and project.planned_items == project.item_count
+    return (project.closed or planned or budget.remaining(project) == 0) and drained(project)
+
+
+def plan_due(project: Project) -> bool:
+    if project.closed or (project.planning_done and project.planned_items == project.item_count):
+        return False
+    last = _last(project, PLAN_JOB, LAUNCH_JOB)
+    if last is None:
+        return True
+    if last.state in Job.UNFINISHED or _seen(last) == seen_by_plan(project):
+        return False
+    if project.planned_items < project.item_count or project.workers.filter(idle_at__gt=last.created_at).exists():
+        return True
+    enough = max(hits.active_workers(project).count(), int(LOW_WATER * last.result.get("open_hits", 0)))
+    return not hits.open_hits(project)[enough:].exists()
+
+
+def run_due(project: Project, *, at_the_end: bool) -> bool:
+    last, now = _last(project, RUN_JOB), seen_by_run(project)
+    if last is None:
+        first = project.train_after or ceil(FIRST_RUN_SHARE * min(project.planned_answers, project.budget or 10**18))
+        return at_the_end or now["answers"] >= max(first, 1) or storage.kept_files(project, "answers").exists()
+    before = _seen(last)
+    if last.state in Job.UNFINISHED or before == now:
+        return False
+    if at_the_end or now["answers"] >= max(RUN_GROWTH * before["answers"], project.train_after or 1):
+        return True
+    # A reviewer makes decisions in bursts, and each need not have a run of its own.
+    rested = timezone.now() - timedelta(seconds=settings.PATIENCE_SECONDS / 4)
+    return now["revision"] != before["revision"] and (last.finished_at or last.created_at) < rested
+
+
+def _last(project: Project, *kinds: str) -> Job | None:
+    return project.jobs.filter(kind__in=kinds).order_by("pk").last()
+
+
+def _seen(job: Job) -> Seen:
+    return job.params.get("seen", {"answers": 0, "revision": -1})

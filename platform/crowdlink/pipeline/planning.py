@@ -1,0 +1,61 @@
+"""The jobs that make HITs: the launch, and each later round."""
+
+from crowdlink.pipeline import due
+from labeling import hits, projects
+from labeling.jobs.attempts import Attempt, job_handler
+from labeling.models import Project
+from learning.designs import next_plan
+from learning.inputs import Inputs
+from learning.models import Round
+
+
+@job_handler(projects.LAUNCH_JOB)
+def launch(attempt: Attempt) -> None:
+    projects.check_launchable(attempt.project)
+    if attempt.project.state == Project.State.FINISHED:
+        with attempt.holding():
+            hits.bring_back_stranded(attempt.project)
+    _plan(attempt, opening=True)
+
+
+@job_handler(due.PLAN_JOB)
+def plan(attempt: Attempt) -> None:
+    _plan(attempt, opening=False)
+
+
+def _plan(attempt: Attempt, *, opening: bool) -> None:
+    project = attempt.project
+    seen = due.seen_by_plan(project)
+    attempt.remember(seen=seen)
+    planned_for = _settings(project)
+    made = next_plan(Inputs(project, attempt.progress))
+    with attempt.publishing():
+        projects.lock(project)
+        if project.state == Project.State.DRAFT and _settings(project) != planned_for:
+            raise RuntimeError("The settings changed while the HITs were being made.")
+        made.store(project)
+        project.planned_items = seen["item_count"]
+        # If the project changed meanwhile, the plan was made for another, and its last word does not hold.
+        project.planning_done = made.done and _settings(project) == planned_for
+        project.save(update_fields=["planned_items", "planning_done"])
+        if opening:
+            projects.open_(project)
+        if made.estimated_quality is not None:
+            Round.objects.create(
+                project=project,
+                answers=seen["answers"],
+                new_slots=made.new_slots,
+                estimated_quality=made.estimated_quality,
+            )
+        after = {"planning_done": project.planning_done, "drained": seen["drained"] and not made.new_slots}
+        attempt.remember(seen=seen | after)
+        attempt.result = {
+            "new_answers_wanted": made.new_slots,
+            "open_hits": hits.open_hits(project).count(),
+            "notes": made.notes,
+        }
+
+
+def _settings(project: Project) -> list[object]:
+    names = projects.FIXED_AT_LAUNCH | projects.FIXED_AT_LAUNCH_IF_RANDOM | projects.CHANGE_THE_PLAN
+    return [getattr(project, name) for name in ["revision", *sorted(names)]]

@@ -1,0 +1,101 @@
+"""The periodic look at every project that is under way. It is safe to run in several processes at once."""
+
+import logging
+import time
+from collections.abc import Callable
+from functools import lru_cache
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from aggregation.models import Run
+from aggregation.results import latest_run
+from crowdlink.pipeline import due
+from crowdlink.pipeline.status import request_run
+from labeling import hits, leases, projects, storage
+from labeling.jobs import recovery
+from labeling.jobs.queue import enqueue, send_ready
+from labeling.models import Job, Project, StoredFile, Worker
+
+log = logging.getLogger(__name__)
+
+State = Project.State
+SWEEP_SECONDS = 1.0
+
+
+def plan_ahead(project: Project) -> None:
+    if project.state != State.OPEN:
+        return
+    if project.is_adaptive:
+        hits.set_aside_stranded(project)
+    _when(project, lambda: due.plan_due(project), lambda: enqueue(due.PLAN_JOB, project))
+
+
+def run_when_due(project: Project) -> None:
+    over = project.state == State.FINISHED or (project.state == State.OPEN and due.labeling_over(project))
+    _when(project, lambda: due.run_due(project, at_the_end=over), lambda: request_run(project))
+
+
+def finish(project: Project) -> None:
+    def is_over() -> bool:
+        if project.state != State.OPEN or not due.labeling_over(project):
+            return False
+        run = latest_run(project)
+        importing = project.jobs.filter(state__in=Job.UNFINISHED, lane=Job.Lane.QUICK).exists()
+        published = run and {"answers": run.answers, "revision": run.revision}
+        return not importing and published == due.seen_by_run(project)
+
+    def mark_finished() -> None:
+        project.state, project.finished_at = State.FINISHED, timezone.now()
+        project.save(update_fields=["state", "finished_at"])
+        log.info("Project %s is finished.", project.pk)
+        for hook in ON_FINISH:
+            hook(project)
+
+    _when(project, is_over, mark_finished)
+
+
+# Done for each project under way, on every sweep: keep them cheap, and leave real work to a job.
+STEPS: list[Callable[[Project], object]] = [leases.expire, plan_ahead, run_when_due, finish]
+# Done in the transaction that finishes a project.
+ON_FINISH: list[Callable[[Project], object]] = []
+# Done once an hour.
+CHORES: list[Callable[[], object]] = [storage.delete_abandoned]
+
+
+def sweep() -> None:
+    recovery.record_pulse()
+    recovery.requeue_stale()
+    for project in _under_way():
+        for step in STEPS:
+            try:
+                step(project)
+            except Exception:
+                log.exception("The sweep could not %s for project %s.", step.__name__, project.pk)
+    send_ready()
+    _do_chores(hour=int(time.time() // 3600))
+
+
+def _under_way() -> QuerySet[Project]:
+    """Open and paused projects, and others whose results are out of date."""
+    runs = Run.objects.filter(project=OuterRef("pk")).exclude(version=None)
+    imported = StoredFile.objects.filter(project=OuterRef("pk"), role="answers", kept=True)
+    outdated = (Exists(runs) | Exists(imported)) & ~Exists(runs.filter(revision=OuterRef("revision")))
+    late = Worker.objects.filter(project=OuterRef("pk"), answered_at__gt=F("project__finished_at"))
+    return Project.objects.filter(Q(state__in=[State.OPEN, State.PAUSED]) | outdated | Exists(late))
+
+
+def _when(project: Project, condition: Callable[[], bool], act: Callable[[], object]) -> None:
+    """Act if the condition holds. It is asked again under the project's lock, which most sweeps never take."""
+    if condition():
+        with transaction.atomic():
+            projects.lock(project)
+            if condition():
+                act()
+
+
+@lru_cache(maxsize=1)
+def _do_chores(hour: int) -> None:
+    for chore in CHORES:
+        chore()
