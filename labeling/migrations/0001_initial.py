@@ -227,6 +227,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='hit',
+            index=models.Index(condition=models.Q(('set_aside', True)), fields=['project'], name='hits_set_aside'),
+        ),
+        migrations.AddIndex(
+            model_name='hit',
             index=models.Index(fields=['project', 'purpose'], name='hits_by_purpose'),
         ),
         migrations.AddConstraint(

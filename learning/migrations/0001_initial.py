@@ -17,7 +17,6 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('answers', models.PositiveIntegerField()),
-                ('revision', models.PositiveIntegerField()),
                 ('new_slots', models.PositiveIntegerField()),
                 ('estimated_quality', models.FloatField(null=True)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
