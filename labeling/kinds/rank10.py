@@ -35,7 +35,7 @@ KIND = Kind(
         "When you see a scale, rate every candidate, from very likely to very unlikely.",
         "When you see a numbered list, drag the candidates into order, with the best match on top.",
     ),
-    scale={5: "Very likely", 4: "Likely", 3: "Neutral", 2: "Unlikely", 1: "Very unlikely"},
+    scale={5: "Very likely", 4: "Likely", 3: "Possible", 2: "Unlikely", 1: "Very unlikely"},
     first_step=first_step,
     read=read,
     most_candidates=10,

@@ -3,14 +3,11 @@
 from django.http import HttpRequest
 
 from labeling import joining, leases, submissions
-from labeling.claims import NoHit, claim
+from labeling.claims import claim
 from labeling.errors import InputError
 from labeling.models import Assignment, Project, Worker
-from labeling.worker import lookups
+from labeling.worker import lookups, replies
 from labeling.worker.protocol import Json, Refusal, bearer_token, flag_in, json_call, text_in
-from labeling.worker.tasks import task_of
-
-RETRY_SECONDS = 2
 
 
 @json_call
@@ -25,21 +22,8 @@ def join(request: HttpRequest, key: str, body: Json) -> Json:
 @json_call
 def next_hit(request: HttpRequest, key: str, body: Json) -> Json:
     worker, holds_lease = _caller(request, key)
-    project, assignment = worker.project, claim(worker, may_hold=holds_lease)
-    if assignment is NoHit.WAIT:
-        return {"status": "wait", "retry_after": RETRY_SECONDS}
-    if assignment is NoHit.FINISHED:
-        return {"status": "finished", "completion_code": joining.completion_code(worker)}
-    task = task_of(project, assignment.hit.step, assignment)
-    return {
-        "status": "task",
-        "assignment": assignment.pk,
-        "kind": project.kind,
-        "step": task.step,
-        "expires_at": assignment.expires_at.isoformat(),
-        **({} if task.query is None else {"query": task.query}),
-        "items": [{"key": key, "fields": fields} for key, fields in task.items.items()],
-    }
+    as_html = flag_in(body, "html")
+    return replies.reply_to(worker, claim(worker, may_hold=holds_lease), as_html)
 
 
 @json_call

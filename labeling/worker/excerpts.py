@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 EXCERPT_CHARACTERS = 320
 MOST_PASSAGES = 2
+SENTENCE_CHARACTERS = 60
 LONGEST_NAME = 100
 
 
@@ -36,13 +37,18 @@ class Name:
 def excerpt(text: str, name: Name) -> str:
     """A passage or two around the name, or the text's beginning if the name is not in it."""
     starts: list[int] = []
-    for place in name.places(text):
-        if len(starts) < MOST_PASSAGES and (not starts or place > starts[-1] + EXCERPT_CHARACTERS):
+    for place in sorted(name.places(text), key=lambda place: not _is_in_sentence(text, place)):
+        if len(starts) < MOST_PASSAGES and all(abs(place - start) > EXCERPT_CHARACTERS for start in starts):
             starts.append(place)
     length = EXCERPT_CHARACTERS // max(1, len(starts))
     # What follows a name says more about its bearer than what precedes it.
-    passages = [_passage(text, max(0, start - length // 5), length) for start in starts or [0]]
-    return " ".join(passages).replace("… …", "…")
+    passages = [_passage(text, max(0, start - length // 5), length) for start in sorted(starts) or [0]]
+    return " ".join(passages).replace("… …", " … ")
+
+
+def _is_in_sentence(text: str, place: int) -> bool:
+    """Menus and headings come in short lines, and say little."""
+    return len(text[place : place + SENTENCE_CHARACTERS].partition("\n")[0]) == SENTENCE_CHARACTERS
 
 
 def _passage(text: str, start: int, length: int) -> str:

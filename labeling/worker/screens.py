@@ -27,22 +27,24 @@ HEADERS = {
 STAGES = {"tutorial": "Practice: you will see the right answer", "qualification": "Qualification test"}
 
 
-def screen(name: str, **context: Any) -> SafeString:
-    return render_to_string(f"worker/{name}.html", context)
+def screen(template: str, **context: Any) -> SafeString:
+    return render_to_string(f"worker/{template}.html", context)
 
 
-def whole_page(name: str, status: int = 200, **context: Any) -> HttpResponse:
-    return HttpResponse(screen(name, **context), status=status, headers=HEADERS)
+def whole_page(template: str, status: int = 200, **context: Any) -> HttpResponse:
+    return HttpResponse(screen(template, **context), status=status, headers=HEADERS)
 
 
 def task_screen(project: Project, task: Task, stage: str = "") -> SafeString:
     kind, name = KINDS[project.kind], name_in(task)
+    # The isolates keep a right-to-left name from reordering the sentence around it.
+    about_name = f"Which pages are about the same \u2068{name.text}\u2069? Give them the same group number."
     return screen(
         project.kind,
         project=project,
         kind=kind,
         task=task,
-        question=project.question or kind.question,
+        question=project.question or (about_name if name.text else kind.question),
         stage=STAGES.get(stage, ""),
         name=name.text,
         cards=cards_of(task, project.columns_with("image"), name),

@@ -4,7 +4,6 @@ import { all, bringUp, make, nextOpen, numberOf, one } from "./dom.js";
 import { comparing } from "./words.js";
 
 const UNSURE = "unsure";
-const ARROWS = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 };
 
 // Steps of the golden angle keep neighbouring numbers far apart in colour.
 const paint = (element, group) => element.style.setProperty("--hue", (Number(group) * 137.5 + 122) % 360 || 0);
@@ -72,10 +71,11 @@ export function mount(root, draft) {
     },
     onKey(key, { target }) {
       const group = { n: "new", c: UNSURE }[key] ?? numbers[numberOf(key) - 1];
-      if (target.matches("select")) select(target.closest(".card"));
+      const across = cards.filter((card) => card.offsetTop === cards[0].offsetTop).length;
+      const stride = { arrowleft: -1, arrowright: 1, arrowup: -across, arrowdown: across }[key];
       if (group) choose(group);
       else if (target.closest("select, .whole")) return false;
-      else if (key in ARROWS) bringUp(cards[cards.indexOf(current) + ARROWS[key]]);
+      else if (stride) bringUp(cards[cards.indexOf(current) + stride]);
       else if (key === " " && target === current) for (const more of all("details", current)) more.open = !more.open;
       else return false;
       return true;

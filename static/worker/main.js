@@ -139,6 +139,10 @@ async function preview(example) {
 one("#open-help").onclick = () => one("#help").showModal();
 one("#bar").hidden = false;
 leaveTask();
+// The bar grows with its notices and groups, and must never cover the last item.
+new ResizeObserver(([bar]) => {
+  document.documentElement.style.setProperty("--bar", `${bar.contentRect.height}px`);
+}).observe(one("#bar"));
 // Another invitation differs only in the fragment, which loads no page.
 addEventListener("hashchange", () => location.reload());
 addEventListener("beforeunload", (event) => !hasStorage && memory.get("unsent") && event.preventDefault());

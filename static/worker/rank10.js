@@ -72,7 +72,7 @@ export function mount(root, draft) {
     blank: { ratings: {}, order: step === "order" ? keys : null, ordering: step === "order" },
     render() {
       const { order, ordering } = draft.state;
-      one(".matrix", root).hidden = ordering;
+      one(".scale", root).hidden = one(".matrix", root).hidden = ordering;
       one(".ordering", root).hidden = !ordering;
       for (const line of lines) {
         for (const radio of all("input", line)) radio.checked = Number(radio.value) === ratingOf(line);

@@ -69,8 +69,10 @@ export function openTask(root, mount, saved, onChange) {
     if (problem) {
       say(problem);
       root.classList.add("refused");
-    } else if (next) draft.change(next);
-    else return finish(kind.answer());
+    } else if (next) {
+      draft.change(next);
+      scrollTo(0, 0);
+    } else return finish(kind.answer());
     kind.focus();
   }
 

@@ -1,6 +1,6 @@
 // Marks the words that other cards share with the current one, and where a near twin differs from it.
 
-import { all, make } from "./dom.js";
+import { all, make, one } from "./dom.js";
 
 // A model or phone number stays one word, however it is punctuated.
 const WORD = /([A-Za-z]*\d\w*(?:[-./]\w+)*|[A-Za-z]+-\w*\d\w*|\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+)/u;
@@ -14,11 +14,11 @@ const telling = (word) => word.length > 6 || /\d\d/.test(word) || (word.length >
 function wrapWords(card) {
   const words = [];
   for (const field of all("[data-words]", card)) {
-    const prose = field.textContent.length > PROSE_CHARACTERS || Boolean(field.closest(".text"));
+    const prose = field.textContent.length > PROSE_CHARACTERS || Boolean(one(".text", card));
     // Text inside <b> is the name that every page shares.
     for (const node of [...field.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)) {
       const parts = node.data.split(WORD).map((part, index) => {
-        if (index % 2 === 0 || (prose && !telling(part))) return part;
+        if (index % 2 === 0 || /^[a-z]$/i.test(part) || (prose && !telling(part))) return part;
         words.push({ element: make("span", { textContent: part }), text: plain(part), prose });
         return words.at(-1).element;
       });
@@ -29,9 +29,9 @@ function wrapWords(card) {
   return { words, every: textsOf(words), short: textsOf(words.filter((word) => !word.prose)) };
 }
 
-function areTwins(one, other) {
-  const shared = [...one.short].filter((text) => other.short.has(text)).length;
-  return shared > 0 && 2 * shared >= TWIN_OVERLAP * (one.short.size + other.short.size);
+function areTwins(some, other) {
+  const shared = [...some.short].filter((text) => other.short.has(text)).length;
+  return shared > 0 && 2 * shared >= TWIN_OVERLAP * (some.short.size + other.short.size);
 }
 
 export function comparing(cards) {
@@ -44,9 +44,10 @@ export function comparing(cards) {
       const twin = against.some((other) => areTwins(each, other));
       for (const { element, text, prose } of each.words) {
         const shared = against.some((other) => other.every.has(text));
-        // What every card has tells none apart.
-        const everywhere = shared && others.length > 2 && wrapped.every((other) => other.every.has(text));
-        element.className = everywhere ? "" : shared ? "shared" : twin && !prose ? "differs" : "";
+        // What most cards have tells few apart, so it is marked faintly.
+        const holders = wrapped.filter((other) => other.every.has(text)).length;
+        const usual = holders > 3 && holders * 2 > cards.length;
+        element.className = shared ? `shared${usual ? " usual" : ""}` : twin && !prose ? "differs" : "";
       }
     }
   };
