@@ -5,14 +5,13 @@ import random
 from enum import Enum
 
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from labeling import budget, leases, slots
-from labeling.hits import open_hits
+from labeling import budget, leases, slots, waiting
 from labeling.models import Assignment, Hit, Project, Worker
-
-Status = Assignment.Status
+from labeling.quality.schedule import check_due
+from labeling.recruiting.ending import is_capped, note_finished
+from labeling.waiting import Prospect
 
 # A worker who returns to a HIT whose lease ran out gets the same assignment, so a page still open can submit.
 _ASSIGN = f"""
@@ -36,39 +35,59 @@ def claim(worker: Worker, *, may_hold: bool = True) -> Assignment | NoHit:
 
     A caller that has just seen them hold no lease saves a statement with `may_hold=False`.
     """
+    found = _hit_or_prospect(worker, may_hold)
+    if isinstance(found, Assignment):
+        return found
+    if waiting.should_wait(worker, found):
+        return NoHit.WAIT
+    note_finished(worker)
+    return NoHit.FINISHED
+
+
+def _hit_or_prospect(worker: Worker, may_hold: bool) -> Assignment | Prospect:
     project = worker.project
     if worker.paused or project.state == Project.State.FINISHED:
-        return NoHit.FINISHED
-    if may_hold and (held := _renewed(worker)):
+        return Prospect.NEVER
+    if may_hold and (held := leases.held_by(worker)) and leases.renew(held):
         return held
-    if project.closed:
-        return NoHit.FINISHED
+    if project.closed or is_capped(worker):
+        return Prospect.NEVER
     if project.state != Project.State.OPEN:
-        return NoHit.WAIT
-    assignment = _lease(worker)
-    if assignment is None and leases.expire(project):
-        assignment = _lease(worker)
-    if assignment:
+        return Prospect.LATER
+    check = check_due(worker)
+    if worker.paused:
+        return Prospect.NEVER
+    if assignment := _lease(worker, check):
+        return assignment
+    if leases.expire(project) and (assignment := _lease(worker, check)):
+        return assignment
+    if (hoarded := leases.hoarded(worker)) and (assignment := _lease(worker, check, instead_of=hoarded)):
         return assignment
     Worker.objects.filter(pk=worker.pk).update(idle_at=timezone.now())
-    return NoHit.WAIT if _more_may_come(worker) else NoHit.FINISHED
+    return waiting.prospect_of(worker)
 
 
-def _renewed(worker: Worker) -> Assignment | None:
-    held = leases.held_by(worker)
-    return held if held and leases.renew(held) else None
-
-
-def _lease(worker: Worker) -> Assignment | None:
+def _lease(worker: Worker, check: Hit | None, instead_of: Assignment | None = None) -> Assignment | None:
+    """Lease the check HIT, or else work. A check is paid for, so it is given only while there is work too."""
     try:
         with transaction.atomic():
-            if budget.reserve(worker.project) and (hit := slots.take_next(worker)):
-                return _assign(worker, hit)
+            if instead_of:
+                leases.release(worker.project, instead_of)
+            if _afford(worker.project, check):
+                hit = slots.take_next(worker) if check is None else check if slots.has_next(worker) else None
+                if hit:
+                    return _assign(worker, hit)
             transaction.set_rollback(True)
             return None
     except IntegrityError:
         # The worker asked twice at once, and the other request won.
         return leases.held_by(worker)
+
+
+def _afford(project: Project, check: Hit | None) -> bool:
+    if check and not budget.is_paid(check):
+        return budget.remaining(project) != 0
+    return budget.reserve(project)
 
 
 def _assign(worker: Worker, hit: Hit) -> Assignment:
@@ -83,20 +102,3 @@ def _assign(worker: Worker, hit: Hit) -> Assignment:
         assignment.hit = hit
         return assignment
     raise IntegrityError("The worker dealt with this HIT in the meantime.")
-
-
-def _more_may_come(worker: Worker) -> bool:
-    """Whether the design may make more HITs, or someone else may give up one that this worker could do."""
-    project = worker.project
-    project.refresh_from_db(fields=["planning_done", "planned_items", "item_count", "budget", "spent"])
-    if budget.remaining(project) == 0:
-        return leases.leases_of(project).exists()
-    if not project.planning_done or project.planned_items < project.item_count:
-        return True
-    dealt_with = worker.assignments.exclude(status=Status.EXPIRED)
-    held = leases.leases_of(project).filter(hit__purpose=Hit.Purpose.WORK, hit__set_aside=False)
-    return (
-        held.exclude(Exists(dealt_with.filter(hit=OuterRef("hit")))).exists()
-        # A free HIT is passed over while another claim has its row locked.
-        or open_hits(project).exclude(Exists(dealt_with.filter(hit=OuterRef("pk")))).exists()
-    )

@@ -1,6 +1,7 @@
-"""Becoming a worker of a project, and being recognised as one."""
+"""A worker's row and token. Who may have them is for `labeling.recruiting.entry` to say."""
 
 from secrets import token_hex
+from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.utils.crypto import salted_hmac
@@ -10,23 +11,36 @@ from labeling.models import Project, Worker
 from labeling.secrets import digest, new_secret
 
 LONGEST_ID = 200
+ID_TAKEN = (
+    "Someone has already joined with this id. If it was you, open the link in the browser that you "
+    "used then, or ask the requester for a personal invitation."
+)
 
 
-def join(project: Project, name: str = "", *, simulated: bool = False) -> tuple[Worker, str]:
-    """A new worker and their token. An id that is taken stays with whoever holds its token."""
-    name = name.strip() or f"worker-{token_hex(5)}"
+def checked_id(name: str) -> str:
+    name = name.strip()
     if len(name) > LONGEST_ID or not name.isprintable():
         raise InputError(f"A worker id is one line of at most {LONGEST_ID} characters.")
-    token = new_secret()
+    return name
+
+
+def join(project: Project, name: str = "", *, token: str = "", **fields: Any) -> tuple[Worker, str]:
+    """A new worker and their token. An id that is taken stays with whoever holds its token."""
+    name = checked_id(name) or f"worker-{token_hex(5)}"
+    token = token or new_secret()
     try:
         with transaction.atomic():
-            worker = project.workers.create(name=name, token_digest=digest(token), simulated=simulated)
+            worker = project.workers.create(name=name, token_digest=digest(token), **fields)
     except IntegrityError:
-        raise ConflictError(
-            "Someone has already joined with this id. If it was you, open the link in the browser that you "
-            "used then, or ask the requester for a personal invitation."
-        ) from None
+        raise ConflictError(ID_TAKEN) from None
     return worker, token
+
+
+def replace_token(worker: Worker) -> str:
+    """A new token. The old one stops working."""
+    token = new_secret()
+    Worker.objects.filter(pk=worker.pk).update(token_digest=digest(token))
+    return token
 
 
 def worker_for_token(project_key: str, token: str) -> Worker | None:
@@ -36,4 +50,5 @@ def worker_for_token(project_key: str, token: str) -> Worker | None:
 
 
 def completion_code(worker: Worker) -> str:
+    """The worker's own code, where no service expects a fixed one."""
     return salted_hmac("completion code", str(worker.pk), algorithm="sha256").hexdigest()[:10].upper()

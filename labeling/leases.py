@@ -4,15 +4,18 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from labeling import budget, slots
-from labeling.models import Assignment, Project, Worker
+from labeling.models import Assignment, Hit, Project, Worker
 
 Status = Assignment.Status
 # A page that is left open renews its lease, but may not hold a slot for ever.
 LONGEST_HOLD_IN_LEASES = 8
+# How many leases one address must hold, and for how long, before `hoarded` looks at them.
+HOARD, LARGE_HOARD = 3, 10
+GRACE = timedelta(minutes=3)
 
 
 def lease_length() -> timedelta:
@@ -44,6 +47,28 @@ def release(project: Project, assignment: Assignment, status: str = Status.EXPIR
         budget.refund(project)
     slots.free(project, [assignment.hit_id])
     return True
+
+
+def give_back(worker: Worker) -> None:
+    if held := held_by(worker):
+        release(worker.project, held)
+
+
+def hoarded(worker: Worker) -> Assignment | None:
+    """A lease that may be taken for this worker, who has nothing to do, from one person's many identities.
+
+    It looks like that when several are held at one address by people who have never answered. If it is an
+    office after all, little is lost: the answer is still kept and paid.
+    """
+    held = leases_of(worker.project).filter(hit__purpose__in=[Hit.Purpose.WORK, Hit.Purpose.GOLD])
+    by_address = held.exclude(worker__address="").values_list("worker__address").annotate(count=Count("pk"))
+    for address, count in by_address.filter(count__gte=HOARD).order_by("-count")[:1]:
+        untried, old = Q(worker__answers=F("worker__warm_ups")), Q(leased_at__lt=timezone.now() - GRACE)
+        loose = untried | old if count >= LARGE_HOARD and address != worker.address else untried & old
+        dealt_with = worker.assignments.filter(hit=OuterRef("hit")).exclude(status=Status.EXPIRED)
+        useful = held.filter(loose, ~Exists(dealt_with), worker__address=address, hit__set_aside=False)
+        return useful.select_related("hit").order_by("leased_at").first()
+    return None
 
 
 def expire(project: Project) -> int:

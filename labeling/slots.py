@@ -11,18 +11,15 @@ from labeling.models import Assignment, Hit, Project, Worker
 
 # SQL because the ORM has no UPDATE … RETURNING. The condition repeats the partial index's, so that both
 # databases use it. A worker whose lease ran out may have that HIT again.
-_TAKE_NEXT = f"""
-    UPDATE {Hit._meta.db_table} SET taken = taken + 1
-    WHERE id = (
-        SELECT id FROM {Hit._meta.db_table} AS hit
-        WHERE project_id = %s AND id > %s AND NOT set_aside AND taken < slots AND NOT EXISTS (
-            SELECT 1 FROM {Assignment._meta.db_table}
-            WHERE hit_id = hit.id AND worker_id = %s AND status <> 'expired'
-        )
-        ORDER BY id LIMIT 1 {{lock}}
+_NEXT = f"""
+    SELECT id FROM {Hit._meta.db_table} AS hit
+    WHERE project_id = %s AND id > %s AND NOT set_aside AND taken < slots AND NOT EXISTS (
+        SELECT 1 FROM {Assignment._meta.db_table}
+        WHERE hit_id = hit.id AND worker_id = %s AND status <> 'expired'
     )
-    RETURNING *
+    ORDER BY id LIMIT 1
 """
+_TAKE_NEXT = f"UPDATE {Hit._meta.db_table} SET taken = taken + 1 WHERE id = ({_NEXT} {{lock}}) RETURNING *"
 
 
 def take_next(worker: Worker) -> Hit | None:
@@ -32,6 +29,11 @@ def take_next(worker: Worker) -> Hit | None:
         for hit in Hit.objects.raw(sql, [worker.project_id, after, worker.pk]):
             return hit
     return None
+
+
+def has_next(worker: Worker) -> bool:
+    """Whether any HIT has a free slot that this worker can use."""
+    return any(Hit.objects.raw(_NEXT, [worker.project_id, after, worker.pk]) for after in (worker.cursor, 0))
 
 
 def take(hit: Hit) -> bool:

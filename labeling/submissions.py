@@ -1,4 +1,4 @@
-"""Storing an answer or a skip. The first one stands, and sending it again succeeds and changes nothing."""
+"""Storing an answer or a skip. The first answer stands, and sending it again succeeds and changes nothing."""
 
 from typing import Any
 
@@ -7,21 +7,14 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from labeling import budget, leases, slots
-from labeling.errors import InputError
+from labeling.hits import SKIPS_TO_SET_ASIDE
 from labeling.kinds import read_answer
 from labeling.models import Assignment, Hit, Worker
+from labeling.pay.earnings import rate_for
+from labeling.recruiting.addresses import skip_is_credible
+from labeling.recruiting.ending import is_capped
 
 Status = Assignment.Status
-SKIPS_TO_SET_ASIDE = 3
-
-
-def assignment_of(worker: Worker, pk: object) -> Assignment:
-    """The worker's own assignment, by the id that a request gave."""
-    text = str(pk)
-    if text.isascii() and text.isdecimal() and len(text) < 19:
-        for assignment in worker.assignments.filter(pk=text).select_related("hit"):
-            return assignment
-    raise InputError("The request must name, as `assignment`, a HIT that was given to you.")
 
 
 def submit(worker: Worker, assignment: Assignment, payload: dict[str, Any]) -> None:
@@ -36,18 +29,23 @@ def submit(worker: Worker, assignment: Assignment, payload: dict[str, Any]) -> N
 @transaction.atomic
 def skip(worker: Worker, assignment: Assignment) -> None:
     """Free the slot. The HIT never returns to this worker, and is set aside once several have skipped it."""
-    Worker.objects.filter(pk=worker.pk).update(cursor=_cursor(assignment.hit))
+    hit, row = assignment.hit, Worker.objects.filter(pk=worker.pk)
+    is_work = hit.purpose == Hit.Purpose.WORK
+    row.update(cursor=hit.pk if is_work else F("cursor"))
     leases.release(worker.project, assignment)
-    if Assignment.objects.filter(pk=assignment.pk, status=Status.EXPIRED).update(status=Status.SKIPPED):
-        hit = Hit.objects.filter(pk=assignment.hit_id, purpose=Hit.Purpose.WORK)
-        hit.update(skips=F("skips") + 1, set_aside=Q(set_aside=True) | Q(skips__gte=SKIPS_TO_SET_ASIDE - 1))
+    if Assignment.objects.filter(pk=assignment.pk, status=Status.EXPIRED).update(status=Status.SKIPPED) and is_work:
+        row.update(skips=F("skips") + 1)
+        if skip_is_credible(worker):
+            enough = Q(set_aside=True) | Q(skips__gte=SKIPS_TO_SET_ASIDE - 1)
+            Hit.objects.filter(pk=hit.pk).update(skips=F("skips") + 1, set_aside=enough)
 
 
 @transaction.atomic
 def _store_on_time(worker: Worker, assignment: Assignment, answer: dict[str, Any]) -> bool:
     """The usual case, in two statements: the lease's slot and budget pass to the answer."""
-    stored = _tally(worker, assignment.hit, Status.COUNTED) and _write(
-        assignment, [Status.LEASED], answer, Status.COUNTED, credited=budget.is_paid(assignment.hit)
+    credited = budget.is_paid(assignment.hit)
+    stored = _tally(worker, assignment.hit, Status.COUNTED, credited) and _write(
+        assignment, [Status.LEASED], answer, Status.COUNTED, credited
     )
     transaction.set_rollback(not stored)
     return stored
@@ -55,37 +53,42 @@ def _store_on_time(worker: Worker, assignment: Assignment, answer: dict[str, Any
 
 @transaction.atomic
 def _store_after_lease(worker: Worker, assignment: Assignment, answer: dict[str, Any]) -> None:
-    """Keep an answer whose lease has ended. It is paid while the budget lasts, and counts if a slot is free."""
-    paused = Worker.objects.select_for_update(no_key=True).get(pk=worker.pk).paused
-    leases.release(worker.project, assignment)
-    if Assignment.objects.select_for_update().get(pk=assignment.pk).status in Assignment.ANSWERED:
+    """Keep an answer whose lease has ended. It is paid while the budget lasts, and counts if a slot is free.
+
+    One that follows a skip is paid only if it counts, or skipping would be a way to stock up on paid HITs.
+    """
+    project, hit = worker.project, assignment.hit
+    fresh = Worker.objects.select_for_update(no_key=True).get(pk=worker.pk)
+    fresh.project = project
+    leases.release(project, assignment)
+    before = Assignment.objects.select_for_update().get(pk=assignment.pk).status
+    if before in Assignment.ANSWERED:
         return
-    credited = budget.is_paid(assignment.hit) and budget.reserve(worker.project)
-    status = Status.EXCLUDED if paused else Status.COUNTED if slots.take(assignment.hit) else Status.LATE
-    _tally(worker, assignment.hit, status)
-    _write(assignment, [Status.EXPIRED, Status.SKIPPED], answer, status, credited=credited)
+    capped = is_capped(fresh)
+    credited = budget.is_paid(hit) and not capped and budget.reserve(project)
+    status = Status.EXCLUDED if fresh.paused else Status.COUNTED if not capped and slots.take(hit) else Status.LATE
+    if credited and before == Status.SKIPPED and status != Status.COUNTED:
+        budget.refund(project)
+        credited = False
+    _tally(worker, hit, status, credited)
+    _write(assignment, [Status.EXPIRED, Status.SKIPPED], answer, status, credited)
 
 
-def _tally(worker: Worker, hit: Hit, status: str) -> bool:
-    """Count the answer on the worker's row. A paused worker's cannot count."""
+def _tally(worker: Worker, hit: Hit, status: str, credited: bool) -> bool:
+    """Count the answer and its pay on the worker's row. A paused worker's cannot count."""
+    changes: dict[str, Any] = {"answers": F("answers") + 1, "answered_at": timezone.now()}
+    if hit.purpose == Hit.Purpose.WORK:
+        changes.update(cursor=hit.pk, counted=F("counted") + int(status == Status.COUNTED))
+    elif hit.purpose in Hit.WARM_UPS:
+        changes.update(warm_ups=F("warm_ups") + 1)
+    if credited and (rate := rate_for(worker.project, worker.recruiter)):
+        changes.update(earned=F("earned") + rate, priced=F("priced") + 1)
+    if worker.waiting_since or worker.finished_at:
+        changes.update(waiting_since=None, finished_at=None)
     row = Worker.objects.filter(pk=worker.pk)
-    counts = status == Status.COUNTED
-    return bool(
-        (row.filter(paused=False) if counts else row).update(
-            answers=F("answers") + 1,
-            counted=F("counted") + int(counts and hit.purpose == Hit.Purpose.WORK),
-            cursor=_cursor(hit),
-            answered_at=timezone.now(),
-        )
-    )
+    return bool((row.filter(paused=False) if status == Status.COUNTED else row).update(**changes))
 
 
-def _write(
-    assignment: Assignment, before: list[Status], answer: dict[str, Any], status: str, credited: bool
-) -> bool:
+def _write(assignment: Assignment, before: list[Status], answer: dict[str, Any], status: str, credited: bool) -> bool:
     row = Assignment.objects.filter(pk=assignment.pk, status__in=before)
     return bool(row.update(answer=answer, status=status, credited=credited, answered_at=timezone.now()))
-
-
-def _cursor(hit: Hit) -> int | F:
-    return hit.pk if hit.purpose == Hit.Purpose.WORK else F("cursor")

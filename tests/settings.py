@@ -9,6 +9,7 @@ _scratch = tempfile.mkdtemp(prefix="crowdlink-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 os.environ.update(
     CROWDLINK_DATA_DIR=_scratch,
+    CROWDLINK_PROLIFIC_API="",
     CROWDLINK_PUBLIC_URL="",
     CROWDLINK_SECRET_KEY="a key for the tests alone, of the length that the deployment checks ask for",
     DATABASE_URL=os.environ.get("CROWDLINK_TEST_DATABASE_URL", ""),

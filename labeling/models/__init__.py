@@ -1,8 +1,12 @@
+from labeling.models.crowd import Recruiter
 from labeling.models.files import Chunk, StoredFile
 from labeling.models.hits import Assignment, Hit
 from labeling.models.items import Item
 from labeling.models.jobs import Job, Pulse
+from labeling.models.pay import Payment, Payout
 from labeling.models.projects import Membership, Project
+from labeling.models.recruiting import Invitation, Study
+from labeling.models.reports import ItemReport
 from labeling.models.users import ApiToken, User
 from labeling.models.workers import Worker
 
@@ -11,12 +15,18 @@ __all__ = [
     "Assignment",
     "Chunk",
     "Hit",
+    "Invitation",
     "Item",
+    "ItemReport",
     "Job",
     "Membership",
+    "Payment",
+    "Payout",
     "Project",
     "Pulse",
+    "Recruiter",
     "StoredFile",
+    "Study",
     "User",
     "Worker",
 ]

@@ -21,11 +21,16 @@ class Hit(models.Model):
         TUTORIAL = "tutorial"
         QUALIFICATION = "qualification"
 
+    WARM_UPS = (Purpose.TUTORIAL, Purpose.QUALIFICATION)
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="hits", db_index=False)
     step = models.CharField(max_length=12, choices=Step)
     purpose = models.CharField(max_length=15, choices=Purpose, default=Purpose.WORK)
     # Item numbers. In the step "order" they stand in the crowd's order; otherwise their order means nothing.
     items = models.JSONField()
+    # The known answer of a HIT that is not work, as lists of item numbers: the groups, or the ranks from the
+    # best down. It leaves out items whose place is not known.
+    truth = models.JSONField(null=True)
     # Only work has slots. Each lease and each counted answer takes one; `labeling.slots` keeps the count.
     slots = models.PositiveSmallIntegerField()
     taken = models.PositiveSmallIntegerField(default=0)

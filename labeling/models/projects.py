@@ -1,15 +1,11 @@
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from labeling.models.crowd import CrowdSettings, between
 from labeling.models.users import User
 from labeling.secrets import new_link_key
 
 
-def between(low: float, high: float) -> list[MinValueValidator | MaxValueValidator]:
-    return [MinValueValidator(low), MaxValueValidator(high)]
-
-
-class Project(models.Model):
+class Project(CrowdSettings):
     """Jobs and workers write to this row too, so change it through `labeling.projects`, never by a whole save."""
 
     class Kind(models.TextChoices):

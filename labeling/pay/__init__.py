@@ -1,0 +1,1 @@
+"""What workers earn, and paying it once. Amounts are whole cents."""

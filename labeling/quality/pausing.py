@@ -1,0 +1,101 @@
+"""Pausing a worker, and reversing it. Answers change their status and nothing else, and stay paid."""
+
+from django.db import transaction
+from django.db.models import Count, F, Q
+from django.db.models.functions import Greatest
+
+from labeling import hits, leases, projects, slots
+from labeling.bulk import batches
+from labeling.models import Assignment, Hit, Project, Worker
+from labeling.models.crowd import SERVICES
+from labeling.recruiting.addresses import neighbours
+
+Status = Assignment.Status
+BY_REQUESTER = "Paused by the requester."
+SMALLEST_CROWD = 3
+
+
+@transaction.atomic
+def pause(worker: Worker, reason: str = BY_REQUESTER) -> None:
+    """Give them no more HITs, exclude their answers, and let others take their places."""
+    _lock(worker)
+    if worker.paused:
+        return
+    leases.give_back(worker)
+    counted = worker.assignments.filter(status=Status.COUNTED)
+    for hit_ids in batches(list(counted.values_list("hit", flat=True))):
+        slots.free(worker.project, hit_ids)
+    worker.assignments.filter(status__in=[Status.COUNTED, Status.LATE]).update(status=Status.EXCLUDED)
+    _save(worker, changed=worker.hits_done > 0, paused=True, pause_reason=reason, counted=0)
+
+
+@transaction.atomic
+def pause_on_evidence(worker: Worker, reason: str) -> bool:
+    """Pause them unless the requester has ruled otherwise, or the project could not do without them."""
+    _lock(worker)
+    allowed = worker.project.auto_pause and not worker.trusted and _others_suffice(worker)
+    if allowed:
+        pause(worker, reason)
+    return allowed
+
+
+def pause_neighbours(worker: Worker) -> int:
+    """Pause everyone who joined from this worker's network, and say how many that was."""
+    others = list(neighbours(worker).filter(paused=False))
+    for other in others:
+        pause(other, "Paused by the requester, with everyone from the same network.")
+    return len(others)
+
+
+@transaction.atomic
+def reinstate(worker: Worker) -> None:
+    """Reverse a pause for good. An answer counts again unless others have filled its HIT, and is then late."""
+    _lock(worker)
+    if not worker.paused:
+        return
+    project, excluded = worker.project, worker.assignments.filter(status=Status.EXCLUDED)
+    excluded.exclude(hit__purpose=Hit.Purpose.WORK).update(status=Status.COUNTED)
+    restored = 0
+    for hit_ids in batches(list(excluded.values_list("hit", flat=True))):
+        # A slot that was withdrawn for want of workers is free too.
+        with_room = Hit.objects.filter(pk__in=hit_ids, taken__lt=Greatest("slots", project.workers_per_hit))
+        free = list(with_room.select_for_update(no_key=True).values_list("pk", flat=True))
+        Hit.objects.filter(pk__in=free).update(taken=F("taken") + 1, slots=Greatest("slots", F("taken") + 1))
+        restored += excluded.filter(hit__in=free).update(status=Status.COUNTED)
+    excluded.update(status=Status.LATE)
+    hits.recount_planned(project)
+    cleared = {"paused": False, "pause_reason": "", "flags": [], "finished_at": None}
+    _save(worker, changed=restored > 0, trusted=True, qualified=True, counted=restored, **cleared)
+
+
+def _lock(worker: Worker) -> None:
+    """Take the locks in the order that `labeling.slots` sets, and read both rows afresh."""
+    project = worker.project
+    worker.refresh_from_db(from_queryset=Worker.objects.select_for_update(no_key=True))
+    list(worker.assignments.filter(status=Status.LEASED).select_for_update())
+    projects.lock(project)
+    worker.project = project
+
+
+def _save(worker: Worker, *, changed: bool, **fields: object) -> None:
+    for name, value in fields.items():
+        setattr(worker, name, value)
+    worker.save(update_fields=list(fields))
+    if changed:
+        projects.outdate_results(worker.project)
+        projects.reopen(worker.project)
+
+
+def _others_suffice(worker: Worker) -> bool:
+    project = worker.project
+    # With nothing left to hand out there is nobody to stop, and the others have gone home.
+    if project.state == Project.State.FINISHED or project.closed:
+        return False
+    if project.planning_done and not hits.open_hits(project).exists():
+        return False
+    # The random design needs R different people for each HIT, unless a service keeps sending more.
+    needed = SMALLEST_CROWD
+    if not project.is_adaptive and project.recruiter not in SERVICES:
+        needed = max(needed, project.workers_per_hit)
+    others = project.workers.exclude(pk=worker.pk).aggregate(working=Count("pk", filter=Q(counted__gt=0)))
+    return others["working"] >= needed

@@ -1,0 +1,46 @@
+"""What a worker is told about the HITs before the work. Of a gold HIT they are told nothing."""
+
+from dataclasses import dataclass
+
+from labeling.models import Assignment, Hit
+from labeling.quality import marking
+
+
+@dataclass(frozen=True)
+class Feedback:
+    correct: bool
+    message: str
+    # The right answer in the stored form: "groups" or "ranks", parallel to the order shown.
+    expected: dict[str, list[int]]
+
+
+def stage_of(assignment: Assignment) -> str:
+    """The purpose of a tutorial or qualification HIT, and blank for the rest."""
+    return assignment.hit.purpose if assignment.hit.purpose in Hit.WARM_UPS else ""
+
+
+def feedback(assignment: Assignment) -> Feedback | None:
+    """For a tutorial HIT that has been answered."""
+    hit = assignment.hit
+    if hit.purpose != Hit.Purpose.TUTORIAL:
+        return None
+    assignment.refresh_from_db(fields=["answer"])
+    if assignment.answer is None:
+        return None
+    place = {item: index for index, items in enumerate(hit.truth or [], 1) for item in items}
+    expected = {"groups" if hit.step == Hit.Step.GROUP else "ranks": [place[item] for item in assignment.shown]}
+    faults = _faults(assignment)
+    return Feedback(not faults, " ".join(faults) or "That is right.", expected)
+
+
+def _faults(assignment: Assignment) -> list[str]:
+    marks = marking.marks(assignment)
+    found = {
+        "Some items that are the same were in different groups.": marks[marking.SAME, 0],
+        "Some items that are different were in one group.": marks[marking.DIFFERENT, 0],
+        "Each of these items can be placed.": marks[marking.SAME, 0.5] + marks[marking.DIFFERENT, 0.5],
+        "A weaker match stood above a better one.": marks[marking.ORDERED, 0],
+        # Ten candidates cannot all have different ratings, but they should not all have the same.
+        "Some of these match better than others.": marks[marking.ORDERED, 0.5] and not marks[marking.ORDERED, 1],
+    }
+    return [sentence for sentence, count in found.items() if count]
