@@ -2,10 +2,15 @@
 
 from django.http import HttpRequest
 
-from labeling import joining, leases, submissions
-from labeling.claims import claim
+from labeling import leases, submissions
+from labeling.claims import NoHit, claim
 from labeling.errors import InputError
+from labeling.kinds import item_keys
 from labeling.models import Assignment, Project, Worker
+from labeling.quality.reports import report_item
+from labeling.recruiting.addresses import client_address
+from labeling.recruiting.ending import leave
+from labeling.recruiting.entry import admit
 from labeling.worker import lookups, replies
 from labeling.worker.protocol import Json, Refusal, bearer_token, flag_in, json_call, text_in
 
@@ -15,7 +20,18 @@ def join(request: HttpRequest, key: str, body: Json) -> Json:
     project = Project.objects.filter(key=key).first()
     if project is None:
         raise Refusal(404, "not_found", "No project has this link. Check that you copied all of it.")
-    worker, token = joining.join(project, text_in(body, "worker"), simulated=flag_in(body, "simulated"))
+    arrival = body.get("arrival") or request.GET.dict()
+    if not isinstance(arrival, dict):
+        raise InputError("`arrival` must be an object of the link's parameters.")
+    worker, token = admit(
+        project,
+        name=text_in(body, "worker"),
+        arrival={name: text_in(arrival, name) for name in arrival},
+        consent=flag_in(body, "consent"),
+        simulated=flag_in(body, "simulated"),
+        address=client_address(request.META),
+        attempt=text_in(body, "attempt"),
+    )
     return {"token": token, "worker": worker.name}
 
 
@@ -31,15 +47,33 @@ def submit(request: HttpRequest, key: str, body: Json) -> Json:
     worker, assignment = _caller_and_assignment(request, key, body)
     if flag_in(body, "skip"):
         submissions.skip(worker, assignment)
-    else:
-        submissions.submit(worker, assignment, body)
-    return {"status": "ok"}
+        return {"status": "ok"}
+    submissions.submit(worker, assignment, body)
+    return {"status": "ok", **replies.feedback_on(worker.project, assignment)}
 
 
 @json_call
 def renew(request: HttpRequest, key: str, body: Json) -> Json:
     expires_at = leases.renew(_caller_and_assignment(request, key, body)[1])
     return {"expires_at": expires_at.isoformat() if expires_at else None}
+
+
+@json_call
+def report(request: HttpRequest, key: str, body: Json) -> Json:
+    worker, assignment = _caller_and_assignment(request, key, body)
+    numbers = dict(zip(item_keys(worker.project, assignment), assignment.shown, strict=True))
+    if (item := text_in(body, "key")) not in numbers:
+        raise InputError("The report must name, as `key`, an item of this HIT.")
+    report_item(worker, assignment, numbers[item], text_in(body, "reason"))
+    return {"status": "ok"}
+
+
+@json_call
+def finish(request: HttpRequest, key: str, body: Json) -> Json:
+    worker, _ = _caller(request, key)
+    as_html = flag_in(body, "html")
+    leave(worker)
+    return replies.reply_to(worker, NoHit.FINISHED, as_html)
 
 
 def _caller(request: HttpRequest, key: str) -> tuple[Worker, bool]:

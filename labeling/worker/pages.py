@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 
 from labeling.kinds import KINDS
 from labeling.models import Project
+from labeling.recruiting.entry import welcome
 from labeling.worker.screens import whole_page
 
 
@@ -16,5 +17,5 @@ def landing(request: HttpRequest, key: str) -> HttpResponse:
     return work_page(project)
 
 
-def work_page(project: Project, **context: object) -> HttpResponse:
-    return whole_page("work", 200, project=project, kind=KINDS[project.kind], **context)
+def work_page(project: Project, preview: str = "") -> HttpResponse:
+    return whole_page("work", project=project, kind=KINDS[project.kind], welcome=welcome(project), preview=preview)

@@ -11,6 +11,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from labeling.errors import ConflictError, InputError
+from labeling.recruiting.refusals import TryLaterError
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,8 @@ def json_call(call: Callable[[HttpRequest, str, Json], Json]) -> Callable[[HttpR
             return JsonResponse(call(request, key, _body(request)))
         except InputError as error:
             status, code = (409, "conflict") if isinstance(error, ConflictError) else (400, "invalid")
-            return _error(getattr(error, "status", status), getattr(error, "code", code), str(error))
+            headers = {"Retry-After": str(error.retry_after)} if isinstance(error, TryLaterError) else {}
+            return _error(getattr(error, "status", status), getattr(error, "code", code), str(error), **headers)
         except OperationalError:
             logger.exception("The database failed a worker's call.")
             return _error(503, "unavailable", "The database is not available. Send the same call again shortly.")

@@ -1,11 +1,17 @@
-"""What `next/` says: data for a program, or the same as HTML for the worker's page."""
+"""What the calls say: data for a program, or the same as HTML for the worker's page."""
+
+from collections import Counter
+from dataclasses import asdict
 
 from django.conf import settings
 from django.template.defaultfilters import pluralize
 
-from labeling import joining
 from labeling.claims import NoHit
-from labeling.models import Assignment, Worker
+from labeling.kinds import item_keys
+from labeling.models import Assignment, Project, Worker
+from labeling.pay.earnings import earnings_text
+from labeling.quality.tutorial import feedback, stage_of
+from labeling.recruiting.ending import ending, may_leave
 from labeling.worker.protocol import Json
 from labeling.worker.screens import screen, task_screen
 from labeling.worker.tasks import task_of
@@ -19,7 +25,24 @@ def reply_to(worker: Worker, claimed: Assignment | NoHit, as_html: bool) -> Json
         reply = _task(worker, claimed, as_html)
     else:
         reply = _wait(worker, as_html) if claimed is NoHit.WAIT else _end(worker, as_html)
-    return reply | {"tally": _tally(worker)} if as_html else reply
+    return reply | {"tally": _tally(worker), "may_finish": may_leave(worker)} if as_html else reply
+
+
+def feedback_on(project: Project, assignment: Assignment) -> Json:
+    """After a tutorial HIT, a verdict and each item's right place in words. Otherwise nothing."""
+    if (found := feedback(assignment)) is None:
+        return {}
+    notes = dict(zip(item_keys(project, assignment), _in_words(found.expected), strict=True))
+    return {"feedback": {"correct": found.correct, "message": found.message, "notes": notes}}
+
+
+def _in_words(expected: dict[str, list[int]]) -> list[str]:
+    if "ranks" in expected:
+        return [f"Right answer: place {rank}" for rank in expected["ranks"]]
+    # Letters, so that nobody compares them with the numbers that they chose. A HIT has at most 25 such groups.
+    shared = [group for group, size in Counter(expected["groups"]).items() if size > 1]
+    letters = {group: f"group {chr(ord('A') + index)}" for index, group in enumerate(shared)}
+    return [f"Right answer: {letters.get(group, 'on its own')}" for group in expected["groups"]]
 
 
 def _task(worker: Worker, assignment: Assignment, as_html: bool) -> Json:
@@ -33,7 +56,7 @@ def _task(worker: Worker, assignment: Assignment, as_html: bool) -> Json:
         "expires_at": assignment.expires_at.isoformat(),
     }
     if as_html:
-        html = task_screen(project, task)
+        html = task_screen(project, task, stage_of(assignment))
         return reply | {"html": html, "renew_after": settings.LEASE_SECONDS / RENEWALS_PER_LEASE}
     if task.query is not None:
         reply["query"] = task.query
@@ -46,10 +69,12 @@ def _wait(worker: Worker, as_html: bool) -> Json:
 
 
 def _end(worker: Worker, as_html: bool) -> Json:
-    end = {"completion_code": joining.completion_code(worker)}
-    reply = {"status": "finished", **end}
+    end = ending(worker)
+    reply = {"status": "finished", **{name: value for name, value in asdict(end).items() if value}}
     return reply | {"html": screen("end", worker=worker, ending=end)} if as_html else reply
 
 
 def _tally(worker: Worker) -> str:
-    return f"{worker.answers:,} task{pluralize(worker.answers)} done" if worker.answers else ""
+    done = f"{worker.hits_done:,} task{pluralize(worker.hits_done)} done" if worker.hits_done else ""
+    earned = earnings_text(worker)
+    return " · ".join(filter(None, [done, earned and f"{earned} earned"]))

@@ -45,7 +45,10 @@ function drag(rows, row, down, onDrop) {
   }
 
   const listen = (type, listener) => row.addEventListener(type, listener, { signal: listening.signal });
-  listen("pointermove", (move) => follow((pointer = move.clientY)));
+  listen("pointermove", (move) => {
+    pointer = move.clientY;
+    follow();
+  });
   for (const type of ["pointerup", "pointercancel", "lostpointercapture"]) listen(type, end);
   row.setPointerCapture(down.pointerId);
   row.classList.add("dragged");

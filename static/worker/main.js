@@ -35,18 +35,19 @@ function started() {
   return new Promise((resolve) => {
     one("#welcome").onsubmit = (event) => {
       event.preventDefault();
-      resolve(Boolean(event.target.consent?.checked));
+      const { consent, worker } = event.target;
+      resolve({ consent: consent?.checked, worker: worker?.value });
     };
   });
 }
 
 async function join() {
-  const consent = await started();
+  const form = await started();
   if (memory.get("token")) return;
   // With the same attempt, a join whose reply was lost gives the same worker again.
   memory.set("attempt", memory.get("attempt") ?? crypto.getRandomValues(new Uint32Array(6)).join("-"));
   try {
-    memory.set("token", (await server.call("join", { arrival, consent, attempt: memory.get("attempt") })).token);
+    memory.set("token", (await server.call("join", { ...form, arrival, attempt: memory.get("attempt") })).token);
     memory.set("attempt", null);
     one("#refusal").textContent = "";
   } catch (refusal) {
@@ -57,9 +58,13 @@ async function join() {
 async function send(answer) {
   memory.set("unsent", answer);
   try {
-    return await server.call("submit", answer);
-  } finally {
+    const reply = await server.call("submit", answer);
     memory.set("unsent", null);
+    return reply;
+  } catch (refusal) {
+    // Only a refused token leaves hope: the same person may come in again by their link.
+    if (refusal.status !== 401) memory.set("unsent", null);
+    throw refusal;
   }
 }
 
@@ -98,14 +103,28 @@ async function work({ html, assignment, renew_after }) {
   }
 }
 
+// Whoever has done what their reward covers may leave early, and may change their mind.
+function showStanding({ tally, status, may_finish }) {
+  const left = memory.get("left");
+  one("#tally").textContent = tally;
+  Object.assign(one("#finish"), {
+    hidden: !left && (!may_finish || status === "finished"),
+    textContent: left ? "Keep working" : "Finish now",
+    onclick() {
+      memory.set("left", !left);
+      location.reload();
+    },
+  });
+}
+
 async function live() {
   let complaint = "";
   for (let waits = 0; ; ) {
     while (!memory.get("token")) await join();
     try {
       if (memory.get("unsent")) await send(memory.get("unsent"));
-      const reply = await server.call("next", { html: true });
-      one("#tally").textContent = reply.tally;
+      const reply = await server.call(memory.get("left") ? "finish" : "next", { html: true });
+      showStanding(reply);
       waits = reply.status === "wait" ? waits + 1 : 0;
       if (reply.status === "task") {
         const working = work(reply);
@@ -119,8 +138,12 @@ async function live() {
       await pause(reply.retry_after * Math.min(5, Math.ceil(waits / 10)));
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
+      memory.set("left", null);
       if (refusal.status === 401) memory.set("token", null);
-      else await pause(1, say((complaint = refusal.message)));
+      else {
+        say((complaint = refusal.message));
+        await pause(1);
+      }
     }
   }
 }
@@ -137,6 +160,7 @@ async function preview(example) {
 }
 
 one("#open-help").onclick = () => one("#help").showModal();
+if (person.some(Boolean)) one("#naming")?.remove();
 one("#bar").hidden = false;
 leaveTask();
 // The bar grows with its notices and groups, and must never cover the last item.

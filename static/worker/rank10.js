@@ -65,7 +65,10 @@ export function mount(root, draft) {
     const row = target.closest("li");
     if (target.matches("button")) move(row, draft.state.order.indexOf(row.dataset.key) + Number(target.value));
   };
-  one("[data-back]", root)?.addEventListener("click", () => focus(change({ ordering: false })));
+  one("[data-back]", root)?.addEventListener("click", () => {
+    change({ ordering: false });
+    focus();
+  });
   makeDraggable(list, move);
 
   return {

@@ -92,7 +92,8 @@ export function openTask(root, mount, saved, onChange) {
   shown = (action, event) => {
     if (!resolve || (reviewing && action !== "submit")) return false;
     const common = { submit, undo, skip: () => finish({ skip: true }) }[action];
-    return common ? (common(), true) : kind.onKey(action, event);
+    common?.();
+    return Boolean(common) || kind.onKey(action, event);
   };
   one("#controls").hidden = false;
 
@@ -111,7 +112,7 @@ export function openTask(root, mount, saved, onChange) {
       const verdict = Object.assign(one(".verdict", root), { hidden: false });
       verdict.classList.toggle("right", correct);
       one("strong", verdict).textContent = correct ? "Right." : "Not quite.";
-      one("span", verdict).textContent = message;
+      one("span", verdict).textContent = correct ? "" : message;
       for (const item of all("[data-key]", root)) {
         const note = notes[item.dataset.key];
         if (note) (one(".name", item) ?? item).append(make("span", { className: "expected", textContent: note }));
