@@ -14,6 +14,7 @@ from labeling import storage
 from labeling.exports.answers import answer_frame
 from labeling.exports.items import items_of
 from labeling.exports.stored import own_pairs
+from labeling.jobs.queue import FETCH_JOB
 from labeling.maths.arrays import Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from labeling.models import Assignment, Project
@@ -75,7 +76,8 @@ class Inputs:
         """Answers do not change it, so it is stored, and a later round is spared the search for candidates."""
         project = self.project
         own = list(storage.kept_files(project, "pairs").values_list("pk", flat=True))
-        basis = digest(json.dumps([EVIDENCE_VERSION, project.item_count, project.columns, project.seed, own]))
+        fetches = project.jobs.filter(kind=FETCH_JOB).count()
+        basis = digest(json.dumps([EVIDENCE_VERSION, project.item_count, project.columns, project.seed, own, fetches]))
         if stored := storage.kept_files(project, "evidence").filter(name=basis).last():
             arrays = read_arrays(stored)
             pairs, names, notes = Pairs(arrays["left"], arrays["right"]), arrays["names"], arrays["notes"]

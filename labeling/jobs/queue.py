@@ -15,6 +15,8 @@ from labeling.models import Job, Project
 log = logging.getLogger(__name__)
 
 TASK_NAME = "crowdlink.job"
+# Fetching completes an import, so planning and runs wait for it even if they were queued first.
+FETCH_JOB = "fetch-pages"
 RESEND_AFTER = timedelta(seconds=15)
 
 
@@ -51,8 +53,11 @@ def ready_jobs() -> QuerySet[Job]:
         state__in=Job.UNFINISHED,
         pk__lt=OuterRef("pk"),
     )
+    fetching = Job.objects.filter(project=OuterRef("project"), kind=FETCH_JOB, state__in=Job.UNFINISHED)
     due = Job.objects.filter(state=Job.State.QUEUED, not_before__lte=timezone.now())
-    return due.filter(Q(serial=False) | ~Exists(ahead)).order_by("pk")
+    return due.filter(Q(serial=False) | (~Exists(ahead) & (Q(lane=Job.Lane.NETWORK) | ~Exists(fetching)))).order_by(
+        "pk"
+    )
 
 
 def send_ready(project_id: int | None = None) -> None:

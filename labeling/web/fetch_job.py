@@ -7,10 +7,11 @@ from labeling import projects, storage
 from labeling.bulk import batches
 from labeling.exports.items import item_batches, roles_of
 from labeling.jobs.attempts import Attempt, job_handler
+from labeling.jobs.queue import FETCH_JOB
 from labeling.models import Item, Project
 from labeling.tables.page_text import Page
 from labeling.web.crawler import Crawler
-from labeling.web.fetch_requests import FAILURE_COLUMNS, FAILURES, FETCH_JOB, column_named
+from labeling.web.fetch_requests import FAILURE_COLUMNS, FAILURES, column_named
 
 BATCH_PAGES = 24
 

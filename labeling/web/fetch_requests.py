@@ -4,11 +4,10 @@ import polars as pl
 
 from labeling.errors import ConflictError
 from labeling.exports.stored import stored_frame
-from labeling.jobs.queue import enqueue
+from labeling.jobs.queue import FETCH_JOB, enqueue
 from labeling.models import Job, Project
 from labeling.tables.table import column_key
 
-FETCH_JOB = "fetch-pages"
 FAILURES = "fetch-failures"
 FAILURE_COLUMNS = ("id", "url", "error")
 

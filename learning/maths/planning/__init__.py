@@ -1,6 +1,5 @@
 """Adaptive HITs: ask the questions whose answers would change the entities most, and stop when few are left."""
 
-from learning.maths.planning.cost import CostEstimate, estimate_cost
 from learning.maths.planning.rounds import Round, plan_round
 
-__all__ = ["CostEstimate", "Round", "estimate_cost", "plan_round"]
+__all__ = ["Round", "plan_round"]

@@ -1,17 +1,13 @@
-"""Where a project stands and what it will cost, for the admin and REST."""
+"""Where a project stands, for the admin and REST."""
 
 from dataclasses import dataclass
-
-from django.db.models import Count
 
 from aggregation.results import latest_run
 from crowdlink.pipeline import due
 from labeling import hits, leases, storage
 from labeling.errors import ConflictError
 from labeling.jobs.queue import enqueue_once
-from labeling.kinds import KINDS
-from labeling.maths.design import hit_count
-from labeling.models import Hit, Item, Job, Project
+from labeling.models import Job, Project
 from labeling.projects import answer_count
 
 
@@ -27,15 +23,6 @@ class Progress:
     share: float
     estimated_quality: float | None
     results_outdated: bool
-
-
-@dataclass(frozen=True)
-class Estimate:
-    hits: int
-    answers: int
-    low: int
-    high: int
-    """The range of the answers, which is exact for the random design."""
 
 
 def request_run(project: Project) -> Job:
@@ -61,30 +48,3 @@ def progress_of(project: Project) -> Progress:
         estimated_quality=quality,
         results_outdated=run is not None and (run.answers, run.revision) != (seen["answers"], seen["revision"]),
     )
-
-
-def estimate(project: Project) -> Estimate:
-    """The HITs and answers that the project's settings imply, saved or not."""
-    sizes = list(Item.visible(project).values("block").annotate(size=Count("pk")).values_list("size", flat=True))
-    overlap = project.workers_per_hit
-    if project.is_ranking:
-        step = KINDS[project.kind].first_step(project)
-        ordered = sum(size > 1 for size in sizes)
-        count = ordered if step == Hit.Step.RANK else len(sizes) + (ordered if step == Hit.Step.RATE else 0)
-        least = min(3, overlap) if project.is_adaptive else overlap
-        answers = [
-            count * least,
-            count * min(overlap, max(least, 12) if project.is_adaptive else overlap),
-            count * overlap,
-        ]
-    elif project.is_adaptive:
-        # Imported here, since the planner brings scikit-learn and SciPy, which slow the web server's start.
-        from learning.maths.planning import estimate_cost
-
-        cost = estimate_cost(sum(size for size in sizes if size > 1), hit_size=project.hit_size)
-        count, answers = cost.expected, [cost.low, cost.expected, cost.high]
-    else:
-        count = sum(hit_count(size, project.hit_size, project.hits_per_item) for size in sizes)
-        answers = [count * overlap] * 3
-    low, expected, high = (min(number, project.budget or number) for number in answers)
-    return Estimate(count, expected, low, high)

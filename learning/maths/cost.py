@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from math import ceil
 
-from learning.maths.scorer import Evidence
-
 
 @dataclass(frozen=True)
 class CostEstimate:
@@ -15,9 +13,7 @@ class CostEstimate:
     high: int
 
 
-def estimate_cost(
-    n_items: int, *, evidence: Evidence | None = None, hit_size: int = 10, budget: int | None = None
-) -> CostEstimate:
+def estimate_cost(n_items: int, *, hit_size: int = 10, budget: int | None = None) -> CostEstimate:
     shown = 5.0 * n_items if n_items > 1 else 0
     answers = [ceil(factor * shown / max(2, min(hit_size, n_items))) for factor in (0.3, 1, 2)]
     return CostEstimate(*(count if budget is None else min(count, budget) for count in answers))
