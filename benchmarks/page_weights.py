@@ -14,6 +14,7 @@ from labeling.maths.arrays import Bools, Floats
 from learning.maths.logistic import fit_logistic
 from learning.maths.pages import features
 from learning.maths.pages.graph import PageGraph
+from learning.maths.pages.links import link_tables
 from learning.maths.pages.scorer import page_evidence
 from learning.maths.pages.terms import Pages, page_vectors, term_counts
 from learning.maths.resolution import resolve_votes
@@ -30,23 +31,21 @@ def examples(seeds: int) -> Iterator[tuple[Floats, Bools]]:
     pooled = Frequencies.of(counts)
     for seed in range(seeds):
         random, split = np.random.default_rng(seed), paper_split(tuning_names(), seed)
-        found = np.full(len(items), features.UNLABELLED)
         votes = Votes.from_frame(split.answers, split.train.ids)
-        found[items.codes(split.train.ids)] = resolve_votes(
-            split.train, votes, evidence=page_evidence(split.train)
-        ).entities.labels
-        for block in items.by_block():
+        resolution = resolve_votes(split.train, votes, evidence=page_evidence(split.train))
+        trained = split.train.by_block()
+        for block, seen, links in zip(items.by_block(), trained, link_tables(trained, votes, resolution), strict=True):
             for n_labelled, n_unlabelled in SIZES:
-                order = random.permutation(block)
-                labelled = order[found[order] != features.UNLABELLED][:n_labelled]
-                new = order[~np.isin(order, labelled)][:n_unlabelled]
+                chosen = random.permutation(len(seen))[:n_labelled]
+                labelled = items.codes(split.train.ids.gather(seen[chosen]))
+                new = random.permutation(np.setdiff1d(block, labelled))[:n_unlabelled]
                 codes = np.append(new, labelled)
                 frequencies = pooled if seed % 3 else Frequencies.of(counts[codes])
                 graph = PageGraph(page_vectors(counts[codes], frequencies))
                 pairs = graph.candidates[graph.candidates.right < len(new)]
                 pairs = pairs[np.sort(random.permutation(len(pairs))[:300])]
-                entities = np.append(np.full(len(new), features.UNLABELLED), found[labelled])
-                yield features.pair_features(graph, pairs, entities), truth[new[pairs.left]] == truth[new[pairs.right]]
+                anchors = features.Anchors(np.arange(len(new), len(codes)), links[chosen][:, chosen])
+                yield features.pair_features(graph, pairs, anchors), truth[new[pairs.left]] == truth[new[pairs.right]]
 
 
 def main() -> None:

@@ -1,5 +1,7 @@
 """Which of the items that workers saw a model learns from. Caps keep time and model size bounded."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from aggregation.maths.pairs.votes import Votes
@@ -42,3 +44,19 @@ def compared_entities(votes: Votes, entities: Ints) -> Pairs:
 def is_known(one: Ints, other: Ints, compared: Pairs) -> Bools:
     """Whether the votes say anything about items of these entities being the same."""
     return (one == other) | (compared.find(one, other) >= 0)
+
+
+def pairs_among(groups: list[Ints], votes: Votes) -> list[tuple[Ints, Pairs]]:
+    """For each of some disjoint, sorted lists of codes, the voted pairs inside it.
+
+    They are given as rows of `votes.pairs`, and by their items' positions in the list.
+    """
+    group, position = np.full(votes.n_items, -1), np.zeros(votes.n_items, np.int32)
+    for number, codes in enumerate(groups):
+        group[codes], position[codes] = number, np.arange(len(codes))
+    left, right = votes.pairs.left, votes.pairs.right
+    rows = np.flatnonzero((group[left] == group[right]) & (group[left] >= 0))
+    rows = rows[np.argsort(group[left[rows]], kind="stable")]
+    bounds = np.searchsorted(group[left[rows]], np.arange(len(groups) + 1))
+    parts = (rows[start:stop] for start, stop in pairwise(bounds))
+    return [(part, Pairs(position[left[part]], position[right[part]])) for part in parts]

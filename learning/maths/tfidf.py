@@ -1,13 +1,15 @@
 """tf-idf over hashed terms. Nothing here is as large as the hash space, let alone its square."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from labeling.maths.arrays import Floats, Ints, Pairs
 from learning.maths.shards import Arrays, slices, unpack_matrix
+
+Rows: TypeAlias = sparse.csr_matrix | Floats
 
 DENSE_ITEMS = 1000
 """Up to this many items, a table of all items by all items is the quickest way."""
@@ -71,16 +73,16 @@ def compact(matrix: sparse.csr_matrix) -> tuple[sparse.csr_matrix, Ints]:
     return sparse.csr_matrix((matrix.data, columns, matrix.indptr), shape=shape), used
 
 
-def pair_products(rows: sparse.csr_matrix | Floats, pairs: Pairs) -> Floats:
-    """The dot product of each pair's two rows."""
+def pair_products(rows: Rows, pairs: Pairs, others: Rows | None = None) -> Floats:
+    """The dot product of each pair's two rows, the second taken from `others` if they are given."""
+    others = rows if others is None else others
     if rows.shape[0] <= DENSE_ITEMS:
-        table = rows @ rows.T
+        table = rows @ others.T
         return (table.toarray() if sparse.issparse(table) else table)[pairs.left, pairs.right]
-    rows = sparse.csr_array(rows) if sparse.issparse(rows) else rows
-    step = max(1, 5_000_000 * rows.shape[0] // max(rows.size, 1))
-    return np.concatenate(
-        [(rows[pairs.left[part]] * rows[pairs.right[part]]).sum(axis=1) for part in slices(len(pairs), step)]
-    )
+    if sparse.issparse(rows):
+        rows, others = sparse.csr_array(rows), sparse.csr_array(others)
+    parts = slices(len(pairs), max(1, 2_000_000 * rows.shape[0] // max(rows.size, 1)))
+    return np.concatenate([(rows[pairs.left[part]] * others[pairs.right[part]]).sum(axis=1) for part in parts])
 
 
 def checked_matrix(name: str, arrays: Arrays, columns: int) -> sparse.csr_matrix:

@@ -1,5 +1,7 @@
 """What is known of a pair of pages in one block, and the log-odds that this comes to."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from labeling.maths.arrays import Floats, Ints, Pairs
@@ -9,54 +11,48 @@ from learning.maths.tfidf import pair_products
 CONTENT_NAMES = (
     "similar wording",
     "linked through similar pages",
-    "the more isolated page has close neighbours",
-    "the less isolated page has close neighbours",
+    "both pages have close neighbours",
     "few pages to compare",
 )
-NAMES = (
-    *CONTENT_NAMES,
-    "linked to the same labelled pages",
-    "worded like the same labelled pages",
-    "labelled pages to go by",
-)
+NAMES = (*CONTENT_NAMES, "like pages that workers put together", "labelled pages to go by")
 HALF_TRUSTED = 8
 """With this many labelled pages in a block, what they say counts half."""
-UNLABELLED = -1
 
 # Fitted on the tuning names by `python -m benchmarks.page_weights`. Training starts from here.
-DEFAULT_WEIGHTS = np.array([-0.21, 7.58, 2.63, 0.58, 0.37, -1.57, 2.09, 1.03, -3.43, -4.41, -0.15, -0.26, -0.46, 0.47])
+DEFAULT_WEIGHTS = np.array([0.5, 5.73, 1.4, 0.88, -1.38, 3.07, -1.31, -1.61, -0.66, -0.89, -0.94])
 
 
-def pair_features(graph: PageGraph, pairs: Pairs, entities: Ints) -> Floats:
-    """A row of `NAMES` for each pair. `entities` has each page's entity, or `UNLABELLED`.
+@dataclass(frozen=True)
+class Anchors:
+    """The labelled pages, as rows of a graph, and how strongly workers linked each two of them."""
 
-    Each feature is near zero for a pair about which it says nothing.
-    """
+    rows: Ints
+    links: Floats
+
+    def __getitem__(self, keep: Ints | slice) -> "Anchors":
+        return Anchors(self.rows[keep], self.links[keep][:, keep])
+
+
+def pair_features(graph: PageGraph, pairs: Pairs, anchors: Anchors) -> Floats:
+    """A row of `NAMES` for each pair. Each feature is near zero for a pair about which it says nothing."""
     crowding = np.log((graph.crowding + 0.003) / 0.08)
+    surroundings = np.log((pair_products(graph.surroundings, pairs).clip(0) + 0.02) / 0.3)
     features = np.zeros((len(pairs), len(NAMES)), np.float32)
     features[:, 0] = np.sqrt(graph.likeness(pairs)) - 0.15
-    features[:, 1] = pair_products(graph.surroundings, pairs).clip(0) - 0.3
+    # Among a handful of pages, every page reaches every other.
+    features[:, 1] = surroundings * graph.size / (graph.size + 25)
     features[:, 2] = np.minimum(crowding[pairs.left], crowding[pairs.right])
-    features[:, 3] = np.maximum(crowding[pairs.left], crowding[pairs.right])
-    features[:, 4] = max(graph.size**-0.5 - 0.1, 0)
-    if len(labelled := np.flatnonzero(entities != UNLABELLED)):
-        trust = len(labelled) / (len(labelled) + HALF_TRUSTED)
-        for column, affinity in enumerate(_affinities(graph, labelled, entities[labelled]), start=5):
-            # What is added to the sum stands for the entities that nobody has labelled.
-            shares = affinity / (affinity.sum(axis=1, keepdims=True) + 0.05)
-            features[:, column] = trust * np.log((pair_products(shares, pairs) + 0.02) / 0.1)
-        features[:, 7] = trust
+    features[:, 3] = max(graph.size**-0.5 - 0.1, 0)
+    if count := len(anchors.rows):
+        sources = np.zeros((graph.size, count), np.float32)
+        sources[anchors.rows, np.arange(count)] = 1
+        pull = graph.spread(sources).clip(0)
+        # What is added to the sum stands for the entities that nobody has labelled.
+        pull /= pull.sum(axis=1, keepdims=True) + 0.05
+        linked = pair_products(pull, pairs, pull @ anchors.links.astype(np.float32))
+        features[:, 5] = count / (count + HALF_TRUSTED)
+        features[:, 4] = features[:, 5] * np.log((linked + 0.03) / 0.3)
     return features
-
-
-def _affinities(graph: PageGraph, labelled: Ints, entities: Ints) -> tuple[Floats, Floats]:
-    """Each page's pull to each labelled entity: through the graph, and by ridge regression on its words."""
-    member = (entities[:, None] == np.unique(entities)).astype(np.float32)
-    sources = np.zeros((graph.size, member.shape[1]), np.float32)
-    sources[labelled] = member
-    kernel = graph.likeness_to(labelled) + 0.05
-    fitted = np.linalg.solve(kernel[labelled] + np.eye(len(labelled), dtype=np.float32), member)
-    return graph.spread(sources).clip(0), (kernel @ fitted).clip(0)
 
 
 def terms_of(features: Floats) -> Floats:
@@ -67,6 +63,6 @@ def terms_of(features: Floats) -> Floats:
 
 def contributions_of(features: Floats, weights: Floats) -> Floats:
     """What each feature adds to the log-odds. With the first weight they sum to it."""
-    added = features * weights[1 : len(NAMES) + 1]
-    added[:, : len(CONTENT_NAMES)] += features[:, : len(CONTENT_NAMES)] * features[:, -1:] * weights[len(NAMES) + 1 :]
-    return added
+    added = terms_of(features) * weights
+    added[:, 1 : len(CONTENT_NAMES) + 1] += added[:, len(NAMES) + 1 :]
+    return added[:, 1 : len(NAMES) + 1]

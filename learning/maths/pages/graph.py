@@ -6,9 +6,8 @@ import numpy as np
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
-from labeling.maths.arrays import Floats, Ints, Pairs
+from labeling.maths.arrays import Floats, Pairs
 from labeling.maths.groups import rank_within
-from learning.maths.shards import slices
 from learning.maths.tfidf import DENSE_ITEMS, compact, pair_products
 
 NEIGHBOURS = 20
@@ -48,13 +47,6 @@ class PageGraph:
         if self.size <= DENSE_ITEMS:
             return self._table[pairs.left, pairs.right]
         return pair_products(self.vectors, pairs)
-
-    def likeness_to(self, pages: Ints) -> Floats:
-        """Every page against each of the given ones."""
-        if self.size <= DENSE_ITEMS:
-            return self._table[:, pages]
-        columns = self.vectors[pages].T.tocsr()
-        return np.vstack([(self.vectors[part] @ columns).toarray() for part in slices(self.size, 2000)])
 
     def spread(self, sources: Floats) -> Floats:
         """(I - step)^-1 times `sources`: how much of each column reaches each page (Zhou et al. 2004)."""

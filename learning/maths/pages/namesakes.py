@@ -7,7 +7,8 @@ import polars as pl
 from anyascii import anyascii
 
 SAMPLE = 100
-_CAPITALISED_PAIR = re.compile(r"\b(?=([A-Z][A-Za-z]+) +(?:[A-Z]\.? +)?([A-Z][A-Za-z]+)\b)")
+NAME_LETTERS = 100
+_CAPITALISED_PAIR = re.compile(r"\b(?=([A-Z][A-Za-z]{1,40}) +(?:[A-Z]\.? +)?([A-Z][A-Za-z]{1,40})\b)")
 _NAME_WORD = re.compile(r"[a-z0-9]+")
 
 
@@ -23,7 +24,7 @@ def shared_name(block: str, texts: pl.Series) -> str:
 
     The name is in lower case, with single spaces.
     """
-    label, sample = " ".join(_NAME_WORD.findall(anyascii(block).lower())[:8]), _sample(texts)
+    label, sample = " ".join(_NAME_WORD.findall(anyascii(block).lower()[:NAME_LETTERS])), _sample(texts)
     if is_about(label, texts):
         return label
     seen = Counter(

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
+from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.blockwise import NO_MATCH, asked_by_block, joined_evidence
 from learning.maths.pages import features
 from learning.maths.pages.graph import PageGraph
-from learning.maths.pages.namesakes import is_about, shared_name
+from learning.maths.pages.links import STRONGEST_LINK
+from learning.maths.pages.namesakes import NAME_LETTERS, is_about, shared_name
 from learning.maths.pages.terms import COLUMNS, Pages, page_vectors, term_counts
 from learning.maths.scorer import Evidence
 from learning.maths.shards import Arrays, Shards, in_process, pack_matrix
@@ -23,14 +24,14 @@ LABELLED_PER_BLOCK = 400
 
 @dataclass(frozen=True)
 class LabelledPages:
-    """One block's pages that workers saw: the name they share, their terms, and their entities."""
+    """One block's pages that workers saw: the name they share, their terms, and their `link_tables` entry."""
 
     name: str
     counts: sparse.csr_matrix
-    entities: Ints
+    links: Floats
 
 
-NONE_LABELLED = LabelledPages("", sparse.csr_matrix((0, COLUMNS), dtype=np.uint8), np.zeros(0, np.int32))
+NONE_LABELLED = LabelledPages("", sparse.csr_matrix((0, COLUMNS), dtype=np.uint8), np.zeros((0, 0), np.float16))
 
 
 @dataclass(frozen=True)
@@ -65,18 +66,18 @@ class PageScorer:
         for number, (codes, known, pairs) in enumerate(zip(blocks, labelled, asked, strict=True)):
             progress(0.7 + 0.3 * number / len(blocks), "Comparing the pages")
             if len(pairs) or (only is None and len(codes) > 1):
-                together, entities = _with_labelled(counts[codes], known)
+                together, anchors = _with_labelled(counts[codes], known)
                 graph = PageGraph(page_vectors(together, frequencies, self.frequencies))
                 if only is None:
                     pairs = pairs | graph.candidates[graph.candidates.right < len(codes)]
-                parts.append((codes, self._score(graph, pairs, entities)))
+                parts.append((codes, self._score(graph, pairs, anchors)))
         return joined_evidence(parts, across, features.NAMES)
 
     def contributions(self, rows: Floats) -> Floats:
         return features.contributions_of(rows, self.weights)
 
-    def _score(self, graph: PageGraph, pairs: Pairs, entities: Ints) -> Evidence:
-        rows = features.pair_features(graph, pairs, entities)
+    def _score(self, graph: PageGraph, pairs: Pairs, anchors: features.Anchors) -> Evidence:
+        rows = features.pair_features(graph, pairs, anchors)
         odds = features.terms_of(rows) @ self.weights
         blank = graph.blank[pairs.left] | graph.blank[pairs.right]
         rows[blank], odds[blank] = 0, NO_MATCH
@@ -92,22 +93,23 @@ class PageScorer:
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
         known = [NONE_LABELLED, *self.labelled.values()]
-        blocks = [[block, pages.name, len(pages.entities)] for block, pages in self.labelled.items()]
-        arrays = {"weights": self.weights, "entities": np.concatenate([pages.entities for pages in known])}
+        blocks = [[block, pages.name, len(pages.links)] for block, pages in self.labelled.items()]
+        arrays = {"weights": self.weights, "links": np.concatenate([pages.links.ravel() for pages in known])}
         arrays |= pack_matrix("labelled", sparse.vstack([pages.counts for pages in known], format="csr"))
         return {"blocks": blocks}, arrays | self.frequencies.pack()
 
     @classmethod
     def load(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
-        counts, entities = checked_matrix("labelled", arrays, COLUMNS), arrays["entities"]
-        labelled, start = {}, 0
+        counts, links = checked_matrix("labelled", arrays, COLUMNS), arrays["links"]
+        labelled, row, cell = {}, 0, 0
         for block, name, size in settings["blocks"]:
-            if not isinstance(name, str) or not 0 <= size <= LABELLED_PER_BLOCK:
+            if not isinstance(name, str) or len(name) > NAME_LETTERS or not 0 <= size <= LABELLED_PER_BLOCK:
                 raise ValueError("not a block of labelled pages")
-            labelled[block] = LabelledPages(name, counts[start : start + size], entities[start : start + size])
-            start += size
-        if entities.shape != (start,) or counts.shape[0] != start:
-            raise ValueError("each labelled page needs a block and an entity")
+            table = links[cell : cell + size**2].reshape(size, size)
+            labelled[block] = LabelledPages(name, counts[row : row + size], table)
+            row, cell = row + size, cell + size**2
+        if counts.shape[0] != row or np.any((links < 0) | (links > STRONGEST_LINK)):
+            raise ValueError("each labelled page needs a block and links")
         weights = arrays["weights"].reshape(features.DEFAULT_WEIGHTS.shape)
         return cls(weights, Frequencies.unpack(arrays), labelled)
 
@@ -127,16 +129,15 @@ def page_evidence(
     return replace(found, features=np.ascontiguousarray(found.features[:, : len(names)]), names=names)
 
 
-def _with_labelled(counts: sparse.csr_matrix, known: LabelledPages) -> tuple[sparse.csr_matrix, Ints]:
-    """The pages followed by the labelled ones that are not among them, and the entity of each."""
-    entities = np.full(counts.shape[0], features.UNLABELLED)
-    if not len(known.entities):
-        return counts, entities
+def _with_labelled(counts: sparse.csr_matrix, known: LabelledPages) -> tuple[sparse.csr_matrix, features.Anchors]:
+    """The pages followed by the labelled ones that are not among them."""
+    if not len(known.links):
+        return counts, features.Anchors(np.zeros(0, int), known.links)
     places = {terms: row for row, terms in enumerate(_term_lists(counts))}
-    place = np.array([places.get(terms, -1) for terms in _term_lists(known.counts)])
-    entities[place[place >= 0]] = known.entities[place >= 0]
-    together = sparse.vstack([counts, known.counts[place < 0]], format="csr")
-    return together, np.append(entities, known.entities[place < 0])
+    rows = np.array([places.get(terms, -1) for terms in _term_lists(known.counts)])
+    absent = np.flatnonzero(rows < 0)
+    rows[absent] = counts.shape[0] + np.arange(len(absent))
+    return sparse.vstack([counts, known.counts[absent]], format="csr"), features.Anchors(rows, known.links)
 
 
 def _term_lists(counts: sparse.csr_matrix) -> list[bytes]:

@@ -1,6 +1,5 @@
 """Training the page scorer: keep the labelled pages, and move the weights as far as their entities warrant."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -8,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from aggregation.maths.pairs.votes import Votes
-from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
+from labeling.maths.arrays import Bools, Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.labelled import compared_entities, is_known, labelled_blocks, labelled_codes
 from learning.maths.logistic import fit_logistic
 from learning.maths.pages import features
 from learning.maths.pages.graph import PageGraph
+from learning.maths.pages.links import link_tables
 from learning.maths.pages.namesakes import shared_name
 from learning.maths.pages.scorer import LABELLED_PER_BLOCK, LabelledPages, PageScorer
 from learning.maths.pages.terms import Pages, page_vectors, term_counts
@@ -27,7 +27,7 @@ UNLABELLED_READ = 2000
 FOLDS = 4
 PAIRS_PER_PAGE = 20
 """More pairs than this for each page add time and nothing else."""
-WEIGHT_SPREAD = 0.1
+WEIGHT_SPREAD = 0.03
 """How far a weight is expected to lie from its default, in log-odds for one deviation of its term."""
 
 
@@ -51,44 +51,41 @@ def train_pages(
     page_names = pl.Series([*names, ""]).gather(np.repeat(np.arange(len(bounds)), [*map(len, blocks), len(unseen)]))
     counts = term_counts(pages, page_names, shards, progress)
     labelled = {
-        label: LabelledPages(name, counts[part], entities[codes])
-        for label, name, part, codes in zip(labels, names, rows, blocks, strict=True)
+        label: LabelledPages(name, counts[part], links)
+        for label, name, part, links in zip(labels, names, rows, link_tables(blocks, votes, resolution), strict=True)
     }
     scorer = PageScorer(features.DEFAULT_WEIGHTS, Frequencies.of(counts), labelled)
     progress(0.8, "Learning from the labelled pages")
-    return replace(scorer, weights=_fit_weights(scorer, compared_entities(votes, entities), random))
+    compared = compared_entities(votes, entities)
+    return replace(scorer, weights=_fit_weights(scorer, [entities[codes] for codes in blocks], compared, random))
 
 
-def _fit_weights(scorer: PageScorer, compared: Pairs, random: np.random.Generator) -> Floats:
+def _fit_weights(scorer: PageScorer, entities: list[Ints], compared: Pairs, random: np.random.Generator) -> Floats:
     rows, targets, worth = [], [], []
-    for block in scorer.labelled.values():
+    for block, entity in zip(scorer.labelled.values(), entities, strict=True):
         graph = PageGraph(page_vectors(block.counts, scorer.frequencies))
-        for pairs, visible, pages in _folds(graph, block.entities, random):
-            one, other = block.entities[pairs.left], block.entities[pairs.right]
-            usable = is_known(one, other, compared) & ~graph.blank[pairs.left] & ~graph.blank[pairs.right]
-            if len(kept := random.permutation(np.flatnonzero(usable))[: PAIRS_PER_PAGE * pages]):
-                rows.append(features.pair_features(graph, pairs[kept], visible))
-                targets.append(one[kept] == other[kept])
+        pairs = graph.candidates
+        pairs = pairs[is_known(entity[pairs.left], entity[pairs.right], compared)]
+        pairs = pairs[~graph.blank[pairs.left] & ~graph.blank[pairs.right]]
+        for hidden in _folds(graph.size, random):
+            pages = int(hidden.sum())
+            inside = np.flatnonzero(hidden[pairs.left] & hidden[pairs.right])
+            if len(kept := pairs[np.sort(random.permutation(inside)[: PAIRS_PER_PAGE * pages])]):
+                anchors = features.Anchors(np.arange(graph.size), block.links)[np.flatnonzero(~hidden)]
+                rows.append(features.pair_features(graph, kept, anchors))
+                targets.append(block.links[kept.left, kept.right].clip(max=1).astype(float))
                 # A page that is misplaced is wrong in all of its pairs, so they count as one example.
                 worth.append(np.full(len(kept), min(1, pages / len(kept))))
     if not rows:
         return scorer.weights
     terms = features.terms_of(np.concatenate(rows))
     spread = WEIGHT_SPREAD / terms.std(axis=0).clip(min=0.2)
-    return fit_logistic(terms, np.concatenate(targets), np.concatenate(worth), start=scorer.weights, spread=spread)
+    return fit_logistic(
+        terms, np.concatenate(targets), np.concatenate(worth), start=scorer.weights, spread=spread, noisy=True
+    )
 
 
-def _folds(graph: PageGraph, entities: Ints, random: np.random.Generator) -> Iterator[tuple[Pairs, Ints, int]]:
-    """Pairs to learn from, the entities that their features may use, and the number of pages in the pairs.
-
-    A pair's own pages always pass as unlabelled, as they will when the model is used.
-    """
-    pairs, fold = graph.candidates, random.permutation(graph.size) % FOLDS
-    yield pairs, np.full(graph.size, features.UNLABELLED), graph.size
-    for number in range(FOLDS):
-        hidden = fold == number
-        yield (
-            pairs[hidden[pairs.left] & hidden[pairs.right]],
-            np.where(hidden, features.UNLABELLED, entities),
-            int(hidden.sum()),
-        )
+def _folds(size: int, random: np.random.Generator) -> list[Bools]:
+    """Sets of pages that pass as unlabelled, as a pair's own pages will in use: each fold in turn, and all."""
+    fold = random.permutation(size) % FOLDS
+    return [*(fold == number for number in range(FOLDS)), np.ones(size, bool)]
