@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from aggregation.maths.rankings.ballots import Ballots
@@ -46,7 +47,10 @@ def aggregate_rankings(answers: pl.DataFrame, *, method: str = "auto", seed: int
 def summarise(ballots: Ballots, estimate: Estimate, method: str) -> RankingConsensus:
     # Rounding makes ties of scores that differ only by the order in which floats were added.
     score = estimate.score.round(9) + 0.0
-    by_item, by_query = order_confidence(ballots.item_query, score, estimate.variance)
+    workers = worker_table(ballots, estimate)
+    # A model finds some pattern even in noise, so it is believed only as far as the workers really agree.
+    belief = np.clip(_agreement(workers) / NEAR_CHANCE, 0.01, 1)
+    by_item, by_query = order_confidence(ballots.item_query, score, estimate.variance / belief**2)
     rankings = pl.DataFrame(
         {
             "query": ballots.query_names.gather(ballots.item_query),
@@ -64,7 +68,6 @@ def summarise(ballots: Ballots, estimate: Estimate, method: str) -> RankingConse
             "confidence": by_query.round(6),
         }
     )
-    workers = worker_table(ballots, estimate)
     return RankingConsensus(
         method,
         rankings.sort("query", "rank", "candidate"),
@@ -75,6 +78,12 @@ def summarise(ballots: Ballots, estimate: Estimate, method: str) -> RankingConse
         estimate.converged,
         tuple(_notes(workers, estimate)),
     )
+
+
+def _agreement(workers: pl.DataFrame) -> float:
+    """The mean quality of the answers that could be compared; 1 if none could."""
+    compared = workers["compared"].to_numpy()
+    return float(np.average(workers["quality"].to_numpy(), weights=compared)) if compared.any() else 1.0
 
 
 def _notes(workers: pl.DataFrame, estimate: Estimate) -> list[str]:
@@ -90,7 +99,7 @@ def _notes(workers: pl.DataFrame, estimate: Estimate) -> list[str]:
             f"{len(workers) - len(judged)} of {len(workers)} workers could not be compared with anyone, "
             "so their quality is shown as 0."
         )
-    if len(judged) and (judged["quality"] * judged["compared"]).sum() < NEAR_CHANCE * judged["compared"].sum():
+    if _agreement(workers) < NEAR_CHANCE:
         notes.append("The workers agree with each other little more than by chance, so the results are weak.")
     if untouched := workers.filter(pl.col("answers") >= 3, pl.col("untouched") >= pl.col("answers")).height:
         notes.append(f"{untouched} of {len(workers)} workers always left the candidates in the order shown.")

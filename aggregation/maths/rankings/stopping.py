@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from aggregation.maths.rankings.ballots import Ballots
-from aggregation.maths.rankings.confidence import order_confidence
+from aggregation.maths.rankings.ballots import DRAGGED, Ballots
+from aggregation.maths.rankings.consensus import summarise
 from aggregation.maths.rankings.methods import run_method
 from labeling.errors import InputError
 from labeling.maths.arrays import Floats, Ints
 
-SETTLED = 0.97
+LEAST_GAIN = 0.003
+"""By default a query is settled once another answer is expected to add less than this to its Spearman."""
+
 FIRST_ANSWERS = 3
 """Fewer than three answers cannot show which of them is the odd one out."""
 
@@ -39,23 +41,28 @@ def plan_rankings(
     pending: Mapping[str, int] | None = None,
     budget: int | None = None,
     target_quality: float | None = None,
+    step: str | None = None,
 ) -> RankingRound:
     """Plan the next answers for all of a project's `queries`, answered or not.
 
     `ceiling` is R, or the size of the crowd if that is smaller. `pending` has the answers already asked
-    for and not yet given; `budget` is how many may still be asked for beyond those.
+    for and not yet given; `budget` is how many may still be asked for beyond those. With `target_quality`, a
+    query is settled when its confidence reaches that. In two-step Rank-10, pass the answers of both steps and
+    name the `step` to plan: the ceiling is on that step's answers.
     """
-    target = SETTLED if target_quality is None else target_quality
     if ceiling < 1:
         raise InputError("A query needs room for at least one answer.")
-    if not 0 < target <= 1:
+    if target_quality is not None and not 0 < target_quality <= 1:
         raise InputError("The target quality must be above 0 and at most 1.")
-    table = _progress(answers, pl.Series("query", list(queries), pl.String).unique().sort())
+    table = _progress(answers, pl.Series("query", list(queries), pl.String).unique().sort(), step)
     given, confidence = table["answers"].to_numpy(), table["confidence"].to_numpy()
     waiting = np.array([(pending or {}).get(query, 0) for query in table["query"]], dtype=np.int64)
 
-    settled = (confidence >= target) & (given >= min(FIRST_ANSWERS, ceiling))
-    wanted = np.minimum(_answers_wanted(given, confidence, target), ceiling)
+    short = _answers_short(table["evidence"].to_numpy(), confidence, target_quality)
+    settled = (short <= 1e-9) & (given >= min(FIRST_ANSWERS, ceiling))
+    # Ask for half of what seems to be missing, as those answers may settle it.
+    ahead = np.clip(short // 2, 1, np.maximum(given, 1)).astype(np.int64)
+    wanted = np.minimum(np.maximum(given + ahead, FIRST_ANSWERS), ceiling)
     more = np.where(settled, 0, wanted - given - waiting).clip(min=0)
     notes = []
     if budget is not None and more.sum() > max(budget, 0):
@@ -64,32 +71,37 @@ def plan_rankings(
     if stuck := int((~settled & (given >= ceiling)).sum()):
         notes.append(f"{stuck} of {len(table)} queries have all the answers allowed, and are still in doubt.")
     return RankingRound(
-        table.with_columns(settled=settled, more=more),
+        table.drop("evidence").with_columns(settled=settled, more=more),
         not (more.any() or waiting[~settled].any()),
         float(confidence.mean()) if len(table) else 0.0,
         tuple(notes),
     )
 
 
-def _progress(answers: pl.DataFrame, queries: pl.Series) -> pl.DataFrame:
+def _progress(answers: pl.DataFrame, queries: pl.Series, step: str | None) -> pl.DataFrame:
+    """`query, answers, confidence, evidence`: the answers of this step, and of every step."""
     if answers.is_empty() or not len(ballots := Ballots.from_frame(answers)):
-        return queries.to_frame().with_columns(answers=pl.lit(0, pl.Int64), confidence=0.0)
-    estimate = run_method(ballots, "auto")
+        return queries.to_frame().with_columns(answers=pl.lit(0, pl.Int64), confidence=0.0, evidence=0)
+    confidence = summarise(ballots, run_method(ballots, "auto"), "auto").queries["confidence"]
+    dragged, others = (ballots.only(keep) for keep in (ballots.kind == DRAGGED, ballots.kind != DRAGGED))
+    drags, rest = (each.answers_by(each.query, ballots.n_queries) for each in (dragged, others))
     answered = pl.DataFrame(
         {
             "query": ballots.query_names,
-            "answers": ballots.answers_by(ballots.query, ballots.n_queries),
-            "confidence": order_confidence(ballots.item_query, estimate.score, estimate.variance)[1].round(6),
+            "answers": drags + rest if step is None else drags if step == "order" else rest,
+            "confidence": confidence,
+            "evidence": drags + rest,
         }
     )
     return queries.to_frame().join(answered, on="query", how="left", maintain_order="left").fill_null(0)
 
 
-def _answers_wanted(given: Ints, confidence: Floats, target: float) -> Ints:
-    """Doubt falls about as 1 / answers. Ask for half of what that predicts, as the next ones may settle it."""
-    shortfall = given * ((1 - confidence) / max(1 - target, 1e-6) - 1)
-    step = np.clip(shortfall // 2, 1, np.maximum(given // 2, 1)).astype(np.int64)
-    return np.maximum(given + step, FIRST_ANSWERS)
+def _answers_short(evidence: Ints, confidence: Floats, target: float | None) -> Floats:
+    """How many more answers each query is expected to need, as doubt falls about as 1 / answers."""
+    doubt_of_one = (1 - confidence) * evidence
+    if target is None:
+        return np.sqrt(doubt_of_one / LEAST_GAIN) - evidence
+    return doubt_of_one / max(1 - target, 1e-6) - evidence
 
 
 def _within_budget(more: Ints, given: Ints, waiting: Ints, confidence: Floats, budget: int) -> Ints:

@@ -26,7 +26,7 @@ NOISE_ROWS = 10.0
 LEAST_NOISE = 0.05
 """Workers who agree exactly may share a mistake, so nobody is taken as infallible."""
 
-STEADINESS = 10.0
+STEADINESS = 8.0
 """Degrees of freedom of the Student-t that lets a good worker have a bad ballot."""
 
 

@@ -19,7 +19,7 @@ JOINED_LIKENESS = 0.7
 
 @dataclass(frozen=True)
 class Alignment:
-    """`total` and `found` are 2 x pairs: each name's weight, and how much of it the other name has."""
+    """`total` and `found` are 2 x pairs: the query's and the candidate's weight, and how much the other has."""
 
     total: Floats
     found: Floats
@@ -40,7 +40,8 @@ def align(queries: pl.Series, candidates: pl.Series, rarity: Mapping[str, float]
     work = np.cumsum(parsed.count[pairs].prod(axis=0)) // BATCH_PIECE_PAIRS
     batches = np.split(pairs, np.flatnonzero(np.diff(work)) + 1, axis=1)
     columns = np.concatenate([_align_batch(parsed, spellings, *batch) for batch in batches], axis=1)
-    return Alignment(parsed.total_weight[pairs], columns[:2], *columns[2:])
+    found = np.where(pairs[0] == code[: len(queries)], columns[:2], columns[1::-1])
+    return Alignment(parsed.total_weight[code.reshape(2, -1)], found, *columns[2:])
 
 
 def _align_batch(names: ParsedNames, spellings: Spellings, one: Ints, other: Ints) -> Floats:
@@ -48,10 +49,7 @@ def _align_batch(names: ParsedNames, spellings: Spellings, one: Ints, other: Int
     taken = _best_first(pair, _covered(names, mine) << 32 | _covered(names, theirs), len(one))
     pair, mine, theirs, likeness = pair[taken], mine[taken], theirs[taken], likeness[taken]
 
-    first, last = np.zeros(len(pair)), np.zeros(len(pair))
-    for piece, name in ((mine, one[pair]), (theirs, other[pair])):
-        first += likeness / 2 * (names.first[piece] == 0)
-        last += likeness / 2 * (names.first[piece] + names.span[piece] == names.words[name])
+    first, last = (likeness * (end[mine] + end[theirs]) / 2 for end in (names.opens, names.closes))
     order = np.lexsort((names.first[mine], pair))
     crossed = (np.diff(pair[order]) == 0) & (np.diff(names.first[theirs[order]]) < 0)
     matches = sums(pair, likeness, len(one))

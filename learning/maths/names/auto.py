@@ -7,8 +7,12 @@ from aggregation.maths.rankings.groups import divide
 from labeling.maths.arrays import Floats
 from learning.maths.names.alignment import Alignment, align
 
-EXTRA_WORD = 0.25
-"""A word that one name merely lacks (a middle name) counts this much of one that the other contradicts."""
+CONTRADICTED_WORD, EXTRA_WORD = 1.5, 0.2
+"""A word that one name merely lacks (a middle name) counts for far less than one that the other contradicts."""
+
+OTHER_ORDER, FIRST_WORD, LAST_WORD = 0.2, 0.2, 0.1
+"""The most that is lost for words in another order, and for an unmatched first or last word: relatives share
+the rest of their names."""
 
 
 def auto(queries: pl.Series, candidates: pl.Series) -> Floats:
@@ -16,7 +20,13 @@ def auto(queries: pl.Series, candidates: pl.Series) -> Floats:
 
 
 def alignment_score(alignment: Alignment) -> Floats:
-    """From 0 to 1. Above one half, the names more likely than not mean the same person."""
+    """From 0 for names with nothing in common to 1 for the same name."""
     shared = alignment.found.mean(axis=0)
     contradicted, most = np.sort(alignment.total - alignment.found, axis=0).clip(min=0)
-    return divide(shared, shared + 1.5 * contradicted + EXTRA_WORD * (most - contradicted))
+    against = CONTRADICTED_WORD * contradicted + EXTRA_WORD * (most - contradicted)
+    return (
+        divide(shared, shared + against)
+        * (1 - OTHER_ORDER * (1 - alignment.in_order))
+        * (1 - FIRST_WORD * (1 - alignment.first_words))
+        * (1 - LAST_WORD * (1 - alignment.last_words))
+    )

@@ -4,8 +4,9 @@ That keeps a model sane when the wrong candidates were picked for sharing words 
 which a free learner would conclude that shared words mean different people.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import polars as pl
@@ -14,8 +15,12 @@ from aggregation.maths.rankings.groups import divide
 from labeling.maths.arrays import Floats
 from learning.maths.names.alignment import align
 from learning.maths.names.auto import alignment_score
+from learning.maths.names.lexicon import ARABIC_MARKS, KUNYAS
 from learning.maths.names.plain import jaro_winkler, levenshtein, phonetic, token
+from learning.maths.names.spelling import split_words
 from learning.maths.names.words import name_words
+
+_ARABIC_ROOT = re.compile(r"abd|m[aou]h[ae]m|[am]+hm|has+an|hus+[ae]|ibrah|khal|y[ou]+s+[eu]f|m[ou]+sta|isma")
 
 RAMPS = 4
 """Each measure is cut into this many ramps, so that a weighted sum of them can be any rising curve."""
@@ -23,6 +28,7 @@ RAMPS = 4
 MEASURES = (
     "untrained", "by rarity", "best covered", "least covered", "shared weight", "matches", "uncontradicted",
     "first words", "last words", "in order", "levenshtein", "jaro-winkler", "token", "phonetic",
+    "query covered", "candidate covered", "query's rest", "candidate's rest", "byname",
 )  # fmt: skip
 
 
@@ -51,10 +57,26 @@ def name_features(queries: pl.Series, candidates: pl.Series, rarity: Mapping[str
         words.last_words,
         words.in_order * best,
         *(measure(queries, candidates) for measure in (levenshtein, jaro_winkler, token, phonetic)),
+        *divide(words.found, words.total),
+        *(1 - (words.total - words.found) / 3),
+        _test(queries, _is_arabic) * _test(candidates, _is_byname),
     ]
-    return np.column_stack(measures).clip(0, 1)
+    return np.column_stack(measures).clip(0, 1) * (words.total > 0).all(axis=0)[:, None]
 
 
 def ramps(features: Floats) -> Floats:
     """Pairs by (`MEASURES` x `RAMPS`)."""
     return (features[:, :, None] * RAMPS - np.arange(RAMPS)).clip(0, 1).reshape(-1, len(MEASURES) * RAMPS)
+
+
+def _test(names: pl.Series, test: Callable[[list[str]], bool]) -> Floats:
+    results = {name: test(split_words(name)) for name in set(names)}
+    return np.array([results[name] for name in names], float)
+
+
+def _is_byname(words: list[str]) -> bool:
+    return bool(words) and words[0] in KUNYAS
+
+
+def _is_arabic(words: list[str]) -> bool:
+    return any(not word.isascii() or word in ARABIC_MARKS or _ARABIC_ROOT.match(word) for word in words)

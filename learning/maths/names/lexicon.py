@@ -8,13 +8,15 @@ def _words(text: str) -> frozenset[str]:
 ARTICLES = _words("al el ul il ad ud ed ar ur er as us es ash ush az uz ez at an the ال آل")
 
 TITLES = _words("""
-    mr mrs ms miss sir dame dr doctor prof professor eng engineer hon rev president minister jr sr esq phd
+    mr mrs ms miss sir dame dr doctor prof professor eng engineer hon rev president minister esq phd
     gen general col colonel maj major capt captain lt lieutenant brig brigadier commander admiral sgt
     haji hajji haj hajj hadji hadj alhaj alhaji sheikh shaikh shaykh sheik shaik shaykha cheikh mullah mulla
     maulvi maulavi mawlawi maulawi molvi moulavi mawlana maulana qari mufti imam ayatollah ustad ustadh ustaz
     sayyid sayyed seyed seyyed syed sayed hafiz
     الدكتور دكتور الشيخ شيخ الحاج حاج حاجي ملا الملا مولوي مولانا قاري السيد سيد اللواء العميد العقيد
 """)
+
+SUFFIXES = _words("jr sr ii iii iv esq phd md")
 
 PARTICLES = _words("""
     bin ben ibn bint binti ould wuld abu abou abo umm abd de del della da das do dos di du la las le los y e
@@ -37,7 +39,22 @@ _FAMILIES = """
     joseph joe; michael mike mikhail misha; anthony tony; edward ted eddie; elizabeth liz beth betty;
     margaret peggy maggie; katherine kate katya yekaterina; thomas tom tommy; charles chuck charlie;
     dmitriy dima dmytro; vladimir volodya vova volodymyr; nikolay kolya mykola; ivan vanya;
-    francisco paco pancho; jose pepe; steven steve stephen; andrew andy; david dave
+    francisco paco pancho; jose pepe; steven steve stephen; andrew andy; david dave;
+    kim gim; park bak pak; choi choe; jong jeong jung; un eun
 """
 USUAL_FORM = {name: names[0] for names in map(str.split, _FAMILIES.split(";")) for name in names[1:]}
 """Short forms and national forms that spelling alone would not connect."""
+
+LOOK_ALIKES = _words("""
+    muhammad mahmud ahmad hamid muhannad hasan husayn ihsan muhsin said saad saud asad salim salman sulayman
+    salih salah jamal kamal jamil khalid khalil walid umar amir ammar nasir nazir nasr mansur karim akram
+    rahim rahman ibrahim yusuf yunus yasir yasin hamza hamdan adil adnan tahir zahir talib tariq arif
+    mario maria marco martin martinez fernando fernandez hernandez alberto roberto gilberto humberto
+    daniel daniela gabriel gabriela oleg olga michael michaela john jane
+""")
+"""Different names that are spelt almost alike, such as those made from one Arabic root."""
+
+KUNYAS = _words("abu abou abo umm أبو ابو أم")
+"""These begin an Arabic byname, "father of ...", which need share no word with its bearer's name."""
+
+ARABIC_MARKS = KUNYAS | _words("al el bin ben ibn ali umar omar")

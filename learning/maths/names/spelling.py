@@ -1,7 +1,8 @@
 """One alphabet for words in every script, in which spellings of the same sound come close together.
 
 Capitals stand for sounds that Latin writes with several letters (C ch, S sh, Z zh, X kh, G gh, T th,
-D dh), and for the Arabic letters that may be a vowel or not: A alif, W waw, Y ya, E ayn, H ta marbuta.
+D dh), for the Arabic letters that may be a vowel or not (A alif, W waw, Y ya, E ayn, H ta marbuta), and
+for those that also write a foreign sound (B for b and p, F for f and v, J for j and g).
 """
 
 import re
@@ -12,12 +13,12 @@ from anyascii import anyascii
 MOST_LETTERS = 24
 VOWELS = "aeiouy"
 ARABIC_VOWELS = "AWYEH"
-ALPHABET = "abdefghijklmnopqrstuvwyzCSZXGTD" + ARABIC_VOWELS + "0123456789"
+ALPHABET = "abdefghijklmnopqrstuvwyzCSZXGTDBFJ" + ARABIC_VOWELS + "0123456789"
 
 _ARABIC = dict(
     zip(
         "اأإآٱىبپتٹثجچحخدڈډذرڑړزژږسشښصضطظعغفڤقكکگګڭلمنںڼهہھەةۀوۆۇؤيیېۍےێئءځڅټ",
-        "AAAAAYbpttTjChXdddDrrrzZZsSSsDtDEGfvqkkggglmnnnhhhHHHWWWWYYYYYYEEzst",
+        "AAAAAYBpttTJChXdddDrrrzZZsSSsDtDEGFvqkkggglmnnnhhhHHHWWWWYYYYYYEEzst",
         strict=True,
     )
 )
@@ -29,10 +30,10 @@ _SOUNDS = {
 _SOUND = re.compile("|".join(sorted(_SOUNDS, key=len, reverse=True)))
 _DOUBLED = re.compile(r"(\D)\1+")
 _SILENT = re.compile(r"['`´‘’ʻʼʾʿ\u0640\u064b-\u065f\u0670\u200b-\u200f]")
-_LETTERS = re.compile(r"[\u0621-\u064a\u0671-\u06d5]+|[a-z]+|[0-9]+")
+_LETTERS = re.compile(r"[\u0621-\u064a\u0671-\u06d5]+|[a-z0-9]+")
 _NOT_ARABIC = re.compile(r"[^\x00-\x7f\u0621-\u064a\u0671-\u06d5]+")
 _SYLLABLES = re.compile(r"[\u3400-\u9fff\uac00-\ud7a3]")
-_CLASSES = str.maketrans("CZXGTDqgjzpv", "skkktdkkksbf", VOWELS + ARABIC_VOWELS + "w")
+_CLASSES = str.maketrans("CSZXGTDBFJqgjzpv", "sskkktdbfkkkksbf", VOWELS + ARABIC_VOWELS + "w")
 
 
 def split_words(name: str) -> list[str]:
@@ -46,14 +47,14 @@ def split_words(name: str) -> list[str]:
 def spell(word: str) -> str:
     """One of `split_words`' words in the common alphabet."""
     if word.isascii():
-        return joined(_SOUND.sub(lambda found: _SOUNDS[found[0]], word))
-    return joined("".join(_ARABIC.get(letter, "") for letter in word))
+        return _undoubled(_SOUND.sub(lambda found: _SOUNDS[found[0]], word))
+    return _undoubled("".join(_ARABIC.get(letter, "") for letter in word.replace("تش", "چ")))
 
 
-def joined(*spellings: str) -> str:
-    return _DOUBLED.sub(r"\1", "".join(spellings))[:MOST_LETTERS]
+def _undoubled(spelling: str) -> str:
+    return _DOUBLED.sub(r"\1", spelling)[:MOST_LETTERS]
 
 
 def skeleton(spelling: str) -> str:
     """The consonants, with similar ones made equal: what Arabic script and any romanisation share."""
-    return joined(spelling.translate(_CLASSES)).removesuffix("h")
+    return _undoubled(spelling.translate(_CLASSES)).removesuffix("h")

@@ -20,7 +20,7 @@ LIST_LENGTH = 12
 """Longer lists are dealt into lists of about this length, as the pairs in a list grow with its square."""
 
 UNTRAINED_WEIGHT = 1.5
-CAUTION = 0.5
+CAUTION = 2.0
 """How firmly the weights are held to the untrained matcher's, in queries' worth of evidence."""
 
 FEW_QUERIES = 30

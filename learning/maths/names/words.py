@@ -1,6 +1,7 @@
 """A name as weighted words, and the pieces by which those can match another name's."""
 
 import re
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,8 +10,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from labeling.maths.arrays import Floats, Ints
-from learning.maths.names.lexicon import ARTICLES, COMMON, PARTICLES, TITLES, USUAL_FORM
-from learning.maths.names.spelling import joined, skeleton, spell, split_words
+from learning.maths.names.lexicon import ARTICLES, COMMON, PARTICLES, SUFFIXES, TITLES, USUAL_FORM
+from learning.maths.names.spelling import MOST_LETTERS, skeleton, spell, split_words
 
 MOST_WORDS = 16
 TITLE_WEIGHT, PARTICLE_WEIGHT, INITIAL_WEIGHT, COMMON_WEIGHT = 0.1, 0.2, 0.4, 0.6
@@ -18,6 +19,7 @@ TITLE_WEIGHT, PARTICLE_WEIGHT, INITIAL_WEIGHT, COMMON_WEIGHT = 0.1, 0.2, 0.4, 0.
 # "Abd" is followed by the article, whose l takes the sound of a following r, s, z, n, t or d.
 _SERVANT = re.compile(r"abd(?![aeiou]*l+[ao]h?$)(?:[aeiou]*l|[aeiou]+([rszntd])(?=\1)|[ou]+)?(.{3,})?$")
 _ARTICLE = re.compile(r"[ae]l(?=.{4})")
+_INITIAL_SOUNDS = {letter: [letter + "h"] for letter in "dgkpstz"} | {"c": ["ch", "s"]}
 _COMMON = {skeleton(spell(word)) for word in COMMON}
 
 
@@ -30,14 +32,16 @@ class Word(NamedTuple):
 
 def name_words(name: str) -> list[Word]:
     """The words that tell who is meant. Articles are left out, unless the name has little else."""
-    words = split_words(name)
+    family, comma, given = name.partition(",")
+    inverted = comma and "," not in given and given.strip(" .").lower() not in SUFFIXES
+    words = split_words(f"{given} {family}" if inverted else name)
     # Only "al" and "el" are articles wherever they stand: "An" or "Il" may be a name.
     kept = [
         word
         for at, word in enumerate(words)
         if word not in ARTICLES or at == len(words) - 1 or (at == 0 and word not in ("al", "el", "the"))
     ]
-    return list(dict.fromkeys(part for word in kept[:MOST_WORDS] for part in _parts(word)))[:MOST_WORDS]
+    return [part for word in kept[:MOST_WORDS] for part in _parts(word)][:MOST_WORDS]
 
 
 @lru_cache(maxsize=1 << 17)
@@ -51,6 +55,7 @@ def _parts(word: str) -> tuple[Word, ...]:
     if not (spelling := spell(bare)):
         return ()
     others = [word, USUAL_FORM.get(word, word), _ARTICLE.sub("", word, 1) if _ARTICLE.match(word) else word]
+    others += _INITIAL_SOUNDS.get(word, [])
     forms = tuple(sorted({spell(other) for other in others} - {spelling}))
     return (Word(spelling, skeleton(spelling), _weight(word, spelling), forms),)
 
@@ -71,7 +76,8 @@ def pieces(words: Sequence[Word]) -> Iterator[tuple[str, int, int]]:
         for form in (word.spelling, *word.other_forms):
             yield form, at, 1
         if at and min(len(word.spelling), len(words[at - 1].spelling)) > 1:
-            yield joined(words[at - 1].spelling, word.spelling), at - 1, 2
+            before = words[at - 1].spelling.removesuffix(word.spelling[0])
+            yield (before + word.spelling)[:MOST_LETTERS], at - 1, 2
 
 
 @dataclass(frozen=True)
@@ -82,28 +88,33 @@ class ParsedNames:
     # By name.
     start: Ints
     count: Ints
-    words: Ints
     total_weight: Floats
-    # By piece.
+    # By piece. It opens or closes the name if only titles stand before it, or after it.
     spelling: Ints
     first: Ints
     span: Ints
+    opens: Ints
+    closes: Ints
     weight: Floats
 
     @classmethod
     def of(cls, names: Sequence[str], rarity: Mapping[str, float] | None = None) -> Self:
         """`rarity` scales the weights of words, by their skeleton."""
         known: dict[str, int] = {}
-        by_name, by_piece = [], []
+        by_name, by_piece = array("d"), array("d")
         for name in names:
             words = name_words(name)
             weights = [word.weight * (rarity.get(word.skeleton, 1) if rarity else 1) for word in words]
-            start = len(by_piece)
+            proper = [at for at, word in enumerate(words) if word.weight > TITLE_WEIGHT] or [0]
+            start = len(by_piece) // 6
             for spelling, first, span in pieces(words):
                 code = known.setdefault(spelling, len(known))
-                by_piece.append((code, first, span, sum(weights[first : first + span])))
-            by_name.append((start, len(by_piece) - start, len(words), sum(weights)))
-        of_name, of_piece = np.reshape(by_name, (-1, 4)).T, np.reshape(by_piece, (-1, 4)).T
-        starts, counts, sizes = of_name[:3].astype(np.int64)
-        codes, firsts, spans = of_piece[:3].astype(np.int32)
-        return cls(list(known), starts, counts, sizes, of_name[3], codes, firsts, spans, of_piece[3])
+                end = first + span
+                opens, closes = first <= proper[0] < end, first <= proper[-1] < end
+                by_piece.extend((code, first, span, opens, closes, sum(weights[first:end])))
+            by_name.extend((start, len(by_piece) // 6 - start, sum(weights)))
+        starts, counts, totals = np.reshape(by_name, (-1, 3)).T
+        of_piece = np.reshape(by_piece, (-1, 6)).T
+        codes, firsts, spans, opening, closing = of_piece[:5].astype(np.int32)
+        sizes = starts.astype(np.int64), counts.astype(np.int64)
+        return cls(list(known), *sizes, totals, codes, firsts, spans, opening, closing, of_piece[5])

@@ -114,7 +114,13 @@ class RankingWorld:
 
 
 def simulate_rankings(
-    world: RankingWorld, crowd: RankingCrowd, workers_per_query: int, *, step: str = "rank", seed: int = 0
+    world: RankingWorld,
+    crowd: RankingCrowd,
+    workers_per_query: int,
+    *,
+    step: str = "rank",
+    shuffle: bool = True,
+    seed: int = 0,
 ) -> pl.DataFrame:
     """Answers to every query. `step` is `rank`, `rate`, `rate+order`, or `order` for the paper's two HITs."""
     rng = np.random.default_rng([seed, 2])
@@ -125,7 +131,9 @@ def simulate_rankings(
         return np.argsort(rng.random((count, len(crowd))), axis=1)[:, :workers_per_query].ravel()
 
     first_step = "rate" if step == "order" else step
-    answers = world.ask(crowd, draw_workers(), queries, world.shuffles(len(queries), rng), first_step, rng)
+    workers = draw_workers()
+    shown = world.shuffles(len(queries), rng) if shuffle else world.shuffles(count, rng)[queries]
+    answers = world.ask(crowd, workers, queries, shown, first_step, rng)
     if step != "order":
         return answers
     order = aggregate_rankings(answers).rankings["candidate"].str.slice(1).cast(pl.Int64)
