@@ -13,10 +13,11 @@ ROLES = [Role.OWNER, Role.REVIEWER, Role.VIEWER]
 
 def projects_of(user: User, at_least: str = Role.VIEWER) -> QuerySet[Project]:
     """The projects in which the user has this role or a stronger one. A superuser owns them all."""
+    existing = Project.objects.filter(deleted=False)
     if user.is_superuser:
-        return Project.objects.all()
+        return existing
     roles = ROLES[: ROLES.index(Role(at_least)) + 1]
-    return Project.objects.filter(memberships__user=user, memberships__role__in=roles)
+    return existing.filter(memberships__user=user, memberships__role__in=roles)
 
 
 def has_role(user: User, project: Project, at_least: str) -> bool:

@@ -82,6 +82,8 @@ class Project(CrowdSettings):
     planning_done = models.BooleanField(default=False, editable=False)
     # True once the requester has ended the labeling early.
     closed = models.BooleanField(default=False, editable=False)
+    # True while a job removes its rows. Nobody can see it any more.
+    deleted = models.BooleanField(default=False, editable=False)
     # Leases and paid answers, kept up only while there is a budget.
     spent = models.PositiveIntegerField(default=0, editable=False)
     # Grows when anything but a worker's new answer changes what the results should be.

@@ -1,5 +1,7 @@
 """Every kind of job. A job worker imports this; the web process queues by name and is spared the mathematics."""
 
+import crowdlink.deletion
+import labeling.copying
 import labeling.imports.items
 import labeling.imports.tables
 import labeling.web.fetch_job  # noqa: F401

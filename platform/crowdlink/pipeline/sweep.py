@@ -83,7 +83,7 @@ def _under_way() -> QuerySet[Project]:
     imported = StoredFile.objects.filter(project=OuterRef("pk"), role="answers", kept=True)
     outdated = (Exists(runs) | Exists(imported)) & ~Exists(runs.filter(revision=OuterRef("revision")))
     late = Worker.objects.filter(project=OuterRef("pk"), answered_at__gt=F("project__finished_at"))
-    return Project.objects.filter(Q(state__in=[State.OPEN, State.PAUSED]) | outdated | Exists(late))
+    return Project.objects.filter(Q(state__in=[State.OPEN, State.PAUSED]) | outdated | Exists(late), deleted=False)
 
 
 def _when(project: Project, condition: Callable[[], bool], act: Callable[[], object]) -> None:

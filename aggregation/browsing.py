@@ -1,0 +1,96 @@
+"""The latest run's entities and rankings, with the decisions that were made since already applied."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+import polars as pl
+from django.db.models import Q
+
+from aggregation import review
+from aggregation.models import Entity, QueryRanking, Run
+from aggregation.results import result_table
+from labeling.models import Item
+
+MOST_SEARCH_WORDS = 8
+
+
+class CurrentEntities:
+    """Entities that a fresh decision touches are regrouped in memory. They have no `pk`, and no confidence."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        unseen = review.standing(run.project).filter(revision__gt=run.revision).values_list("groups", flat=True)
+        touched = _stored_holding(run, {number for groups in unseen for group in groups for number in group})
+        self.fresh = _regrouped(run, touched) if touched else []
+        self.stored = run.entities.exclude(pk__in=[entity.pk for entity in touched])
+
+    def get(self, key: str) -> Entity | None:
+        fresh = (entity for entity in self.fresh if entity.key == key)
+        return next(fresh, None) or self.stored.filter(key=key).first()
+
+    def holding(self, number: int) -> Entity | None:
+        """None for an item that was added after the run."""
+        fresh = (entity for entity in self.fresh if number in entity.items)
+        return next(fresh, None) or next(iter(_stored_holding(self.run, [number])), None)
+
+    def search(self, text: str, start: int, count: int, *, doubtful_first: bool = False) -> list[Entity]:
+        """Those whose members have all of these words: first the freshly decided, then the largest."""
+        words = _words(text)
+        fresh = [entity for entity in self.fresh if all(word in entity.search_text for word in words)]
+        stored = self.stored.filter(*(Q(search_text__contains=word) for word in words))
+        stored = stored.order_by(*(("confidence", "pk") if doubtful_first else ("-size", "-pk")))
+        end = start + count
+        return [*fresh[start:end], *stored[max(start - len(fresh), 0) : max(end - len(fresh), 0)]]
+
+
+def search_rankings(run: Run, text: str, start: int, count: int) -> list[QueryRanking]:
+    """The queries that have all of these words, the most doubtful first."""
+    found = run.rankings.filter(*(Q(query__icontains=word) for word in _words(text)))
+    return as_decided(run, found.order_by("confidence", "pk")[start : start + count])
+
+
+def as_decided(run: Run, rankings: Iterable[QueryRanking]) -> list[QueryRanking]:
+    """The rankings, each in the order that the requester gave it, if they did. Nothing is saved."""
+    decided, listed = review.decided_rankings(run.project), list(rankings)
+    for ranking in listed:
+        if order := decided.get(ranking.query):
+            places = [ranking.items.index(number) for number in order if number in ranking.items]
+            ranking.items = [ranking.items[place] for place in places]
+            ranking.scores = [ranking.scores[place] for place in places]
+            ranking.votes = [[worker, [ranks[place] for place in places]] for worker, ranks in ranking.votes or ()]
+            ranking.confidence = 1
+    return listed
+
+
+def _words(text: str) -> list[str]:
+    return text.replace("\0", " ").lower().split()[:MOST_SEARCH_WORDS]
+
+
+def _stored_holding(run: Run, numbers: Collection[int]) -> list[Entity]:
+    """No index leads from an item to its entity, but the table of entities is quick to filter."""
+    if not numbers:
+        return []
+    ids = Item.visible(run.project).filter(number__in=numbers).values_list("external_id", flat=True)
+    keys = result_table(run, "entities").filter(pl.col("id").is_in(list(ids)))["entity"]
+    return list(run.entities.filter(key__in=keys.cast(pl.String).unique().to_list()).order_by("pk"))
+
+
+def _regrouped(run: Run, touched: list[Entity]) -> list[Entity]:
+    """What the run found is the weakest ruling: it stands wherever no decision says otherwise."""
+    rulings = review.rulings_of(run.project)
+    for entity in touched:
+        rulings.add([entity.items])
+    members: defaultdict[int, list[int]] = defaultdict(list)
+    origins: defaultdict[int, dict[str, Entity]] = defaultdict(dict)
+    for entity in touched:
+        for number in entity.items:
+            members[rulings.root(number)].append(number)
+            origins[rulings.root(number)][entity.key] = entity
+    fresh = []
+    for root, numbers in members.items():
+        first = next(iter(origins[root].values()))
+        # The part that holds the canonical record keeps the id. The others get theirs in the next run.
+        key = first.key if numbers[0] == first.items[0] else f"{first.key}-{numbers[0]}"
+        text = " ".join(origin.search_text for origin in origins[root].values())
+        fresh.append(Entity(run=run, key=key, items=numbers, size=len(numbers), name=first.name, search_text=text))
+    return fresh
