@@ -61,6 +61,7 @@ class Migration(migrations.Migration):
                 ('planned_answers', models.PositiveBigIntegerField(default=0, editable=False)),
                 ('planning_done', models.BooleanField(default=False, editable=False)),
                 ('closed', models.BooleanField(default=False, editable=False)),
+                ('deleted', models.BooleanField(default=False, editable=False)),
                 ('spent', models.PositiveIntegerField(default=0, editable=False)),
                 ('revision', models.PositiveIntegerField(default=0, editable=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
