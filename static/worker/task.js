@@ -133,7 +133,7 @@ function actionOf(event) {
 }
 
 addEventListener("keydown", (event) => {
-  if (event.altKey || !event.code || one("dialog[open]")) return;
+  if (event.altKey || !event.code || one("dialog[open], #welcome:not([hidden])")) return;
   const action = actionOf(event);
   // A key that is held down must not run through several cards or tasks.
   if (!action || (event.repeat && !action.startsWith("arrow"))) return;

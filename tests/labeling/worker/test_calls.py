@@ -123,7 +123,7 @@ def test_a_malformed_join_is_refused_and_makes_no_worker():
     project = make_open_project()
     bodies = ["{", "[]", "null", b"\xff\xfe\xfd", "[" * 30_000, '{"a":' * 9 + "1" + "}" * 9, '{"a":' + "9" * 9999 + "}"]
     bodies += [{"worker": bad} for bad in (["a"], {}, True, "a\0b", "\ud800", "a\nb", "x" * 201)]
-    bodies += [{"simulated": "yes"}]
+    bodies += [{"simulated": "yes"}, {"arrival": [1]}, {"arrival": {"invite": {}}}, {"attempt": "short"}]
     assert [error_of(post(project, "join", body)) for body in bodies] == [(400, "invalid")] * len(bodies)
     assert not project.workers.exists()
 
@@ -153,3 +153,14 @@ def test_a_cycle_takes_at_most_twelve_statements(budget):
         assert statements.count("COMMIT") == 2
         assert len(statements) <= 12
     assert project.assignments.filter(status="counted").count() == 2
+
+
+def test_a_report_must_name_an_item_of_the_hit():
+    project = make_open_project()
+    token = joined(project)
+    task = post(project, "next", token=token).json()
+    good = {"assignment": task["assignment"], "key": task["items"][0]["key"], "reason": "Empty"}
+    for bad in ({"key": "other"}, {"key": []}, {"reason": "a\0"}, {"reason": "x" * 501}):
+        assert error_of(post(project, "report", good | bad, token)) == (400, "invalid")
+    assert post(project, "report", good, token).status_code == 200
+    assert project.item_reports.get().item == Assignment.objects.get().shown[0]
