@@ -1,7 +1,7 @@
 """Items as the methods see them: content, blocks and sources, with no truth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -10,6 +10,8 @@ import polars as pl
 
 from labeling.errors import InputError
 from labeling.maths.arrays import Ints
+
+KEY_ROLES = ("id", "block", "source")
 
 
 def codes_in(known: pl.Series, wanted: pl.Series) -> Ints:
@@ -30,6 +32,8 @@ class Items:
     content: pl.DataFrame
     blocks: pl.Series
     sources: pl.Series
+    key_columns: dict[str, str] = field(default_factory=dict)
+    """What the file called the id, the block and the source, for a model to find them in the next file."""
 
     @classmethod
     def from_frame(

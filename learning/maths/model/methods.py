@@ -10,6 +10,7 @@ from learning.maths.evidence import pair_evidence
 from learning.maths.model.model import Model, Training
 from learning.maths.pages.detection import is_pages
 from learning.maths.pages.training import train_pages
+from learning.maths.projections.training import PROJECTION_TRAINERS
 from learning.maths.records.training import train_records
 from learning.maths.resolution import Resolution, resolve_votes
 from learning.maths.scorer import Evidence, Scorer
@@ -20,6 +21,7 @@ FEW_LABELS = 10
 
 MODEL_METHODS: dict[str, Callable[..., Scorer]] = {
     "auto": train_pages,
+    **PROJECTION_TRAINERS,
 }
 """Each is called as `(items, votes, resolution, seed=, shards=, progress=)`."""
 
@@ -50,7 +52,7 @@ def train_model(
     else:
         scorer = MODEL_METHODS[method](items, votes, resolution, seed=seed, shards=shards, progress=progress)
     training = Training(len(items), len(votes.pairs), int(resolution.consensus.same.sum()))
-    return Model(scorer, method, tuple(items.content.columns), training, _notes(training))
+    return Model(scorer, method, tuple(items.content.columns), training, _notes(training), items.key_columns)
 
 
 def _notes(training: Training) -> tuple[str, ...]:

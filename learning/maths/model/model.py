@@ -1,6 +1,6 @@
 """What a trained model can do, and its place in a model file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,17 +9,18 @@ from scipy.special import expit
 from aggregation.maths.entities.clustering import Entities, cluster
 from aggregation.maths.entities.constraints import Constraints
 from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
-from labeling.maths.items import Items
+from labeling.maths.items import KEY_ROLES, Items
 from learning.maths.model.columns import with_columns
 from learning.maths.model.file import ModelFile, read_model_file, refusing_damage, write_model_file
 from learning.maths.model.reasons import Reason, reasons_of
 from learning.maths.pages.scorer import PageScorer
+from learning.maths.projections.scorer import ProjectionScorer
 from learning.maths.records.scorer import RecordScorer
 from learning.maths.scorer import Evidence, Scorer
 from learning.maths.shards import Shards, in_process
 
 FILE_KIND = "entities"
-SCORERS: dict[str, type[Scorer]] = {scorer.kind: scorer for scorer in (RecordScorer, PageScorer)}
+SCORERS: dict[str, type[Scorer]] = {scorer.kind: scorer for scorer in (RecordScorer, PageScorer, ProjectionScorer)}
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Model:
     columns: tuple[str, ...]
     training: Training
     notes: tuple[str, ...]
+    key_columns: dict[str, str] = field(default_factory=dict)
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -46,6 +48,7 @@ class Model:
             "method": self.method,
             "scorer": self.scorer.kind,
             "columns": list(self.columns),
+            "key_columns": self.key_columns,
             "training": asdict(self.training),
             "notes": list(self.notes),
         }
@@ -100,4 +103,5 @@ def load_model(source: bytes | str | Path) -> Model:
             raise ValueError("not a table's columns")
         scorer = SCORERS[saved["scorer"]].load(saved["settings"] | {"columns": columns}, file.arrays)
         training = Training(**{name: int(count) for name, count in saved["training"].items()})
-        return Model(scorer, method, columns, training, notes)
+        keys = {role: str(saved["key_columns"][role]) for role in KEY_ROLES if role in saved.get("key_columns", {})}
+        return Model(scorer, method, columns, training, notes, keys)
