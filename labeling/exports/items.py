@@ -8,12 +8,11 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from labeling.maths.arrays import Ints
-from labeling.maths.items import Items
+from labeling.maths.items import KEY_ROLES, Items
 from labeling.models import Item, Project
 from labeling.tables.candidates import KEYED, as_in_files
 from labeling.tables.items import ItemTable
-from labeling.tables.roles import Roles, column_with
-from labeling.tables.table import unused_name
+from labeling.tables.roles import Roles
 
 BATCH_ITEMS = 5000
 KEY_SCHEMA = pl.Schema({"id": pl.String(), "block": pl.String()})
@@ -45,7 +44,7 @@ def item_table(project: Project, *wanted: str) -> ItemTable:
 
 def items_of(project: Project) -> tuple[Items, Ints]:
     """A clustering project's items as the methods see them, and the `Item.number` of each code."""
-    table = item_table(project, "shown", "model", "block", "source")
+    table = item_table(project, "shown", "model", *KEY_ROLES)
     return table.items(), table.ids.arg_sort().to_numpy().astype(np.int64)
 
 
@@ -57,18 +56,14 @@ def candidates_of(project: Project) -> pl.DataFrame:
     )
 
 
-def original_batches(project: Project) -> Iterator[tuple[pl.Series, pl.DataFrame]]:
-    """The ids, and the table as it was uploaded. One that had no id column gains ours."""
+def original_batches(project: Project) -> Iterator[pl.DataFrame]:
+    """The table as it was uploaded."""
     if project.is_ranking:
-        candidates = candidates_of(project)
-        yield candidates["candidate"], as_in_files(candidates)
-        return
-    id_column = column_with(roles_of(project), "id")
-    for keys, cells in item_batches(project):
-        if id_column or not project.columns:
-            yield keys["id"], cells.with_columns(keys["id"].alias(id_column or "id"))
-        else:
-            yield keys["id"], cells.insert_column(0, keys["id"].alias(unused_name("id", cells.columns)))
+        yield as_in_files(candidates_of(project))
+    elif not project.columns:
+        yield item_keys(project).select("id")
+    else:
+        yield from (ItemTable(keys["id"], cells, roles_of(project)).original() for keys, cells in item_batches(project))
 
 
 def _rows(project: Project, *fields: str | Cast) -> Iterator[list[tuple[str, ...]]]:

@@ -27,7 +27,8 @@ def import_gold(attempt: Attempt) -> None:
     with job_file(attempt) as file:
         gold = read_gold(table := read_table(file), **_known(project))
         _check_layout(project, gold.layout, "query,candidate,rank", "id,entity or left,right,same")
-        frame, earlier = gold.frame, None if attempt.params["replace"] else stored_frame(project, "gold")
+        frame = gold.frame.drop("query_text", "candidate_text", strict=False)
+        earlier = None if attempt.params["replace"] else stored_frame(project, "gold")
         if earlier is not None and earlier.columns != frame.columns:
             raise ConflictError(f"The project's gold is {','.join(earlier.columns)}. Use those columns, or replace it.")
         if earlier is not None:

@@ -65,6 +65,10 @@ def read_answers(
     return Answers(layout, frame, table.notes)
 
 
+def answer_layout(table: Table, mapping: Mapping[str, str] | None = None) -> str:
+    return _layout_of(in_our_layout(table, mapping or {}))
+
+
 def _layout_of(table: Table) -> str:
     """The layout that fits best, so that a missing column is named as such."""
     if table.find("query", "query_id") and table.find("candidate", "candidate_id"):

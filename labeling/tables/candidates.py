@@ -6,6 +6,7 @@ names. The two make up the name's key, `text (id)`.
 
 import polars as pl
 
+from labeling.errors import InputError
 from labeling.tables.cells import numbers
 from labeling.tables.reader import Source, read_table
 from labeling.tables.table import Table
@@ -34,37 +35,52 @@ def as_in_files(frame: pl.DataFrame, with_ids: bool | None = None) -> pl.DataFra
 
 def keyed_names(table: Table, known: pl.DataFrame | None = None) -> pl.DataFrame:
     """`query, candidate` as keys, and `query_text, candidate_text`. With `known`, each row must be among those."""
+    if known is None:
+        return _own_keys(table)
+    found = _looked_up(table, known)
+    named = {side: found[side] for side in SIDES}
+    table.refuse(~found["query_known"], "the query {query} is unknown.", **named)
+    table.refuse(found["fits"].is_null(), "{candidate} is not a candidate of the query {query}.", **named)
+    problem = "{query} with {candidate} fits several pairs. Give both names, and query_id and candidate_id."
+    table.refuse(found["fits"] > 1, problem, **named)
+    return found.with_columns(query="known_query", candidate="known_candidate").select(KEYED)
+
+
+def only_known(table: Table, known: pl.DataFrame) -> Table:
+    """The rows about known pairs, of a file that may cover more."""
+    keep = _looked_up(table, known)["fits"].is_not_null()
+    if not keep.any():
+        raise InputError("No row names a query and candidate that were ranked.")
+    left_out = [] if keep.all() else [f"Rows about pairs that were not ranked were left out: {(~keep).sum():,}."]
+    return table.filter(keep).noting(*left_out)
+
+
+def _own_keys(table: Table) -> pl.DataFrame:
     columns = {}
     for side in SIDES:
         has_ids = table.has(f"{side}_id")
         text = table.keys(side if table.has(side) or not has_ids else f"{side}_id")
         key = name_keys(text, table.trimmed(f"{side}_id")) if has_ids else text
         columns |= {side: key, f"{side}_text": text}
-    names = pl.DataFrame(columns).select(KEYED)
-    return names if known is None else _among(table, names, known.select(KEYED).unique())
+    return pl.DataFrame(columns).select(KEYED)
 
 
-def _among(table: Table, names: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    """Each row's known pair. A file may give a name by its text, its id or both."""
-    known = known.with_columns(known_query="query", known_candidate="candidate")
+def _looked_up(table: Table, known: pl.DataFrame) -> pl.DataFrame:
+    """Each row beside its known pair, and how many fit it. A file may give a name by its text, its id or both."""
+    names = _own_keys(table)
+    known = known.select(KEYED).unique().with_columns(known_query="query", known_candidate="candidate")
     wanted = {}
     for side in SIDES:
-        ids = known.select(id_in_key(side)).to_series()
-        text = known[f"{side}_text"]
+        ids, text = known.select(id_in_key(side)).to_series(), known[f"{side}_text"]
         if not table.has(side):
             wanted[side], known = names[side], known.with_columns(ids.zip_with(ids != "", text).alias(side))
         elif table.has(f"{side}_id") and (ids != "").any():
             wanted[side] = names[side]
         else:
             wanted[side], known = names[f"{side}_text"], known.with_columns(text.alias(side))
-    query = wanted["query"]
-    table.refuse(~query.is_in(known["query"].implode()), "the query {query} is unknown.", query=query)
-    choices = known.with_columns(namesakes=pl.len().over(SIDES)).unique(SIDES)
-    found = pl.DataFrame(wanted).join(choices, on=SIDES, how="left", maintain_order="left")
-    table.refuse(found["namesakes"].is_null(), "{candidate} is not a candidate of the query {query}.", **wanted)
-    problem = "{query} with {candidate} fits several pairs. Give both names, and query_id and candidate_id."
-    table.refuse(found["namesakes"] > 1, problem, **wanted)
-    return found.with_columns(query="known_query", candidate="known_candidate").select(KEYED)
+    choices = known.with_columns(fits=pl.len().over(SIDES)).unique(SIDES)
+    rows = pl.DataFrame(wanted).with_columns(query_known=pl.col("query").is_in(known["query"].implode()))
+    return rows.join(choices, on=SIDES, how="left", maintain_order="left")
 
 
 def refuse_repeated_candidates(table: Table, names: pl.DataFrame) -> None:

@@ -15,7 +15,7 @@ from labeling.tables.table import Table, listed
 @dataclass(frozen=True)
 class Gold:
     layout: str
-    """`entities` (id, entity), `pairs` (left, right, same) or `rankings` (query, candidate, rank)."""
+    """`entities` (id, entity), `pairs` (left, right, same) or `rankings` (keyed names and rank)."""
     frame: pl.DataFrame
 
 
@@ -59,4 +59,4 @@ def _pairs(table: Table, known: pl.Series | None) -> pl.DataFrame:
 def _rankings(table: Table, known: pl.DataFrame | None) -> pl.DataFrame:
     names = keyed_names(table, known)
     refuse_repeated_candidates(table, names)
-    return names.select("query", "candidate", numbers(table, "rank")).drop_nulls("rank")
+    return names.with_columns(numbers(table, "rank")).drop_nulls("rank")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from labeling.maths.items import Items
+from labeling.maths.items import KEY_ROLES, Items
 from labeling.tables.reader import Source, read_table
 from labeling.tables.roles import Roles, column_with, columns_with, guess_roles, role_notes
-from labeling.tables.table import Table, column_key
+from labeling.tables.table import Table, column_key, unused_name
 
 REPEATED_ID = "the id {id} is a duplicate."
 
@@ -22,6 +22,10 @@ class ItemTable:
     roles: Roles
     notes: tuple[str, ...] = ()
 
+    @property
+    def key_columns(self) -> dict[str, str]:
+        return {role: name for name, role in self.roles.items() if role in KEY_ROLES}
+
     def items(self) -> Items:
         """What the methods may see. Columns go by their keys, so that a model fits files in any case."""
         order = self.ids.arg_sort()
@@ -31,7 +35,14 @@ class ItemTable:
             content=pl.DataFrame({name: column.gather(order) for name, column in content.items()}),
             blocks=self.column("block").gather(order),
             sources=self.column("source").gather(order),
+            key_columns=self.key_columns,
         )
+
+    def original(self) -> pl.DataFrame:
+        """The cells. A table that had no id column gains ours."""
+        if name := column_with(self.roles, "id"):
+            return self.cells.with_columns(self.ids.alias(name))
+        return self.ids.to_frame(unused_name("id", self.cells.columns)).hstack(self.cells)
 
     def column(self, role: str) -> pl.Series:
         """The column with this role, or blanks."""

@@ -27,6 +27,10 @@ Source = Any
 """A path, bytes, a seekable binary file, a `File`, a `Table`, or a polars or pandas data frame."""
 
 
+class NoRowsError(InputError):
+    """A file with a header and nothing under it."""
+
+
 @dataclass(frozen=True)
 class File:
     """A file, with what the reader would otherwise work out by itself."""
@@ -69,7 +73,7 @@ def read_batches(source: Source) -> Generator[Table, None, None]:
             limits.check_rows(count, len(batch.columns))
             yield batch
     if not count:
-        raise InputError("The file is empty: it has no rows of data.")
+        raise NoRowsError("The file is empty: it has no rows of data.")
 
 
 def _tidied(table: Table) -> Table:

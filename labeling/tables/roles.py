@@ -26,7 +26,7 @@ Roles = dict[str, str]
 
 ID_NAMES = ("id", "item_id", "record_id", "rec_id", "unique_id", "row_id", "_id")
 TRUTH_LIKE = re.compile(
-    r"entit(y|ies)(_?id|_confidence|_\d+)?|(ground_?)?truth|gold|(true|gold)_(id|entity|cluster|label)"
+    r"entit(y|ies)(_?id|_confidence|_size|_\d+)?|(ground_?)?truth|gold|(true|gold)_(id|entity|cluster|label)"
     r"|cluster(_?id)?|annotation_\d+"
 )
 PICTURE_URL = r"(?i)^https?://\S+\.(jpe?g|png|gif|webp|avif)(\?\S*)?$"

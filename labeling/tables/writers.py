@@ -109,10 +109,10 @@ def stream_table(table: pl.DataFrame | Batches, format: str = "csv") -> Iterator
     return FORMATS[format].write(table)
 
 
-def write_table(table: pl.DataFrame | Batches, path: Path) -> None:
-    """Write in the format that the name's ending says, else as CSV. A failure leaves no half-written file."""
+def write_table(table: pl.DataFrame | Batches, path: Path, format: str = "") -> None:
+    """Write in this format, or that of the name's ending, or CSV. A failure leaves no half-written file."""
     suffix = path.suffix.lower().removeprefix(".")
-    write_whole(stream_table(table, suffix if suffix in FORMATS else "csv"), path)
+    write_whole(stream_table(table, format or (suffix if suffix in FORMATS else "csv")), path)
 
 
 def write_whole(chunks: Iterable[bytes], path: Path) -> None:

@@ -13,7 +13,7 @@ from labeling.exports.items import candidates_of, item_keys, original_batches
 from labeling.exports.stored import given_gold
 from labeling.models import Project
 from labeling.tables.candidates import SIDES, as_in_files
-from labeling.tables.table import unused_name
+from labeling.tables.resolved import deduplicated, in_order_of, with_entities
 from labeling.tables.writers import Batches
 from labeling.web.fetch_requests import can_fetch, fetch_failures
 
@@ -30,21 +30,14 @@ def _result(name: str, project: Project) -> pl.DataFrame:
     return result_table(required_run(project), name)
 
 
-def _with_entities(project: Project) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-    """The original table, and each row's entity. Items added since the last run have none yet."""
-    entities = _result("entities", project).with_columns(members=pl.len().over("entity"))
-    by_number = item_keys(project).select("id").join(entities, on="id", how="left", maintain_order="left")
+def _beside_entities(
+    combine: Callable[[pl.DataFrame, pl.DataFrame], pl.DataFrame], project: Project
+) -> Iterator[pl.DataFrame]:
+    entities = in_order_of(item_keys(project)["id"], _result("entities", project))
     done = 0
-    for _, cells in original_batches(project):
-        found = by_number.slice(done, cells.height)
-        yield cells.with_columns(found["entity"].alias(unused_name("entity", cells.columns))), found
+    for cells in original_batches(project):
+        yield combine(cells, entities.slice(done, cells.height))
         done += cells.height
-
-
-def _deduplicated(project: Project) -> Iterator[pl.DataFrame]:
-    for cells, found in _with_entities(project):
-        members = found["members"].fill_null(1).alias(unused_name("members", cells.columns))
-        yield cells.with_columns(members).filter(found["canonical"].fill_null(True))
 
 
 def _gold(project: Project) -> pl.DataFrame:
@@ -70,21 +63,17 @@ def _is_clustering(project: Project) -> bool:
 TABLES = {
     "entities": ExportTable("The entity of each item", partial(_result, "entities"), _is_clustering),
     "resolved": ExportTable(
-        "Your table, with an entity column added",
-        lambda project: (cells for cells, _ in _with_entities(project)),
-        _is_clustering,
+        "Your table, with an entity column added", partial(_beside_entities, with_entities), _is_clustering
     ),
-    "deduplicated": ExportTable("Your table, with one row for each entity", _deduplicated, _is_clustering),
+    "deduplicated": ExportTable(
+        "Your table, with one row for each entity", partial(_beside_entities, deduplicated), _is_clustering
+    ),
     "pairs": ExportTable("The consensus on each pair that was asked", partial(_result, "pairs"), _is_clustering),
     "rankings": ExportTable("Each query's candidates, best first", partial(_result, "rankings"), _is_ranking),
     "evaluation-set": ExportTable("The crowd's ranks, to judge name matchers by", _evaluation_set, _is_ranking),
     "workers": ExportTable("The quality of each worker", partial(_result, "workers")),
     "answers": ExportTable("Every answer, as it was given", exported_answers, needs_run=False),
-    "items": ExportTable(
-        "Your table, as it was uploaded",
-        lambda project: (cells for _, cells in original_batches(project)),
-        needs_run=False,
-    ),
+    "items": ExportTable("Your table, as it was uploaded", original_batches, needs_run=False),
     "gold": ExportTable(
         "The known truth",
         _gold,

@@ -1,0 +1,108 @@
+"""From answers of any layout to a consensus."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Unpack
+
+from aggregation.maths.entities.constraints import Constraints
+from aggregation.maths.pairs.votes import Votes, item_ids_of
+from aggregation.maths.rankings import aggregate_rankings, aggregate_ratings
+from crowdlink.analysis.inputs import Columns, about, bare_items, check_seed, item_table, own_tables, roles_in
+from crowdlink.analysis.results import FrameKind, Results, counted
+from crowdlink.analysis.tables import entity_table, pair_table, ranking_table, worker_table
+from labeling.errors import InputError
+from labeling.maths.arrays import Progress, no_progress
+from labeling.tables.answers import Answers, answer_layout, read_answers
+from labeling.tables.candidates import read_candidates
+from labeling.tables.items import ItemTable
+from labeling.tables.reader import Source, read_table
+from learning.maths.evidence import pair_evidence
+from learning.maths.resolution import resolve_votes
+
+
+def aggregate(
+    answers: Source,
+    items: Source = None,
+    *,
+    method: str = "auto",
+    mapping: Mapping[str, str] | None = None,
+    duplicate_free: Sequence[str] = (),
+    seed: int = 0,
+    progress: Progress = no_progress,
+    **columns: Unpack[Columns],
+) -> Results:
+    """Turn many workers' answers into one result, and score the workers.
+
+    Votes on pairs and groupings give the tables `pairs`, `entities` and `workers`. With `items`, their content
+    counts too, and there are `resolved` and `deduplicated` as well. Rankings give `rankings` and `workers`, and
+    ratings of items `ratings` and `workers`.
+
+    `mapping` names the answers' column for each of ours, and `duplicate_free` the sources with no duplicates.
+    """
+    check_seed(seed)
+    if items is None and (roles_in(columns) or duplicate_free):
+        raise InputError("Options about columns and sources describe the items. Give the items too.")
+    progress(0, "Reading")
+    given, table = read_inputs(answers, items, mapping, columns)
+    progress(0.1, "Aggregating")
+    if given.layout == "rankings":
+        results = _rankings(given, method, seed)
+    elif given.layout == "ratings":
+        results = _ratings(given, method, seed)
+    else:
+        results = _entities(given, table, method, duplicate_free, seed, progress)
+    notes = dict.fromkeys((*given.notes, *(table.notes if table else ()), *results.notes))
+    return replace(results, notes=tuple(notes), kind=FrameKind.of(answers, items, id_column=columns.get("id_column")))
+
+
+def read_inputs(
+    answers: Source, items: Source, mapping: Mapping[str, str] | None, columns: Columns
+) -> tuple[Answers, ItemTable | None]:
+    """The answers that count, checked against the items. For rankings, the items are the candidates."""
+    with about(answers, "answers"):
+        typed = read_table(answers)
+        is_ranking = items is not None and answer_layout(typed, mapping) == "rankings"
+    with about(items, "items"):
+        candidates = read_candidates(items) if is_ranking else None
+    table = None if items is None or is_ranking else item_table(items, columns)
+    with about(answers, "answers"):
+        return read_answers(typed, mapping, ids=table.ids if table else None, candidates=candidates).counted(), table
+
+
+def _entities(
+    answers: Answers, table: ItemTable | None, method: str, duplicate_free: Sequence[str], seed: int, progress: Progress
+) -> Results:
+    items = table.items() if table else bare_items(item_ids_of(answers.frame))
+    votes = Votes.from_frame(answers.frame, items.ids)
+    constraints = Constraints.of(items, duplicate_free=list(duplicate_free))
+    has_evidence = method == "auto" and items.content.width
+    evidence = pair_evidence(items, progress=progress, seed=seed) if has_evidence else None
+    progress(0.8, "Finding the consensus")
+    resolution = resolve_votes(items, votes, method=method, constraints=constraints, evidence=evidence, seed=seed)
+    tables = {
+        "pairs": pair_table(items, resolution, answers.frame),
+        "entities": entity_table(items, resolution.entities),
+        "workers": worker_table(votes, resolution.consensus),
+    }
+    summary = (
+        f"{counted(votes.n_workers, 'worker')} voted on {counted(len(votes.pairs), 'pair')}, "
+        f"with {counted(int(resolution.consensus.same.sum()), 'match', 'matches')}. "
+        f"Found {counted(resolution.entities.count, 'entity', 'entities')} among {counted(len(items), 'item')}."
+    )
+    return Results(tables | (own_tables(table, tables["entities"]) if table else {}), summary, resolution.notes)
+
+
+def _rankings(answers: Answers, method: str, seed: int) -> Results:
+    consensus = aggregate_rankings(answers.frame, method=method, seed=seed)
+    summary = (
+        f"{counted(consensus.workers.height, 'worker')} ranked {counted(consensus.rankings.height, 'candidate')} "
+        f"for {counted(consensus.queries.height, 'query', 'queries')}."
+    )
+    tables = {"rankings": ranking_table(consensus, answers.frame), "workers": consensus.workers}
+    return Results(tables, summary, consensus.notes)
+
+
+def _ratings(answers: Answers, method: str, seed: int) -> Results:
+    consensus = aggregate_ratings(answers.frame, method=method, seed=seed)
+    summary = f"{counted(consensus.workers.height, 'worker')} rated {counted(consensus.ratings.height, 'item')}."
+    return Results({"ratings": consensus.ratings, "workers": consensus.workers}, summary, consensus.notes)

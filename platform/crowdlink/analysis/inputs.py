@@ -1,0 +1,66 @@
+"""Reading the API's arguments, so that an error says which of them it is about."""
+
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import TypedDict
+
+import polars as pl
+
+from labeling.errors import InputError
+from labeling.maths.items import Items
+from labeling.tables.items import ItemTable, read_items
+from labeling.tables.reader import File, Source, naming
+from labeling.tables.resolved import deduplicated, in_order_of, with_entities
+from labeling.tables.roles import Roles, told_roles
+
+MOST_SEED = 2**32 - 1
+
+
+class Columns(TypedDict, total=False):
+    """The roles of the items' columns. Those left out are guessed."""
+
+    id_column: str | None
+    block_column: str | None
+    source_column: str | None
+    truth_column: str | None
+    content_columns: Sequence[str] | None
+    ignore_columns: Sequence[str] | None
+
+
+def about(source: Source, argument: str) -> AbstractContextManager[None]:
+    path = source.content if isinstance(source, File) else source
+    return naming(os.fspath(path) if isinstance(path, str | os.PathLike) else argument)
+
+
+def roles_in(columns: Columns) -> Roles:
+    if unknown := columns.keys() - Columns.__annotations__.keys():
+        raise TypeError(f"There is no option {min(unknown)!r}.")
+    return told_roles(
+        id=columns.get("id_column"),
+        block=columns.get("block_column"),
+        source=columns.get("source_column"),
+        truth=columns.get("truth_column"),
+        shown=columns.get("content_columns"),
+        ignored=columns.get("ignore_columns"),
+    )
+
+
+def item_table(source: Source, columns: Columns) -> ItemTable:
+    with about(source, "items"):
+        return read_items(source, roles_in(columns))
+
+
+def bare_items(ids: pl.Series) -> Items:
+    return Items.from_frame(ids.to_frame("id"), [])
+
+
+def own_tables(table: ItemTable, entities: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """The user's table with an entity column, and with one row for each entity."""
+    cells, found = table.original(), in_order_of(table.ids, entities)
+    return {"resolved": with_entities(cells, found), "deduplicated": deduplicated(cells, found)}
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MOST_SEED:
+        raise InputError(f"The seed must be a whole number from 0 to {MOST_SEED:,}.")

@@ -1,0 +1,159 @@
+"""Trained models, used on data frames and files."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from aggregation.maths.entities.clustering import cluster
+from aggregation.maths.entities.constraints import Constraints
+from crowdlink.analysis.inputs import Columns, about, own_tables, roles_in
+from crowdlink.analysis.matchers import match_names
+from crowdlink.analysis.results import Frame, FrameKind, Results, counted
+from crowdlink.analysis.tables import entity_table
+from labeling.errors import InputError
+from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
+from labeling.maths.items import Items
+from labeling.tables.items import ItemTable, read_items, read_pairs
+from labeling.tables.reader import Source, read_table
+from labeling.tables.table import column_key
+from labeling.tables.writers import write_whole
+from learning.maths import model as entity_models
+from learning.maths.names import NameModel, load_name_model
+
+
+@dataclass(frozen=True)
+class EntityModel:
+    """Tells which records or web pages are the same thing. Columns have the roles that they had in training."""
+
+    model: entity_models.Model
+    input_notes: tuple[str, ...] = ()
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        return self.model.metadata
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.input_notes, *self.model.notes)
+
+    def save(self, path: str | Path) -> None:
+        write_whole([self.model.to_bytes()], Path(path))
+
+    def resolve(
+        self,
+        items: Source,
+        pairs: Source = None,
+        *,
+        duplicate_free: Sequence[str] = (),
+        progress: Progress = no_progress,
+        **columns: Unpack[Columns],
+    ) -> Results:
+        """The tables `entities`, `resolved`, `deduplicated` and `pairs`: those given, or the model's candidates."""
+        progress(0, "Reading")
+        table = self._read(items, columns)
+        content = table.items()
+        asked = None if pairs is None else _pair_codes(pairs, content)
+        constraints = Constraints.of(content, duplicate_free=list(duplicate_free))
+        evidence = self.model.evidence(content, progress=progress)
+        progress(0.9, "Clustering")
+        entities = cluster(len(content), evidence.pairs, evidence.prior, constraints=constraints)
+        if asked is None:
+            scored = _pair_table(content, evidence.pairs.left, evidence.pairs.right, expit(evidence.prior))
+        else:
+            scored = self._scored(content, *asked)
+        found = entity_table(content, entities)
+        return Results(
+            {"pairs": scored, "entities": found, **own_tables(table, found)},
+            f"Found {counted(entities.count, 'entity', 'entities')} among {counted(len(content), 'item')}.",
+            tuple(dict.fromkeys((*table.notes, *evidence.notes, *entities.notes))),
+            FrameKind.of(items, pairs, id_column=table.key_columns.get("id")),
+        )
+
+    def score_pairs(self, items: Source, pairs: Source, *, explain: bool = False, **columns: Unpack[Columns]) -> Frame:
+        """`left, right, same, probability` for each row of `pairs`. With `explain`, also the `reasons`."""
+        table = self._read(items, columns)
+        content = table.items()
+        left, right = _pair_codes(pairs, content)
+        scored = self._scored(content, left, right)
+        if explain:
+            distinct = Pairs.of(left, right)
+            reasons = self.model.explain(content, distinct)
+            texts = pl.Series(["; ".join(f"{name} {weight:+.2f}" for name, weight in row) for row in reasons])
+            scored = scored.with_columns(reasons=texts.gather(distinct.find(left, right)))
+        return FrameKind.of(items, pairs, id_column=table.key_columns.get("id")).convert(scored)
+
+    def link(self, items: Source, known: Source, *, entity_column: str = "entity", limit: int = 5) -> Frame:
+        """The likeliest entities for new items, among `known` items that have one, such as a `resolved` table."""
+        old = self._read(known, {"truth_column": entity_column})
+        index = entity_models.KnownEntities(self.model, old.items(), old.column("truth").gather(old.ids.arg_sort()))
+        links = index.link(self._read(items, {}).items(), limit=limit)
+        return FrameKind.of(items).convert(links.drop("reasons"))
+
+    def _read(self, items: Source, columns: Columns) -> ItemTable:
+        told = roles_in(columns)
+        with about(items, "items"):
+            table = read_table(items)
+            trained = {column_key(name): "model" for name in self.model.columns}
+            trained |= {
+                column_key(name): role for role, name in self.model.key_columns.items() if role not in told.values()
+            }
+            return read_items(table, {name: role for name, role in trained.items() if table.has(name)} | told)
+
+    def _scored(self, items: Items, left: Ints, right: Ints) -> pl.DataFrame:
+        distinct = Pairs.of(left, right)
+        probability = self.model.score_pairs(items, distinct)[distinct.find(left, right)]
+        in_one_block = items.block_codes[left] == items.block_codes[right]
+        return _pair_table(items, left, right, np.where(in_one_block, probability, 0))
+
+
+@dataclass(frozen=True)
+class NameMatcher:
+    """Scores how likely two personal names are to be one person's."""
+
+    model: NameModel
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        return self.model.metadata
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.model.notes
+
+    def save(self, path: str | Path) -> None:
+        write_whole([self.model.to_bytes()], Path(path))
+
+    def __call__(self, queries: pl.Series, candidates: pl.Series) -> Floats:
+        return self.model(queries, candidates)
+
+    def match_names(self, pairs: Source) -> Frame:
+        return match_names(pairs, self)
+
+
+def load_model(source: str | Path | bytes) -> EntityModel | NameMatcher:
+    """A model file, from `save`, `crowdlink train` or a server. It holds data only: loading runs no code."""
+    with about(source, "model"):
+        try:
+            return EntityModel(entity_models.load_model(source))
+        except InputError:
+            with suppress(InputError):
+                return NameMatcher(load_name_model(source))
+            raise
+
+
+def _pair_codes(pairs: Source, items: Items) -> tuple[Ints, Ints]:
+    with about(pairs, "pairs"):
+        left, right = read_pairs(pairs, items.ids)
+    return items.codes(left), items.codes(right)
+
+
+def _pair_table(items: Items, left: Ints, right: Ints, probability: Floats) -> pl.DataFrame:
+    """Not rounded, since a ranking of pairs lies in the last digits of probabilities near 0 and 1."""
+    ids = {"left": items.ids.gather(left), "right": items.ids.gather(right)}
+    return pl.DataFrame({**ids, "same": probability > 0.5, "probability": probability.astype(float)})

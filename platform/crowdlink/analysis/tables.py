@@ -1,0 +1,70 @@
+"""The methods' results as the tables that users get, from a server and from files alike."""
+
+import numpy as np
+import polars as pl
+
+from aggregation.maths.entities.canonical import canonical_items
+from aggregation.maths.entities.clustering import Entities
+from aggregation.maths.pairs.consensus import Consensus
+from aggregation.maths.pairs.votes import Votes
+from aggregation.maths.rankings import RankingConsensus
+from labeling.maths.arrays import Ints
+from labeling.maths.items import Items
+from labeling.tables.candidates import KEYED, SIDES, as_in_files
+from learning.maths.resolution import Resolution
+
+DECIMALS = 6
+
+
+def pair_table(items: Items, resolution: Resolution, answers: pl.DataFrame | None = None) -> pl.DataFrame:
+    """Every pair voted on. One that the answers always name the other way round is written their way."""
+    consensus = resolution.consensus
+    left, right = consensus.pairs.left, consensus.pairs.right
+    if answers is not None and "left" in answers.columns:
+        one, other = items.codes(answers["left"]), items.codes(answers["right"])
+        # One place more than there are pairs takes the -1 of those that nobody could tell about.
+        forwards = np.zeros(len(left) + 1, bool)
+        forwards[consensus.pairs.find(one[one < other], other[one < other])] = True
+        left, right = np.where(forwards[:-1], left, right), np.where(forwards[:-1], right, left)
+    return pl.DataFrame(
+        {
+            "left": items.ids.gather(left),
+            "right": items.ids.gather(right),
+            "same": consensus.same,
+            "probability": consensus.probability.astype(float).round(DECIMALS),
+        }
+    )
+
+
+def entity_table(items: Items, entities: Entities, keys: Ints | pl.Series | None = None) -> pl.DataFrame:
+    """`keys` gives each item's entity id, where those must last between runs. Otherwise they count from 1."""
+    canonical = np.zeros(len(items), bool)
+    canonical[canonical_items(items.content, entities.labels)] = True
+    return pl.DataFrame(
+        {
+            "id": items.ids,
+            "entity": entities.labels.astype(np.int64) + 1 if keys is None else keys,
+            "confidence": entities.confidence.astype(float).round(DECIMALS),
+            "canonical": canonical,
+        }
+    )
+
+
+def worker_table(votes: Votes, consensus: Consensus) -> pl.DataFrame:
+    return pl.DataFrame(
+        {
+            "worker": votes.worker_names,
+            "answers": votes.answers_per_worker,
+            "quality": consensus.worker_quality.astype(float).round(DECIMALS),
+            "weight": consensus.worker_weight.astype(float).round(DECIMALS),
+        }
+    )
+
+
+def ranking_table(consensus: RankingConsensus, names: pl.DataFrame) -> pl.DataFrame:
+    return as_in_files(with_texts(consensus, names))
+
+
+def with_texts(consensus: RankingConsensus, names: pl.DataFrame) -> pl.DataFrame:
+    """The rankings as keyed names. `names` is any frame that has them all, such as the answers."""
+    return consensus.rankings.join(names.select(KEYED).unique(SIDES), on=SIDES, maintain_order="left")

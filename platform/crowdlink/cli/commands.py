@@ -1,0 +1,104 @@
+"""Each command on files: it calls the Python API, writes the result, and returns the lines of its summary."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import crowdlink
+from crowdlink.analysis.inputs import Columns
+from crowdlink.analysis.results import Results, counted
+from labeling.errors import InputError
+from labeling.maths.arrays import Progress
+from labeling.tables.reader import File
+from labeling.tables.writers import write_table
+
+
+def aggregate(options: Namespace, progress: Progress) -> list[str]:
+    settings = _settings(options, "method", "seed", "duplicate_free")
+    answers, mapping = _first_file(options.answers, options), _distinct(options.map, "--map")
+    return _saved(crowdlink.aggregate(answers, options.items, mapping=mapping, progress=progress, **settings), options)
+
+
+def train(options: Namespace, progress: Progress) -> list[str]:
+    settings = _settings(options, "method", "seed")
+    items, mapping = _first_file(options.items, options), _distinct(options.map, "--map")
+    model = crowdlink.train(items, options.answers, mapping=mapping, progress=progress, **settings)
+    _refuse_overwriting([Path(options.out)], options)
+    model.save(options.out)
+    return [*_noted(model.notes), f"Wrote the model to {options.out}."]
+
+
+def resolve(options: Namespace, progress: Progress) -> list[str]:
+    model = crowdlink.load_model(options.model)
+    if not isinstance(model, crowdlink.EntityModel):
+        raise InputError(f"{options.model} is a name matcher. Use it with `crowdlink match-names --matcher`.")
+    items = _first_file(options.items, options)
+    return _saved(
+        model.resolve(items, options.pairs, progress=progress, **_settings(options, "duplicate_free")), options
+    )
+
+
+def match_names(options: Namespace, progress: Progress) -> list[str]:
+    scored = crowdlink.match_names(_first_file(options.pairs, options), options.matcher)
+    write_table(scored, Path(options.out))
+    return [f"Scored {counted(scored.height, 'pair')} of names with {options.matcher}.", f"Wrote {options.out}."]
+
+
+def evaluate_matchers(options: Namespace, progress: Progress) -> list[str]:
+    results = crowdlink.evaluate_matchers(
+        _first_file(options.rankings, options),
+        gold=options.gold,
+        scores=_distinct(options.scores, "--scores"),
+        train=options.train,
+        seed=options.seed,
+    )
+    return _saved(results, options)
+
+
+def simulate(options: Namespace, progress: Progress) -> list[str]:
+    sizes = ("hit_size", "hits_per_item", "workers_per_hit", "budget", "target_quality")
+    settings = _settings(options, "design", "compare", "seed", "duplicate_free", *sizes)
+    return _saved(crowdlink.simulate(_first_file(options.items, options), progress=progress, **settings), options)
+
+
+COMMANDS: dict[str, Callable[[Namespace, Progress], list[str]]] = {
+    "aggregate": aggregate,
+    "train": train,
+    "resolve": resolve,
+    "match-names": match_names,
+    "evaluate-matchers": evaluate_matchers,
+    "simulate": simulate,
+}
+
+
+def _settings(options: Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in (*names, *Columns.__annotations__)}
+
+
+def _first_file(path: str, options: Namespace) -> File:
+    return File(path, options.encoding, options.sheet)
+
+
+def _distinct(assignments: list[tuple[str, str]], option: str) -> dict[str, str]:
+    names = [name for name, _ in assignments]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"{option} gives {repeated[0]!r} twice.")
+    return dict(assignments)
+
+
+def _saved(results: Results, options: Namespace) -> list[str]:
+    _refuse_overwriting([Path(options.out, f"{name}.{options.format}") for name in results], options)
+    names = ", ".join(path.name for path in results.save(options.out, options.format))
+    return [results.summary, *_noted(results.notes), f"Wrote {names} in {options.out}."]
+
+
+def _refuse_overwriting(outputs: list[Path], options: Namespace) -> None:
+    inputs = [vars(options).get(name) for name in ("items", "answers", "pairs", "rankings", "gold", "model")]
+    for output in outputs:
+        if output.exists() and any(output.samefile(path) for path in inputs if path):
+            raise InputError(f"{output} is one of the input files, and would be overwritten. Choose another --out.")
+
+
+def _noted(notes: Iterable[str]) -> list[str]:
+    return [f"Note: {note}" for note in notes]
