@@ -269,6 +269,7 @@ class Migration(migrations.Migration):
                 ('submission_status', models.CharField(blank=True, editable=False, max_length=30)),
                 ('qualified', models.BooleanField(default=False, editable=False)),
                 ('paused', models.BooleanField(default=False, editable=False)),
+                ('auto_paused', models.BooleanField(default=False, editable=False)),
                 ('pause_reason', models.TextField(blank=True, editable=False)),
                 ('trusted', models.BooleanField(default=False, editable=False)),
                 ('flags', models.JSONField(default=list, editable=False)),
