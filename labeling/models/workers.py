@@ -39,6 +39,8 @@ class Worker(models.Model):
 
     qualified = models.BooleanField(default=False, editable=False)
     paused = models.BooleanField(default=False, editable=False)
+    # Screening paused them, and the project still waits for others to do their HITs.
+    auto_paused = models.BooleanField(default=False, editable=False)
     pause_reason = models.TextField(blank=True, editable=False)
     # The requester reversed a pause, so only the requester may pause them again.
     trusted = models.BooleanField(default=False, editable=False)

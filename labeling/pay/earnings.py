@@ -47,7 +47,7 @@ def terms(project: Project) -> str:
     rate = rate_for(project, project.recruiter)
     if not rate:
         return ""
-    promise = f"Each HIT pays {money(project, rate)}."
+    promise = f"Each task pays {money(project, rate)}."
     if project.recruiter in SERVICES and project.covered_hits:
         promise += f" Your reward covers the first {project.covered_hits}, and any more are paid as a bonus."
     return promise

@@ -1,8 +1,11 @@
 """Pausing a worker, and reversing it. Answers change their status and nothing else, and stay paid."""
 
+from datetime import timedelta
+
+from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, F, Q
-from django.db.models.functions import Greatest
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
 
 from labeling import hits, leases, projects, slots
 from labeling.bulk import batches
@@ -16,7 +19,7 @@ SMALLEST_CROWD = 3
 
 
 @transaction.atomic
-def pause(worker: Worker, reason: str = BY_REQUESTER) -> None:
+def pause(worker: Worker, reason: str = BY_REQUESTER, *, automatic: bool = False) -> None:
     """Give them no more HITs, exclude their answers, and let others take their places."""
     _lock(worker)
     if worker.paused:
@@ -26,7 +29,7 @@ def pause(worker: Worker, reason: str = BY_REQUESTER) -> None:
     for hit_ids in batches(list(counted.values_list("hit", flat=True))):
         slots.free(worker.project, hit_ids)
     worker.assignments.filter(status__in=[Status.COUNTED, Status.LATE]).update(status=Status.EXCLUDED)
-    _save(worker, changed=worker.hits_done > 0, paused=True, pause_reason=reason, counted=0)
+    _save(worker, changed=worker.hits_done > 0, paused=True, auto_paused=automatic, pause_reason=reason, counted=0)
 
 
 @transaction.atomic
@@ -35,7 +38,7 @@ def pause_on_evidence(worker: Worker, reason: str) -> bool:
     _lock(worker)
     allowed = worker.project.auto_pause and not worker.trusted and _others_suffice(worker)
     if allowed:
-        pause(worker, reason)
+        pause(worker, reason, automatic=True)
     return allowed
 
 
@@ -53,19 +56,38 @@ def reinstate(worker: Worker) -> None:
     _lock(worker)
     if not worker.paused:
         return
-    project, excluded = worker.project, worker.assignments.filter(status=Status.EXCLUDED)
+    excluded = worker.assignments.filter(status=Status.EXCLUDED)
     excluded.exclude(hit__purpose=Hit.Purpose.WORK).update(status=Status.COUNTED)
     restored = 0
     for hit_ids in batches(list(excluded.values_list("hit", flat=True))):
-        # A slot that was withdrawn for want of workers is free too.
-        with_room = Hit.objects.filter(pk__in=hit_ids, taken__lt=Greatest("slots", project.workers_per_hit))
+        with_room = Hit.objects.filter(pk__in=hit_ids, taken__lt=F("slots"))
         free = list(with_room.select_for_update(no_key=True).values_list("pk", flat=True))
-        Hit.objects.filter(pk__in=free).update(taken=F("taken") + 1, slots=Greatest("slots", F("taken") + 1))
+        # One that was set aside for want of this answer no longer is.
+        Hit.objects.filter(pk__in=free).update(taken=F("taken") + 1, set_aside=Q(skips__gte=hits.SKIPS_TO_SET_ASIDE))
         restored += excluded.filter(hit__in=free).update(status=Status.COUNTED)
     excluded.update(status=Status.LATE)
-    hits.recount_planned(project)
-    cleared = {"paused": False, "pause_reason": "", "flags": [], "finished_at": None}
+    cleared = {"paused": False, "auto_paused": False, "pause_reason": "", "flags": [], "finished_at": None}
     _save(worker, changed=restored > 0, trusted=True, qualified=True, counted=restored, **cleared)
+
+
+def stop_waiting_for_replacements(project: Project) -> None:
+    """Let a project end that only an automatic pause keeps open, once everyone has been sent home.
+
+    The HITs are set aside, and launching again brings them back.
+    """
+    if project.state != Project.State.OPEN or project.is_adaptive or project.recruiter in SERVICES:
+        return
+    if not project.workers.filter(auto_paused=True).exists() or leases.leases_of(project).exists():
+        return
+    since = timezone.now() - timedelta(seconds=settings.PATIENCE_SECONDS)
+    if project.workers.filter(Q(finished_at=None) | Q(finished_at__gt=since), paused=False).exists():
+        return
+    excluded = Assignment.objects.filter(hit=OuterRef("pk"), status=Status.EXCLUDED, worker__auto_paused=True)
+    if not hits.open_hits(project).exclude(Exists(excluded)).exists() and hits.open_hits(project).update(
+        set_aside=True
+    ):
+        # Whatever comes back after this, the requester has asked for.
+        project.workers.filter(auto_paused=True).update(auto_paused=False)
 
 
 def _lock(worker: Worker) -> None:
@@ -97,5 +119,4 @@ def _others_suffice(worker: Worker) -> bool:
     needed = SMALLEST_CROWD
     if not project.is_adaptive and project.recruiter not in SERVICES:
         needed = max(needed, project.workers_per_hit)
-    others = project.workers.exclude(pk=worker.pk).aggregate(working=Count("pk", filter=Q(counted__gt=0)))
-    return others["working"] >= needed
+    return project.workers.exclude(pk=worker.pk).filter(counted__gt=0).count() >= needed

@@ -26,11 +26,13 @@ def check_due(worker: Worker) -> Hit | None:
 
 def _not_yet_done(worker: Worker) -> QuerySet[Hit]:
     dealt_with = worker.assignments.filter(hit=OuterRef("pk")).exclude(status=Status.EXPIRED)
-    return worker.project.hits.filter(~Exists(dealt_with), set_aside=False)
+    return worker.project.hits.filter(~Exists(dealt_with), truth__isnull=False)
 
 
 def _mark_test(worker: Worker) -> None:
-    test = list(worker.assignments.filter(hit__purpose=Purpose.QUALIFICATION).select_related("hit"))
+    test = list(
+        worker.assignments.filter(hit__purpose=Purpose.QUALIFICATION, hit__truth__isnull=False).select_related("hit")
+    )
     score, needed = marking.score(test), worker.project.pass_mark
     if test and score < needed:
         pause(worker, f"Failed the qualification test: scored {score:.2f}, and the pass mark is {needed:.2f}.")

@@ -22,12 +22,12 @@ def stage_of(assignment: Assignment) -> str:
 def feedback(assignment: Assignment) -> Feedback | None:
     """For a tutorial HIT that has been answered."""
     hit = assignment.hit
-    if hit.purpose != Hit.Purpose.TUTORIAL:
+    if hit.purpose != Hit.Purpose.TUTORIAL or hit.truth is None:
         return None
     assignment.refresh_from_db(fields=["answer"])
     if assignment.answer is None:
         return None
-    place = {item: index for index, items in enumerate(hit.truth or [], 1) for item in items}
+    place = {item: index for index, items in enumerate(hit.truth, 1) for item in items}
     expected = {"groups" if hit.step == Hit.Step.GROUP else "ranks": [place[item] for item in assignment.shown]}
     faults = _faults(assignment)
     return Feedback(not faults, " ".join(faults) or "That is right.", expected)

@@ -44,7 +44,7 @@ def may_leave(worker: Worker) -> bool:
 def leave(worker: Worker) -> Ending:
     """Finish although there is more work."""
     if not may_leave(worker):
-        raise ConflictError("You have not yet done the HITs that the reward covers.")
+        raise ConflictError("You have not yet done the tasks that the reward covers.")
     leases.give_back(worker)
     note_finished(worker)
     return ending(worker)
@@ -59,7 +59,7 @@ def note_finished(worker: Worker) -> None:
 def _message(worker: Worker) -> str:
     sentences = []
     if is_capped(worker):
-        sentences.append("You have done as many HITs as one person may.")
+        sentences.append("You have done as many tasks as one person may.")
     if worker.earned and not worker.withheld:
         sentences.append(f"You have earned {earnings_text(worker)}.")
     if worker.recruiter in SERVICES:

@@ -9,8 +9,9 @@ from django.utils.crypto import salted_hmac
 
 from labeling import joining
 from labeling.errors import ConflictError, InputError
-from labeling.models import Project, Recruiter, Worker
+from labeling.models import Project, Recruiter, Study, Worker
 from labeling.pay import earnings
+from labeling.pay.payouts import withhold
 from labeling.recruiting import addresses, invitations
 from labeling.recruiting.arrivals import Arrival, arrival_of, id_parameters
 
@@ -61,18 +62,21 @@ def admit(
 
 
 def forget(worker: Worker) -> None:
-    """Drop what recruiting knows of a person. Call it before their id is erased."""
+    """Drop what recruiting knows of a person. Call it before their id is erased, after which they cannot be paid."""
     worker.project.invitations.filter(name=worker.name).delete()
     worker.item_reports.update(reason="")
-    worker.payments.filter(state__in=["proposed", "queued"]).update(state="failed", error="The worker was erased.")
     worker.payments.update(submission="")
-    Worker.objects.filter(pk=worker.pk).update(address="", submission="", withheld=True)
+    Worker.objects.filter(pk=worker.pk).update(address="", submission="")
+    withhold(worker, True)
 
 
 @transaction.atomic
 def _admit_known_person(project: Project, came: Arrival, *, consent: bool, simulated: bool) -> tuple[Worker, str]:
     if came.invitation:
         invitations.use(came.invitation)
+    if came.study:
+        # It was published on Prolific's own site, or the reply to our call was lost.
+        project.studies.filter(pk=came.study.pk, state=Study.State.DRAFT).update(state=Study.State.RECRUITING)
     worker = project.workers.filter(name=came.name).first()
     if worker is None:
         return joining.join(project, came.name, **_new_worker(project, came, consent=consent, simulated=simulated))
