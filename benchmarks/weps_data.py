@@ -7,9 +7,11 @@ from functools import cache
 import numpy as np
 import polars as pl
 
+from aggregation.maths.metrics import auc
 from benchmarks.data import DATA
-from labeling.maths.arrays import Ints
+from labeling.maths.arrays import Floats, Ints, Pairs
 from labeling.maths.design import random_hits
+from labeling.maths.groups import pairs_within
 from labeling.maths.items import Items
 from learning.maths.simulation.crowds import PageCrowd, answer_hits
 
@@ -93,3 +95,14 @@ def paper_split(names: Sequence[str], seed: int, *, hard: bool = False) -> Split
         crowd = PageCrowd(truth, hard=hard, seed=crowd_seed)
         answers.append(answer_hits(crowd, hits, items.ids, workers_per_hit=5, seed=turn_seed, prefix=f"{name}/"))
     return Split(*items_and_truth(pl.concat(train)), pl.concat(answers), *items_and_truth(pl.concat(test)))
+
+
+def pairs_in_blocks(items: Items) -> Pairs:
+    return Pairs.of(*pairs_within(items.block_codes))
+
+
+def auc_by_name(split: Split, pairs: Pairs, scores: Floats) -> list[float]:
+    """AUC on each name's test pages, in the order of the names. NaN where all pairs are of one kind."""
+    same, block = split.test_truth[pairs.left] == split.test_truth[pairs.right], split.test.block_codes[pairs.left]
+    found = (auc(same[block == number], scores[block == number]) for number in np.unique(block))
+    return [np.nan if value is None else value for value in found]
