@@ -67,7 +67,7 @@ def _title_column(columns: list[str]) -> str:
 def _card(
     key: str, place: int, cells: dict[str, str], title_column: str, picture_columns: list[str], name: Name
 ) -> Card:
-    title = cells.pop(title_column) if len(cells.get(title_column, "")) in range(1, EXCERPT_CHARACTERS) else ""
+    title = cells.pop(title_column) if 0 < len(cells.get(title_column, "")) < EXCERPT_CHARACTERS else ""
     addresses = [column for column, cell in cells.items() if WEB_ADDRESS.fullmatch(cell)]
     pictures = [cells.pop(column) for column in addresses if column in picture_columns]
     link = next((cells.pop(c) for c in addresses if c in cells and column_key(c) in ("url", "link")), "")

@@ -10,14 +10,17 @@ EXCERPT_CHARACTERS = 320
 MOST_PASSAGES = 2
 SENTENCE_CHARACTERS = 60
 LONGEST_NAME = 100
+# Each further word doubles the ways in which a match can fail.
+MOST_NAME_WORDS = 7
 
 
 class Name:
     """Finds a block's name in text, in any case, with a middle name or without, or else by its last word."""
 
     def __init__(self, block: str = "") -> None:
-        self.text = block.replace("_", " ").strip()
-        words = re.findall(r"\w+", self.text) if len(self.text) <= LONGEST_NAME else []
+        spaced = block.replace("_", " ").strip()
+        self.text = spaced if len(spaced) <= LONGEST_NAME and len(re.findall(r"\w+", spaced)) <= MOST_NAME_WORDS else ""
+        words = re.findall(r"\w+", self.text)
         whole = r"\W{1,3}(?:\w{1,20}\W{1,3})??".join(words)
         self._whole, self._any = (_as_words(p) for p in (whole, f"{whole}|{words[-1]}" if words else ""))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
@@ -43,7 +43,7 @@ def json_call(call: Callable[[HttpRequest, str, Json], Json]) -> Callable[[HttpR
             status, code = (409, "conflict") if isinstance(error, ConflictError) else (400, "invalid")
             headers = {"Retry-After": str(error.retry_after)} if isinstance(error, TryLaterError) else {}
             return _error(getattr(error, "status", status), getattr(error, "code", code), str(error), **headers)
-        except OperationalError:
+        except (InterfaceError, OperationalError):
             logger.exception("The database failed a worker's call.")
             return _error(503, "unavailable", "The database is not available. Send the same call again shortly.")
 

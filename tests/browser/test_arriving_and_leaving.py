@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from labeling.leases import release
 from labeling.recruiting.invitations import invitation_path, invite, secret_of
+from labeling.worker.preview import preview_page
 from tests.browser.working import configure, press, start
 from tests.factories import ask, make_open_project, make_worker
 
@@ -63,3 +64,13 @@ def test_two_invited_people_share_a_browser_and_their_secrets_reach_no_url(page,
         start(page, live_server, project, invitation_path(invitation).removeprefix(project.worker_path))
     assert sorted(project.assignments.values_list("worker__name", flat=True)) == ["ana", "bo"]
     assert not any(secret_of(invitation) in url for invitation in invitations for url in urls)
+
+
+def test_a_preview_can_be_answered_and_calls_the_server_for_nothing(page, live_server):
+    project = make_open_project()
+    html, methods = preview_page(None, project).text, set()
+    page.route(f"**{project.worker_path}", lambda route: route.fulfill(body=html, content_type="text/html"))
+    page.on("request", lambda request: methods.add(request.method))
+    press(start(page, live_server, project), "1", "1", "2", "Enter")
+    expect(page.locator("#notice")).to_contain_text("nothing was stored")
+    assert (methods, project.workers.count()) == ({"GET"}, 0)

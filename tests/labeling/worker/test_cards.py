@@ -35,6 +35,7 @@ def test_a_huge_cell_is_cut_but_its_excerpt_finds_the_name_beyond_the_cut():
 def test_a_block_is_named_only_where_the_shown_text_names_it():
     assert name_in(task({"text": "By ada king."}, block="Ada King")).text == "Ada King"
     assert name_in(task({"text": "By Ada Kingsley."}, block="Ada King")).text == ""
+    assert name_in(task({"text": "a " * 500}, block="a " * 45 + "b")).text == ""
     assert name_in(task({"city": "Chicago"}, block="Chicago")).text == ""
 
 
