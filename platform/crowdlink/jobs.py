@@ -1,9 +1,12 @@
 """Every kind of job. A job worker imports this; the web process queues by name and is spared the mathematics."""
 
+import crowdlink.archive.reading
 import crowdlink.deletion
 import labeling.copying
 import labeling.imports.items
 import labeling.imports.tables
+import labeling.pay.prolific_jobs
+import labeling.recruiting.studies
 import labeling.web.fetch_job  # noqa: F401
 import learning.query_import  # noqa: F401
 from labeling.jobs.attempts import run_job, run_next
