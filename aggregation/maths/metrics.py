@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
-from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,15 @@ def b_cubed(truth: ArrayLike, predicted: ArrayLike) -> Score:
     """Precision and recall of each item's own group, averaged over items (Bagga and Baldwin 1998)."""
     both, found, true = _overlaps(truth, predicted)
     return Score(float(np.mean(both / found)), float(np.mean(both / true))) if len(both) else Score(1.0, 1.0)
+
+
+def b_cubed_on_pairs(pairs: Pairs, truth: Bools, predicted: Bools) -> Score:
+    """B-cubed where only the listed pairs are known. With every pair listed, it is `b_cubed`."""
+    if not len(pairs):
+        return Score(1.0, 1.0)
+    item = np.unique(np.append(pairs.left, pairs.right), return_inverse=True)[1]
+    both, found, true = (1 + np.bincount(item, np.tile(same, 2)) for same in (truth & predicted, predicted, truth))
+    return Score(float(np.mean(both / found)), float(np.mean(both / true)))
 
 
 def auc(truth: Bools, scores: Floats) -> float | None:

@@ -1,0 +1,65 @@
+"""The methods for pairs, side by side."""
+
+import time
+
+import numpy as np
+
+from aggregation.maths.entities.clustering import cluster
+from aggregation.maths.pairs.methods import PAIR_METHODS
+from aggregation.maths.pairs.votes import Votes
+from labeling.maths.items import Items
+from learning.maths.report.reference import UNKNOWN, ByPair, Reference, method_row
+from learning.maths.report.shape import NO_VOTES, Comparison
+from learning.maths.resolution import resolve_votes
+from learning.maths.scorer import Evidence
+
+AGAINST_GOLD = "Each method read all the answers and none of the gold, and is scored against the gold."
+AGAINST_CONSENSUS = (
+    "There is no gold. Each method read the answers of half of the workers, and is scored against the consensus "
+    "of the other half, on pairs that both halves judged. That consensus makes mistakes too, so these figures "
+    "rank the methods better than they tell how right the results are."
+)
+
+
+def compare_aggregators(
+    items: Items, votes: Votes, evidence: Evidence | None, gold: Reference | None, seed: int
+) -> Comparison | None:
+    """None if no voted pair can be checked."""
+    reference = gold
+    if reference is None:
+        votes, reference = _halves(votes)
+    verdicts = reference.verdicts(votes.pairs)
+    if not (known := verdicts != UNKNOWN).any():
+        return None
+    same, rows = verdicts[known] == 1, []
+    for method in PAIR_METHODS:
+        start = time.process_time()
+        found = resolve_votes(items, votes, method=method, evidence=evidence, seed=seed)
+        seconds, scores = time.process_time() - start, found.consensus.probability[known]
+        rows.append(method_row(method, reference, found.entities.labels, same, scores, seconds))
+    if evidence is not None:
+        start = time.process_time()
+        labels = cluster(len(items), evidence.pairs, evidence.prior).labels
+        # A pair that was no candidate ranks below all that were.
+        priors = np.append(evidence.prior, evidence.prior.min(initial=0) - 1)
+        scores = priors[evidence.pairs.find(votes.pairs.left, votes.pairs.right)][known]
+        rows.append(method_row(NO_VOTES, reference, labels, same, scores, time.process_time() - start))
+    return {
+        "against": "consensus" if gold is None else "gold",
+        "explanation": AGAINST_CONSENSUS if gold is None else AGAINST_GOLD,
+        "items": int(reference.covers(len(items)).sum()),
+        "pairs": len(same),
+        "matches": int(same.sum()),
+        "rows": rows,
+    }
+
+
+def _halves(votes: Votes) -> tuple[Votes, ByPair]:
+    """The votes of every second worker by busyness, and the others' consensus on the pairs that both judged."""
+    cast = np.bincount(votes.worker, minlength=votes.n_workers)
+    # Workers who are equally busy are told apart by what they answered, so that their names change nothing.
+    answered = np.bincount(votes.worker, (votes.pair + 1.0) * (1 + votes.same), votes.n_workers)
+    held_out = (np.argsort(np.lexsort((answered, -cast))) % 2 == 1)[votes.worker]
+    read, verdict = votes[~held_out], PAIR_METHODS["auto"](votes[held_out])
+    both = read.pairs.find(verdict.pairs.left, verdict.pairs.right) >= 0
+    return read, ByPair(verdict.pairs[both], verdict.same[both])

@@ -1,0 +1,96 @@
+"""Putting the report together, on a sample if the project is large."""
+
+import numpy as np
+import polars as pl
+
+from aggregation.maths.pairs.votes import Votes
+from labeling.maths.arrays import Ints, Progress, no_progress
+from labeling.maths.items import Items
+from learning.maths.evidence import pair_evidence
+from learning.maths.pages.detection import is_pages
+from learning.maths.report.accuracy import block_accuracies
+from learning.maths.report.aggregators import compare_aggregators
+from learning.maths.report.layout import MOST_DOTS, item_map
+from learning.maths.report.models import compare_models
+from learning.maths.report.reference import ByPair, Reference, reference_of
+from learning.maths.report.sampling import chains, snowball, votes_of_sample
+from learning.maths.report.shape import Report
+from learning.maths.resolution import Resolution
+from learning.maths.scorer import Evidence
+
+MOST_RECORDS = 3000
+MOST_PAGES = 1000
+MOST_VOTES = 500_000
+FEW_MATCHES = 30
+
+
+def compare_methods(
+    items: Items,
+    votes: Votes,
+    *,
+    resolution: Resolution,
+    gold: pl.DataFrame | None = None,
+    evidence: Evidence | None = None,
+    left_out: Ints | None = None,
+    seed: int = 0,
+    progress: Progress = no_progress,
+) -> Report:
+    """`gold` is `id,entity` or `left,right,same`. Pass the items' `pair_evidence` if it is at hand.
+
+    The gold of the items `left_out` is not used: name those that screened workers or constrained entities.
+    """
+    notes: list[str] = []
+    truth = None if gold is None else _usable_gold(gold, items, left_out, notes)
+    reference = truth or ByPair(votes.pairs, resolution.consensus.same)
+    entities = resolution.entities.labels
+    links = votes.pairs | reference.telling_pairs() | chains(entities)
+    wanted = reference.covers(len(items)) if len(reference.telling_pairs()) else np.ones(len(items), bool)
+    codes = snowball(wanted, links, MOST_PAGES if is_pages(items) else MOST_RECORDS, seed)
+    sample, sampled = items.take(codes), votes_of_sample(votes, codes)
+    if len(codes) < len(items):
+        notes.append(f"The methods are compared on {len(codes):,} of the {len(items):,} items.")
+        evidence = None
+    if len(sampled) > MOST_VOTES:
+        notes.append(f"The methods are compared on about {MOST_VOTES:,} of the votes.")
+        kept = np.random.default_rng(seed).random(len(sampled.pairs)) < MOST_VOTES / len(sampled)
+        sampled = sampled[kept[sampled.pair]]
+    has_content, reference = items.content.width > 0, reference.among(codes)
+    progress(0.0, "Comparing the methods")
+    evidence = (evidence or pair_evidence(sample, seed=seed)) if has_content else None
+    consensus = compare_aggregators(sample, sampled, evidence, truth and reference, seed)
+    progress(0.3, "Comparing the models")
+    models = None
+    if has_content and len(items):
+        models = compare_models(sample, sampled, entities[codes], reference, is_gold=truth is not None, seed=seed)
+    progress(0.9, "Drawing the map")
+    dots = snowball(np.isin(np.arange(len(items)), codes), links, MOST_DOTS, seed)
+    report: Report = {
+        "consensus": consensus,
+        "models": models,
+        "map": item_map(items.take(dots), entities[dots], seed),
+        "blocks": block_accuracies(items, votes, resolution.consensus, truth) if truth else [],
+        "notes": notes,
+    }
+    notes += _gaps(report, has_gold=truth is not None, has_content=has_content)
+    return report
+
+
+def _usable_gold(gold: pl.DataFrame, items: Items, left_out: Ints | None, notes: list[str]) -> Reference | None:
+    truth = reference_of(gold, items)
+    if left_out is not None and (used := int(truth.covers(len(items))[np.unique(left_out)].sum())):
+        notes.append(f"The gold of {used:,} items helped to make the results, so it is not used to score them.")
+        truth = truth.without(left_out)
+    return truth if truth.covers(len(items)).sum() > 1 else None
+
+
+def _gaps(report: Report, *, has_gold: bool, has_content: bool) -> list[str]:
+    notes = []
+    if not report["consensus"]:
+        lacking = "The gold covers no pair that workers judged" if has_gold else "Too few pairs were judged twice"
+        notes.append(f"{lacking}, so the ways of combining answers cannot be compared.")
+    if not report["models"]:
+        lacking = "Too few items can be held out and checked" if has_content else "The items have no content"
+        notes.append(f"{lacking}, so the models cannot be compared.")
+    if any(part and part["matches"] < FEW_MATCHES for part in (report["consensus"], report["models"])):
+        notes.append(f"Fewer than {FEW_MATCHES} matches could be checked, so differences may be chance.")
+    return notes
