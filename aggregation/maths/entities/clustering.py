@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Links
+from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Links, LinkWeights
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.entities.search import search
 from labeling.maths.arrays import Floats, Ints, Pairs
@@ -49,5 +49,5 @@ def cluster(n_items: int, pairs: Pairs, logit: Floats, *, constraints: Constrain
     return Entities.of(partition_of(n_items, links, DEFAULT_WEIGHTS, constraints or Constraints()))
 
 
-def partition_of(n_items: int, links: Links, weights: tuple[float, ...], constraints: Constraints) -> Partition:
+def partition_of(n_items: int, links: Links, weights: LinkWeights, constraints: Constraints) -> Partition:
     return Partition(search(n_items, links, weights, constraints), links, weights, constraints)

@@ -44,8 +44,14 @@ class Doubts:
     def estimated_f1(self, labels: Ints) -> float:
         """The pairwise F1 that the clustering is expected to have."""
         sizes = np.bincount(labels)
-        found = float(sizes @ (sizes - 1)) / 2
-        false = min(found, self.wrong_pairs[self.together].sum())
+        inside = self[self.together]
+        entity, single = labels[inside.one], inside.size_one == 1
+        # The ways to split an entity overlap, so only the worst one counts, beside its single items.
+        lost = np.zeros(len(sizes))
+        np.maximum.at(lost, entity[~single], inside.wrong_pairs[~single])
+        lost += np.bincount(entity[single], inside.wrong_pairs[single], len(sizes))
+        pairs = sizes * (sizes - 1) / 2
+        found, false = pairs.sum(), np.minimum(lost, pairs * 0.6).sum()
         missed = self.wrong_pairs[~self.together].sum()
         # One pair's grace, so that a table with no duplicates and little doubt is rated well.
         right = 2 * (found - false) + 1

@@ -1,7 +1,7 @@
 """The graph of scored pairs, and how strongly it links one set of items to another."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,9 +11,27 @@ PRIOR_LIMITS = (-8.0, 5.0)
 """However sure the content is, a few votes can overrule it."""
 NEIGHBOURS = 8
 """About how many candidates an item has, so the most scored pairs that a true link can show for it."""
-DEFAULT_WEIGHTS = (0.0, 1.0, -4.0, 0.3, 0.0, -3.0)
-"""The weights of `Links.features` until votes say otherwise."""
-VOTES_ALONE_WEIGHTS = (0.0, 1.0, 0.0, 1.0, 0.0, 0.0)
+
+
+class LinkWeights(NamedTuple):
+    """What each of `Links.features` adds to a link's log odds."""
+
+    level: float
+    seen_prior: float
+    """The mean prior of the scored pairs, times the share of pairs that are scored."""
+    unseen: float
+    """The share of pairs that are not."""
+    unseen_prior: float
+    unscored: float
+    """No pair at all is scored."""
+    log_size: float
+    grown: float
+    """0 between two lone items, and nearer 1 the more pairs there are."""
+    grown_prior: float
+
+
+DEFAULT_WEIGHTS = LinkWeights(0, 1, -4, 0.3, -3, 0, 0, 0)
+VOTES_ALONE_WEIGHTS = LinkWeights(0, 1, 0, 1, 0, 0, 0, 0)
 """With no content, a pair that nobody was asked about says nothing until the votes show that it does."""
 
 
@@ -67,12 +85,17 @@ class Links:
         seen = (self.scored / (small.clip(1) * large.clip(max=NEIGHBOURS))).clip(max=1)
         mean = self.prior / self.scored.clip(1)
         unscored = (self.scored == 0).astype(np.float32)
-        return [np.ones_like(seen), seen * mean, 1 - seen, (1 - seen) * mean, np.log(large), unscored]
+        size = small.clip(1) * large
+        grown, seen_prior = 1 - 1 / size, seen * mean
+        ones = np.ones_like(seen)
+        return [ones, seen_prior, 1 - seen, mean - seen_prior, unscored, np.log(size), grown, grown * seen_prior]
 
-    def strength(self, size_one: Ints | int, size_other: Ints | int, weights: tuple[float, ...]) -> Floats:
+    def strength(self, size_one: Ints | int, size_other: Ints | int, weights: LinkWeights) -> Floats:
         """The log odds that the two sides are one entity."""
-        features = self.features(size_one, size_other)
-        total = sum((weight * feature for weight, feature in zip(weights, features, strict=True)), self.votes)
+        content = np.zeros(len(self), np.float32)
+        for weight, feature in zip(weights, self.features(size_one, size_other), strict=True):
+            content += weight * feature
+        total = content.clip(max=PRIOR_LIMITS[1]) + self.votes
         # Rounded, so that the order of a sum never decides a tie.
         return total.round(4)
 

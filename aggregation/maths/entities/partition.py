@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
+from aggregation.maths.choices import choice_shares
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.links import Links
-from aggregation.maths.logit_model import choice_shares
+from aggregation.maths.entities.links import Links, LinkWeights
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs, pair_keys
 
 TELLING_JUDGEMENTS = 10.0
@@ -21,7 +21,7 @@ NEGLIGIBLE = -9.0
 class Partition:
     labels: Ints
     links: Links
-    weights: tuple[float, ...]
+    weights: LinkWeights
     constraints: Constraints
 
     @cached_property
@@ -38,21 +38,35 @@ class Partition:
         return links[rows], strength[rows]
 
     @cached_property
-    def options(self) -> tuple[Links, Floats]:
-        """Each item's links to the clusters that it may belong to, and the chance of each."""
+    def _strengths(self) -> tuple[Links, Floats]:
+        """Each item's links to the clusters that it may belong to, and their log odds."""
         links = self.links.to_clusters(self.labels, np.ones(len(self.labels), bool))
         strength = links.strength(1, self.sizes[links.other] - self.is_own(links), self.weights)
-        strength /= (links.asked / TELLING_JUDGEMENTS).clip(1)
         rows = np.flatnonzero(strength > NEGLIGIBLE)
         rows = rows[~self.constraints.forbid_move(self.labels, links.one[rows], links.other[rows])]
-        links, strength = links[rows], strength[rows]
-        chance = choice_shares(strength, links.one)[0]
-        chance[self.constraints.pinned(len(self.labels))[links.one]] = 1
-        return links, chance
+        return links[rows], strength[rows]
+
+    @cached_property
+    def options(self) -> tuple[Links, Floats]:
+        """The same links with the chance of each, as far as more votes could change it."""
+        links, strength = self._strengths
+        return links, self._chances(strength)
+
+    @cached_property
+    def _tempered(self) -> Floats:
+        """The chances that are reported. They allow for items that mislead the whole crowd."""
+        links, strength = self._strengths
+        asked = np.full(len(self.labels), TELLING_JUDGEMENTS, links.asked.dtype)
+        np.maximum.at(asked, links.one, links.asked)
+        return self._chances(np.where(strength > 0, strength * TELLING_JUDGEMENTS / asked[links.one], strength))
+
+    def _chances(self, strength: Floats) -> Floats:
+        item = self._strengths[0].one
+        return np.where(self.constraints.pinned(len(self.labels))[item], 1.0, choice_shares(strength, item)[0])
 
     @cached_property
     def item_confidence(self) -> Floats:
-        links, chance = self.options
+        links, chance = self._strengths[0], self._tempered
         own, n_items = self.is_own(links), len(self.labels)
         staying = np.bincount(links.one[own], chance[own], n_items)
         alone = 1 - np.bincount(links.one, chance, n_items)
@@ -65,7 +79,7 @@ class Partition:
     def probability(self, pairs: Pairs) -> Floats:
         """The chance that each pair is the same: over a half exactly where it lies in one cluster."""
         left, right = self.labels[pairs.left], self.labels[pairs.right]
-        (options, chance), (rivals, strength) = self.options, self.rivals
+        options, chance, (rivals, strength) = self._strengths[0], self._tempered, self.rivals
         keys = (options.one.astype(np.int64) << 32) | options.other
         forth = _looked_up(keys, chance, (pairs.left.astype(np.int64) << 32) | right)
         back = _looked_up(keys, chance, (pairs.right.astype(np.int64) << 32) | left)

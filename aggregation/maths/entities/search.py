@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.links import Links
+from aggregation.maths.entities.links import Links, LinkWeights
 from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.groups import best_within, components, rank_within
 
@@ -15,7 +15,7 @@ GROWTH = 4
 """In one step a cluster takes in one newcomer, or up to its own size over this."""
 
 
-def search(n_items: int, links: Links, weights: tuple[float, ...], constraints: Constraints) -> Ints:
+def search(n_items: int, links: Links, weights: LinkWeights, constraints: Constraints) -> Ints:
     """Cluster labels, numbered in the order of each cluster's first item."""
     labels = constraints.joined(n_items)
     hopeful = (links.votes > 0) | (links.strength(1, 1, weights) > 0)
@@ -32,7 +32,7 @@ def search(n_items: int, links: Links, weights: tuple[float, ...], constraints: 
 
 
 def merges(
-    labels: Ints, links: Links, weights: tuple[float, ...], constraints: Constraints, floor: float = 0.0
+    labels: Ints, links: Links, weights: LinkWeights, constraints: Constraints, floor: float = 0.0
 ) -> Iterator[Ints]:
     """The labels after each step of merging clusters, strongest links first, until none is above `floor`."""
     restricted = constraints.restricted(len(labels))
@@ -55,13 +55,14 @@ def merges(
         yield labels
 
 
-def _move_items(labels: Ints, links: Links, weights: tuple[float, ...], constraints: Constraints) -> Ints:
+def _move_items(labels: Ints, links: Links, weights: LinkWeights, constraints: Constraints) -> Ints:
     """Move items to the cluster that suits them best, or out on their own. Returns `labels` itself if none moves."""
     n_items = len(labels)
-    restricted, restless = constraints.restricted(n_items), ~constraints.pinned(n_items)
+    restricted, restless = constraints.restricted(n_items), np.ones(n_items, bool)
+    free = ~constraints.pinned(n_items)
     for _ in range(MOVE_STEPS):
         sizes = np.bincount(labels, minlength=2 * n_items)
-        options = links.to_clusters(labels, restless)
+        options = links.to_clusters(labels, restless & free)
         own = labels[options.one] == options.other
         strength = options.strength(1, sizes[options.other] - own, weights)
         staying = np.bincount(options.one[own], strength[own], n_items)
@@ -76,6 +77,8 @@ def _move_items(labels: Ints, links: Links, weights: tuple[float, ...], constrai
         if not len(item := np.flatnonzero(restless)):
             break
         go = item[_admitted(labels[item], target[item], gain[item], np.ones_like(item), sizes, restricted[item])]
+        changed = np.isin(labels, np.append(labels[go], target[go]))
+        restless[links.one[changed[links.other]]] = restless[links.other[changed[links.one]]] = True
         labels = labels.copy()
         labels[go] = target[go]
         labels = _renumbered(labels)

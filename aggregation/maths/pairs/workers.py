@@ -1,4 +1,4 @@
-"""How often each worker says "same" of pairs that are the same, that only look alike, and that do not.
+"""How often each worker says "same" of true and of false pairs, by how alike the two items look.
 
 Separate rates tell lumpers, splitters and spammers apart, and let each count for what they do know.
 """
@@ -10,55 +10,54 @@ import numpy as np
 from scipy.special import expit, logit
 
 from aggregation.maths.pairs.votes import Votes
-from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.arrays import Floats, Ints
 
+LOOKS = (-3.0, 1.0)
+"""The content's log odds at which pairs pass from unlike to doubtful to alike."""
 SHARED_ERROR = 0.3
 """The correlation between two workers' errors on one pair."""
+MOST_EVIDENCE = 5.0
+"""The most that votes can add to one pair's log odds: some pairs fool everybody."""
 PSEUDO_VOTES = 4.0
 """How strongly a worker is taken to be like the crowd."""
-USUAL_RATES = (0.8, 0.1)
-"""How often a crowd says "same" of a true and of a false pair, until its votes show otherwise."""
-USUAL_VOTES = 10.0
+USUAL_HITS, USUAL_ALARMS, USUAL_VOTES = 0.8, 0.1, 10.0
+"""How often a crowd says "same" of a true and of a false pair, and how many votes that guess is worth."""
 
 
 @dataclass(frozen=True)
 class WorkerModel:
     votes: Votes
-    alike: Bools
-    """The voted pairs whose content makes a mistake easy."""
+    looks: Floats
+    """For each voted pair, the log odds by its content alone."""
 
-    def ratios(self, probability: Floats) -> Floats:
-        """Log-likelihood ratios [worker, alike, said same], given the chance that each pair is the same."""
-        shape = (self.votes.n_workers, 2, 2)
-        if_same = np.bincount(self._cell, self._share * probability[self.votes.pair], self._cast.size)
-        true = if_same.reshape(shape).sum(axis=1)
-        false = (self._cast - if_same).reshape(shape)
-        hit = _rate(true, _rate(true.sum(axis=0), USUAL_RATES[0], USUAL_VOTES), PSEUDO_VOTES)[:, None]
-        crowd = _rate(false.sum(axis=(0, 1)), USUAL_RATES[1], USUAL_VOTES)
-        by_kind = _rate(false.sum(axis=0), crowd, USUAL_VOTES)
-        by_worker = _rate(false.sum(axis=1), crowd, PSEUDO_VOTES)
-        expected = expit(logit(by_worker)[:, None] + logit(by_kind) - logit(crowd))
+    def ratios(self, probability: Floats, *, pooled: bool = False) -> Floats:
+        """Log-likelihood ratios [worker, looks, said same], given the chance that each pair is the same.
+
+        If `pooled`, all workers get the crowd's.
+        """
+        true = self._counts(self._share * probability[self.votes.pair])
+        hit = _rates(true, USUAL_HITS, pooled)
         # A worker who seems worse than chance counts for nothing, never for the opposite.
-        alarm = np.minimum(_rate(false, expected, PSEUDO_VOTES), hit)
+        alarm = np.minimum(_rates(self._cast - true, USUAL_ALARMS, pooled), hit)
         return np.stack([np.log((1 - hit) / (1 - alarm)), np.log(hit / alarm)], axis=-1)
 
     def vote_evidence(self, ratios: Floats) -> Floats:
-        """What each vote adds to its pair's log odds, before errors are taken to be shared."""
+        """What each vote would add to its pair's log odds, if errors were independent."""
         return ratios.ravel()[self._cell] * self._share
 
     def evidence(self, ratios: Floats) -> Floats:
-        """What the votes add to each pair's log odds, if errors were independent."""
+        """The same, summed for each pair."""
         return np.bincount(self.votes.pair, self.vote_evidence(ratios), len(self.votes.pairs))
+
+    def damped(self, evidence: Floats) -> Floats:
+        """What is left of each pair's evidence, since workers make the same mistakes."""
+        repeated = 1 + SHARED_ERROR * (self.asked - 1).clip(0)
+        return MOST_EVIDENCE * np.tanh(evidence / repeated / MOST_EVIDENCE)
 
     @cached_property
     def asked(self) -> Floats:
         """How many independent judgements each pair had."""
         return np.bincount(self.votes.pair, self._share, len(self.votes.pairs))
-
-    @cached_property
-    def damping(self) -> Floats:
-        """What each pair's evidence is divided by, since workers make the same mistakes."""
-        return 1 + SHARED_ERROR * (self.asked - 1).clip(0)
 
     @cached_property
     def _share(self) -> Floats:
@@ -67,13 +66,30 @@ class WorkerModel:
 
     @cached_property
     def _cell(self) -> Ints:
-        return self.votes.worker.astype(np.intp) * 4 + self.alike[self.votes.pair] * 2 + self.votes.same
+        kind = np.searchsorted(LOOKS, self.looks)[self.votes.pair]
+        return (self.votes.worker.astype(np.intp) * (len(LOOKS) + 1) + kind) * 2 + self.votes.same
 
     @cached_property
     def _cast(self) -> Floats:
-        return np.bincount(self._cell, self._share, 4 * self.votes.n_workers)
+        return self._counts(self._share)
+
+    def _counts(self, weights: Floats) -> Floats:
+        shape = (self.votes.n_workers, len(LOOKS) + 1, 2)
+        return np.bincount(self._cell, weights, int(np.prod(shape))).reshape(shape)
 
 
-def _rate(counts: Floats, guess: Floats | float, strength: float) -> Floats:
-    """The share of "same" in counts [..., said same], shrunk towards a guess."""
+def _rates(counts: Floats, usual: float, pooled: bool) -> Floats:
+    """The share of "same" in counts [worker, looks, said same], shrunk to what the worker and the looks suggest."""
+    crowd = _shrunk(counts.sum(axis=(0, 1)), usual, USUAL_VOTES)
+    by_looks = _shrunk(counts.sum(axis=0), crowd, USUAL_VOTES)
+    if pooled:
+        return np.broadcast_to(by_looks, counts.shape[:2])
+    # Each worker is held against what the crowd would have said of that worker's own mix of pairs.
+    seen = counts.sum(axis=2) + 1e-6
+    peers = seen @ by_looks / seen.sum(axis=1)
+    leaning = logit(_shrunk(counts.sum(axis=1), peers, PSEUDO_VOTES)) - logit(peers)
+    return _shrunk(counts, expit(leaning[:, None] + logit(by_looks)), 2 * PSEUDO_VOTES)
+
+
+def _shrunk(counts: Floats, guess: Floats | float, strength: float) -> Floats:
     return ((counts[..., 1] + strength * guess) / (counts.sum(axis=-1) + strength)).clip(1e-4, 1 - 1e-4)

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from aggregation.maths.logistic import fit_logistic
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.labelled import compared_entities, is_known, labelled_blocks, labelled_codes
-from learning.maths.logistic import fit_logistic
 from learning.maths.pages import features
 from learning.maths.pages.graph import PageGraph
 from learning.maths.pages.links import link_tables

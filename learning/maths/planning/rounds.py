@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import ceil
 
 import numpy as np
 
@@ -13,16 +14,19 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Ints
 from labeling.maths.items import Items
-from learning.maths.planning import questions
 from learning.maths.planning.packing import Packer
 from learning.maths.planning.questions import covered, pairs_in, worth
+from learning.maths.planning.spot_checks import spot_checks
 from learning.maths.scorer import Evidence
 
 ROUND_SHARE = 0.5
 """A round shows at most this many items for each item of the project."""
 LEAST_HITS, MOST_HITS = 4, 5_000
 QUESTIONS_PER_PLACE = 10
-STOP_SHARE = 0.02
+WORTH_ASKING = 0.02
+CHECKED_SHARE = 0.05
+TESTING_HITS = 20
+FULL = lambda h, n: n
 
 
 @dataclass(frozen=True)
@@ -77,17 +81,23 @@ def plan_round(
 
     if budget is not None and budget <= 0:
         return result([], "The budget is spent.")
-    if target_quality is not None and quality >= target_quality and len(votes):
+    given = int(votes.answers_per_worker.sum())
+    untested = max(0, min(TESTING_HITS, ceil(len(items) / hit_size)) - given)
+    if target_quality is not None and quality >= target_quality and not untested:
         return result([], "The estimated quality has reached the target.")
     value = worth(doubts, votes, workers_per_hit=workers_per_hit, crowd_size=crowd_size)
     value[covered(doubts, partition.labels, pairs_in([*pending, *set_aside]))] = 0
     room = max(least_hits, min(round(ROUND_SHARE * len(items) / hit_size), MOST_HITS))
     room = room if budget is None else min(room, budget)
-    rows = np.flatnonzero(value > questions.WORTH_ASKING / 10)
+
+    places = min(room * hit_size, 2 * np.count_nonzero(value > WORTH_ASKING))
+    places = max(int(CHECKED_SHARE * places), min(room, untested - len(pending)) * hit_size // 2)
+    checks = spot_checks(doubts, (value > 0) & (value <= WORTH_ASKING), places // 2, seed + given)
+    rows = np.flatnonzero(value > WORTH_ASKING / 10)
     rows = rows[np.argsort(-value[rows], kind="stable")[: room * hit_size * QUESTIONS_PER_PLACE]]
+    # A check must compete with the round's other questions to get a place.
+    value[checks] = max(2 * WORTH_ASKING, value[rows[: room * hit_size // 4]].min(initial=1))
+    rows = np.union1d(rows, checks)
     packer = Packer(doubts.one[rows], doubts.other[rows], value[rows], items.block_codes)
-    packed = list(islice(packer.hits(hit_size), room))
-    hits = [hit for hit, gain in packed if gain > questions.WORTH_ASKING * len(hit) / 2]
-    if sum(map(len, hits)) < STOP_SHARE * len(items):
-        hits = []
+    hits = [hit for hit, gain in islice(packer.hits(hit_size), room) if gain > WORTH_ASKING * FULL(hit, hit_size) / 2]
     return result(hits) if hits else result([], "No question is left that is worth an answer.")

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from aggregation.maths.logistic import fit_logistic
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.labelled import labelled_blocks, labelled_codes, pairs_among, whole_entities
-from learning.maths.logistic import fit_logistic
 from learning.maths.projections.links import WEIGHTINGS, consensus_links
 from learning.maths.projections.scorer import Projection, ProjectionScorer, directions
 from learning.maths.projections.solver import DIMENSIONS, MOST_LABELLED, adjacency, solve_projection

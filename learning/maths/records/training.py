@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from aggregation.maths.logit_model import fit_choices
+from aggregation.maths.choices import fit_choices
 from labeling.maths.items import Items
 from learning.maths.records.scorer import RecordScorer
+from learning.maths.records.serials import serial_columns
+from learning.maths.records.table import Records
 from learning.maths.records.vocabulary import Vocabulary
+from learning.maths.records.weights import default_weights
 from learning.maths.resolution import Resolution
 from learning.maths.scorer import Evidence
-from learning.maths.text import Cells
 
 FITTED_PAIRS = 50_000
 
@@ -19,7 +21,7 @@ def train_records(items: Items, evidence: Evidence, resolution: Resolution, *, s
     rows = evidence.pairs.find(links.one, links.other)
     usable = np.flatnonzero(rows >= 0)
     usable = np.random.default_rng(seed).permutation(usable)[:FITTED_PAIRS]
-    weights = RecordScorer.untrained(items.content.width).weights
+    weights = default_weights(evidence.features, len(items))
     if len(usable):
         weights = fit_choices(
             evidence.features[rows[usable]],
@@ -28,4 +30,5 @@ def train_records(items: Items, evidence: Evidence, resolution: Resolution, *, s
             weights,
             np.full(len(weights), 2.0),
         )
-    return RecordScorer(weights, Vocabulary.of(Cells.of(items.content)))
+    ignored = serial_columns(items.content)
+    return RecordScorer(weights, ignored, Vocabulary.of(Records.of(items, ignored).cells))

@@ -1,0 +1,19 @@
+"""Questions that the model is sure about, asked anyway, in case it is sure and wrong."""
+
+import numpy as np
+
+from aggregation.maths.entities.doubts import Doubts
+from labeling.maths.arrays import Bools, Ints
+
+
+def spot_checks(doubts: Doubts, sure: Bools, count: int, seed: int) -> Ints:
+    """Up to `count` of the sure doubts that nobody was asked about: half of them matches, where there are any.
+
+    Matches are drawn evenly. Of the rest, the likeliest are drawn most, since missed matches would be among them.
+    """
+    random = np.random.default_rng(seed)
+    unasked = sure & (doubts.asked == 0)
+    together, apart = np.flatnonzero(unasked & doubts.together), np.flatnonzero(unasked & ~doubts.together)
+    matches = random.permutation(together)[: max(count // 2, count - len(apart))]
+    luck = random.exponential(size=len(apart)) / doubts.wrong[apart].clip(1e-9)
+    return np.append(matches, apart[np.argsort(luck)[: count - len(matches)]])
