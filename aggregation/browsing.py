@@ -45,7 +45,12 @@ class CurrentEntities:
 
 def search_rankings(run: Run, text: str, start: int, count: int) -> list[QueryRanking]:
     """The queries that have all of these words, the most doubtful first."""
-    found = run.rankings.filter(*(Q(query__icontains=word) for word in _words(text)))
+    found = run.rankings.all()
+    for word in _words(text):
+        # SQLite ignores the case of ASCII letters only.
+        found = found.filter(
+            Q(query__icontains=word) | Q(query__contains=word.title()) | Q(query__contains=word.upper())
+        )
     return as_decided(run, found.order_by("confidence", "pk")[start : start + count])
 
 

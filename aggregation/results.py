@@ -21,9 +21,7 @@ def latest_run(project: Project) -> Run | None:
 def required_run(project: Project) -> Run:
     if run := latest_run(project):
         return run
-    raise ConflictError(
-        "There are no results yet. They appear once enough answers are in, or after you start a run."
-    )
+    raise ConflictError("There are no results yet. They appear once enough answers are in, or after you start a run.")
 
 
 def result_table(run: Run, name: str) -> pl.DataFrame:
@@ -32,3 +30,10 @@ def result_table(run: Run, name: str) -> pl.DataFrame:
     if table is None:
         raise ConflictError(f"This kind of project has no table of {name}.")
     return storage.read_frame(table.file)
+
+
+def worker_qualities(run: Run | None) -> pl.DataFrame:
+    """`worker, quality`, with no rows before the first run."""
+    table = run and run.tables.filter(name="workers").select_related("file").first()
+    frame = storage.read_frame(table.file) if table else pl.DataFrame({"worker": [], "quality": []})
+    return frame.select(pl.col("worker").cast(pl.String), pl.col("quality").cast(pl.Float64))

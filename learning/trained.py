@@ -1,16 +1,22 @@
 """Finding a project's model files."""
 
+from datetime import datetime
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
 from aggregation.results import published_runs, required_run
+from labeling import storage
 from labeling.errors import ConflictError, InputError
-from labeling.models import Project
+from labeling.models import Project, StoredFile
 from learning.models import TrainedModel
+
+if TYPE_CHECKING:
+    from learning.maths.model import Model
 
 
 def trained_model(project: Project, method: str = "auto", version: int | None = None) -> TrainedModel:
     """The model of the latest run, or of the run with this version."""
-    run = (
-        required_run(project) if version is None else published_runs(project).filter(version=version).first()
-    )
+    run = required_run(project) if version is None else published_runs(project).filter(version=version).first()
     if run is None:
         raise InputError(f"The project has no run with the version {version}.")
     models = {model.method: model for model in run.trained_models.select_related("file")}
@@ -19,3 +25,17 @@ def trained_model(project: Project, method: str = "auto", version: int | None = 
     if method not in models:
         raise InputError(f"This run has no model named {method!r}. It has: {', '.join(models)}.")
     return models[method]
+
+
+def loaded_model(trained: TrainedModel) -> "Model":
+    """A clustering project's model. The last few stay in memory."""
+    return _loaded(trained.file, trained.file.created_at)
+
+
+@lru_cache(maxsize=4)
+def _loaded(file: StoredFile, written_at: datetime) -> "Model":
+    """The time is part of the key, since a restored database may use a file's id again."""
+    # Imported here, since it brings scikit-learn and SciPy, which slow the web server's start.
+    from learning.maths.model import load_model
+
+    return load_model(storage.read(file))

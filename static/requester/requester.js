@@ -22,7 +22,9 @@ document.addEventListener("submit", (event) => {
 });
 
 // data-live: a part of the page, with an id, that is fetched again while the page is in view.
-const shown = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
+// data-live-along: one that is brought up to date along with those, but is no reason to fetch.
+const parts = document.querySelectorAll("[data-live], [data-live-along]");
+const shown = new Map([...parts].map((part) => [part.id, part.innerHTML]));
 
 async function refresh() {
   const response = await fetch(location.href, { redirect: "error" });
@@ -34,6 +36,7 @@ async function refresh() {
     if (!now || steady(now.innerHTML) === steady(before) || inUse(part)) continue;
     shown.set(id, now.innerHTML);
     part.replaceChildren(...now.childNodes);
+    part.dispatchEvent(new Event("refreshed", { bubbles: true }));
   }
 }
 
@@ -51,5 +54,12 @@ async function keepFresh() {
   setTimeout(keepFresh, REFRESH_MS);
 }
 
-if (shown.size) setTimeout(keepFresh, REFRESH_MS);
+if (document.querySelector("[data-live]")) setTimeout(keepFresh, REFRESH_MS);
 document.querySelector(".narrow-only [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
+// data-fetch: a part that may take a while, and so is fetched after the page.
+for (const part of document.querySelectorAll("[data-fetch]")) {
+  fetch(part.dataset.fetch, { redirect: "error" })
+    .then(async (response) => response.ok && (part.innerHTML = await response.text()))
+    .catch(() => part.remove());
+}

@@ -1,7 +1,17 @@
 """Every admin URL. A module's pages exist once it is imported here."""
 
-from crowdlink.admin import (
-    accounts,  # noqa: F401
+from crowdlink.admin import (  # noqa: F401
+    accounts,
+    browser,
+    dashboard,
+    downloads,
+    home,
+    overview,
+    results,
+    review,
+    team,
+    uploads,
+    workers,
 )
 from crowdlink.admin.pages import URLS
 from crowdlink.admin.site import site

@@ -1,0 +1,88 @@
+"""Searching the entities or rankings, and looking at one."""
+
+from functools import partial
+
+from django.http import HttpResponse
+from django.template.response import TemplateResponse
+
+from aggregation.browsing import CurrentEntities, as_decided, search_rankings
+from aggregation.queues import MOST_MEMBERS_SHOWN
+from aggregation.results import latest_run, required_run
+from crowdlink.admin import cases
+from crowdlink.admin.item_cards import items_by_number, short_name
+from crowdlink.admin.pages import PageRequest, project_page, render_page
+from crowdlink.admin.paging import page_of, search_text, whole_number
+from labeling.errors import ConflictError
+from labeling.models import Item, Project
+from learning.explaining import reasons_for
+
+NAMED_IN_LIST = 3
+MERGE_OFFERS = 8
+
+
+@project_page("entities/", "entities", change=None)
+def entities(request: PageRequest, project: Project) -> HttpResponse:
+    run, search, doubtful = latest_run(project), search_text(request), request.GET.get("order") == "doubt"
+    page = run and page_of(request, partial(CurrentEntities(run).search, search, doubtful_first=doubtful))
+    listed = page.rows if page else []
+    items = items_by_number(project, [number for entity in listed for number in entity.items[:NAMED_IN_LIST]])
+    rows = [
+        (entity, items[entity.items[0]], [short_name(project, items[n]) for n in entity.items[:NAMED_IN_LIST]])
+        for entity in listed
+    ]
+    context = {"run": run, "page": page, "rows": rows, "search": search, "doubtful": doubtful}
+    return render_page(request, project, "admin/entities.html", "Entities", **context)
+
+
+# An entity is addressed by any one of its items, so the address outlives merges, splits and runs.
+@project_page("entities/item/<int:number>/", "entity", change=None)
+def entity(request: PageRequest, project: Project, number: int) -> HttpResponse:
+    current, search = CurrentEntities(required_run(project)), search_text(request)
+    if project.is_ranking or number >= project.item_count or (found := current.holding(number)) is None:
+        raise ConflictError("The latest results have no entity with this item.")
+    others = [other for other in current.search(search, 0, MERGE_OFFERS) if other.key != found.key] if search else []
+    firsts = items_by_number(project, [other.items[0] for other in others])
+    return render_page(
+        request,
+        project,
+        "admin/entity.html",
+        f"Entity {found.key}",
+        tab="entities",
+        search=search,
+        others=[(other, short_name(project, firsts[other.items[0]])) for other in others],
+        **cases.entity_case(project, found),
+    )
+
+
+@project_page("reasons/", "reasons", change=None)
+def reasons(request: PageRequest, project: Project) -> HttpResponse:
+    """A part of a page, fetched apart from it since the model may first have to be loaded."""
+    numbers = list(dict.fromkeys(map(whole_number, request.GET.get("items", "").split(","))))[:MOST_MEMBERS_SHOWN]
+    try:
+        found = {} if project.is_ranking else reasons_for(project, numbers)
+    except ConflictError:
+        found = {}
+    ids = dict(Item.visible(project).filter(number__in=numbers).values_list("number", "external_id"))
+    rows = [(ids[number], found[number]) for number in numbers if found.get(number)]
+    return TemplateResponse(request, "admin/review/reasons.html", {"first": ids.get(numbers[0]), "rows": rows})
+
+
+@project_page("rankings/", "rankings", change=None)
+def rankings(request: PageRequest, project: Project) -> HttpResponse:
+    run, search = latest_run(project), search_text(request)
+    page = run and page_of(request, partial(search_rankings, run, search))
+    listed = page.rows if page else []
+    items = items_by_number(project, [number for ranking in listed for number in ranking.items[:NAMED_IN_LIST]])
+    rows = [(ranking, [items[number] for number in ranking.items[:NAMED_IN_LIST]]) for ranking in listed]
+    return render_page(
+        request, project, "admin/rankings.html", "Rankings", run=run, page=page, rows=rows, search=search
+    )
+
+
+@project_page("rankings/item/<int:number>/", "ranking", change=None)
+def ranking(request: PageRequest, project: Project, number: int) -> HttpResponse:
+    run, query = required_run(project), Item.visible(project).filter(number=number).values("block")
+    if not (found := as_decided(run, run.rankings.filter(query__in=query)[:1])):
+        raise ConflictError("The latest results have no ranking with this candidate.")
+    context = cases.ranking_case(project, found[0])
+    return render_page(request, project, "admin/ranking.html", "Ranking", tab="rankings", **context)

@@ -1,0 +1,38 @@
+"""Items as a requester sees them: the worker's cards, with the ids and the columns that only the model uses."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from labeling.models import Item, Project
+from labeling.worker.cards import Card, cards_of, name_in
+from labeling.worker.tasks import Task
+
+
+@dataclass(frozen=True)
+class ItemCard:
+    item: Item
+    card: Card
+
+
+def items_by_number(project: Project, numbers: Collection[int]) -> dict[int, Item]:
+    return {item.number: item for item in Item.visible(project).filter(number__in=set(numbers))}
+
+
+def item_cards(project: Project, numbers: list[int]) -> list[ItemCard]:
+    """In the order given."""
+    found = items_by_number(project, numbers)
+    items = [found[number] for number in numbers if number in found]
+    if not items:
+        return []
+    columns = project.columns_with("shown", "image", "model", "source")
+    rows = {str(item.number): {column: item.data.get(column) or "" for column in columns} for item in items}
+    task = Task("", rows, None, items[0].block)
+    cards = cards_of(task, project.columns_with("image"), name_in(task))
+    return [ItemCard(item, card) for item, card in zip(items, cards, strict=True)]
+
+
+def short_name(project: Project, item: Item) -> str:
+    """The start of what an item says, or else its id."""
+    columns = ["candidate"] if project.is_ranking else project.columns_with("shown", "model")
+    cells = (item.data.get(column, "")[:80].strip() for column in columns[:4])
+    return " · ".join(filter(None, cells))[:80] or item.external_id

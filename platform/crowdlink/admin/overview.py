@@ -1,0 +1,108 @@
+"""The project page, which leads from the upload to the launch, and then shows how the work is going."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.template.response import TemplateResponse
+
+from aggregation.results import latest_run
+from crowdlink.admin.forms import errors_on, posted
+from crowdlink.admin.job_list import job_notices
+from crowdlink.admin.pages import PageRequest, back, project_page, render_page, to_page
+from crowdlink.admin.setup_form import DesignForm, SetupForm
+from crowdlink.pipeline.estimates import estimate
+from crowdlink.pipeline.status import progress_of, request_run
+from labeling import projects
+from labeling.access import Role
+from labeling.dashboard import crowd_of
+from labeling.errors import InputError
+from labeling.links import absolute_url, is_local
+from labeling.models import Project
+from labeling.pay.earnings import cents, money
+from labeling.web.fetch_requests import can_fetch, request_fetch
+from labeling.worker.preview import preview_page
+
+ACTIONS: dict[str, tuple[Callable[[Project], object], str]] = {
+    "launch": (projects.request_launch, ""),
+    "pause": (projects.pause, "Paused. Workers can still hand in the HIT that they hold."),
+    "resume": (projects.resume, "Workers get HITs again."),
+    "close": (projects.close, "No more HITs are handed out. The project finishes with the answers that it has."),
+    "fetch": (request_fetch, ""),
+}
+
+
+@project_page("", "project")
+def overview(request: PageRequest, project: Project) -> HttpResponse:
+    form = SetupForm(project, posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            form.apply()
+            return _after_saving(request, project)
+        project.refresh_from_db()
+    link = absolute_url(request, project.worker_path)
+    return render_page(
+        request,
+        project,
+        "admin/overview.html",
+        "Overview",
+        form=form,
+        link=link,
+        local=is_local(link),
+        shown=["query", "candidate"] if project.is_ranking else project.columns_with("shown", "image"),
+        can_fetch=can_fetch(project),
+        progress=progress_of(project),
+        crowd=crowd_of(project),
+        run=latest_run(project),
+        notices=job_notices(project),
+        **_cost(project),
+    )
+
+
+@project_page("estimate/", "estimate", change=None)
+def typed_estimate(request: PageRequest, project: Project) -> HttpResponse:
+    """What the design would cost with the settings as they are typed, before they are saved."""
+    form = DesignForm(project, request.GET)
+    return TemplateResponse(request, "admin/parts/estimate.html", _cost(form.instance) if form.is_valid() else {})
+
+
+@project_page("preview/", "preview", change=None)
+def preview(request: PageRequest, project: Project) -> HttpResponse:
+    return preview_page(request, project)
+
+
+@project_page("act/", "act", read=None)
+def act(request: PageRequest, project: Project) -> HttpResponse:
+    if (name := request.POST.get("action", "")) not in ACTIONS:
+        raise InputError(f"The action is one of: {', '.join(ACTIONS)}.")
+    action, done = ACTIONS[name]
+    action(project)
+    if done:
+        messages.success(request, done)
+    return back(request)
+
+
+@project_page("run/", "run", read=None, change=Role.REVIEWER)
+def run_now(request: PageRequest, project: Project) -> HttpResponse:
+    request_run(project)
+    return to_page("results", project) if request.POST.get("then") == "results" else back(request)
+
+
+def _after_saving(request: PageRequest, project: Project) -> HttpResponse:
+    """The buttons that preview and launch save first, so that both use what the requester sees."""
+    then = request.POST.get("then")
+    if then == "preview":
+        return to_page("preview", project)
+    if then == "launch":
+        projects.request_launch(project)
+    else:
+        messages.success(request, "Saved.")
+    return to_page("project", project)
+
+
+def _cost(project: Project) -> dict[str, Any]:
+    if not project.item_count:
+        return {"no_items": True}
+    implied = estimate(project)
+    return {"estimate": implied, "pay": money(project, implied.answers * cents(project.rate)) if project.rate else ""}

@@ -1,0 +1,106 @@
+"""The form behind the project page's steps: columns, instructions, and the design."""
+
+from typing import Any
+
+from django import forms
+from django.db import transaction
+
+from labeling import projects
+from labeling.exports.items import roles_of
+from labeling.imports.columns import set_roles
+from labeling.kinds import KINDS
+from labeling.models import Item, Project
+from labeling.tables.roles import ROLES
+
+DESIGN_FIELDS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget", "target_quality")
+SETTINGS = ("name", "question", "instructions", *DESIGN_FIELDS, "train_after")
+FIXED_AT_IMPORT = ("id", "block")
+SAMPLED_FOR_SOURCES = 300
+
+
+class DesignForm(forms.ModelForm):
+    """It works on its own copy of the project, which holds what was typed and is never saved."""
+
+    class Meta:
+        model = Project
+        fields: tuple[str, ...] = DESIGN_FIELDS
+        labels = {"design": "Which questions to ask", "budget": "Budget, in answers", "name": "Project name"}
+        help_texts = {
+            "hit_size": "A HIT is one small task. About 10 items suit most screens.",
+            "hits_per_item": "How many HITs each item appears in.",
+            "workers_per_hit": "How many different people answer each HIT. The adaptive design asks at most this many.",
+            "budget": "Never exceeded. Leave it blank for no limit.",
+            "target_quality": "Stop at this estimate, such as 0.95. Blank goes on until little doubt is left.",
+        }
+        widgets = {
+            "design": forms.RadioSelect,
+            "first_order": forms.RadioSelect,
+            "name": forms.TextInput({"dir": "auto"}),
+            "question": forms.TextInput({"dir": "auto"}),
+            "instructions": forms.Textarea({"rows": 5, "dir": "auto"}),
+        }
+
+    def __init__(self, project: Project, data: Any = None) -> None:
+        super().__init__(data, instance=Project.objects.get(pk=project.pk))
+        self.project = project
+        unused = {"hit_size", "hits_per_item"} if project.is_ranking else set()
+        for name in unused | ({"first_order"} if project.kind != Project.Kind.RANK10 else set()):
+            del self.fields[name]
+        if project.state != Project.State.DRAFT:
+            fixed = projects.FIXED_AT_LAUNCH | (set() if project.is_adaptive else projects.FIXED_AT_LAUNCH_IF_RANDOM)
+            for name in fixed & set(self.fields):
+                self.fields[name].disabled = True
+
+    def design_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in (*DESIGN_FIELDS, "train_after") if name in self.fields]
+
+
+class SetupForm(DesignForm):
+    class Meta(DesignForm.Meta):
+        fields = SETTINGS
+
+    def __init__(self, project: Project, data: Any = None) -> None:
+        super().__init__(project, data)
+        self.fields["question"].widget.attrs["placeholder"] = KINDS[project.kind].question
+        self.fields["train_after"].label = "First results after"
+        self.roles = {} if project.is_ranking else roles_of(project)
+        for place, (column, role) in enumerate(self.roles.items()):
+            choices = [(key, label) for key, label in ROLES.items() if key == role or key not in FIXED_AT_IMPORT]
+            self.fields[f"role_{place}"] = forms.ChoiceField(
+                label=column, choices=choices, initial=role, required=False, disabled=role in FIXED_AT_IMPORT
+            )
+        if sources := _sources(project):
+            self.fields["duplicate_free_sources"] = forms.MultipleChoiceField(
+                label="Sources that have no duplicates",
+                help_text="Tick a source only if no two of its items are the same thing. They will never be merged.",
+                choices=[(source, source) for source in sources],
+                initial=project.duplicate_free_sources,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
+
+    def columns(self) -> list[tuple[forms.BoundField, str]]:
+        """Each column's field, and an example of its cells."""
+        rows = list(Item.visible(self.project).order_by("number").values_list("data", flat=True)[:5])
+        return [
+            (self[f"role_{place}"], next((row[column][:200] for row in rows if row.get(column)), ""))
+            for place, column in enumerate(self.roles)
+        ]
+
+    @transaction.atomic
+    def apply(self) -> None:
+        given = self.cleaned_data
+        settings = {name: given[name] for name in self.changed_data if not name.startswith("role_")}
+        projects.update_project(self.project, **settings)
+        if roles := {column: role for place, column in enumerate(self.roles) if (role := given[f"role_{place}"])}:
+            set_roles(self.project, roles)
+
+
+def _sources(project: Project) -> list[str]:
+    """From the first item, the last and some between, since reading every item would take too long."""
+    columns, last = project.columns_with("source"), project.item_count - 1
+    if not columns:
+        return []
+    numbers = [*range(0, last, last // SAMPLED_FOR_SOURCES + 1), last]
+    rows = Item.visible(project).filter(number__in=numbers).values_list("data", flat=True)
+    return sorted(({row.get(columns[0], "").strip() for row in rows} - {""}) | set(project.duplicate_free_sources))

@@ -1,0 +1,111 @@
+"""Uploads. Each file is first shown as it was read, and is imported only once the requester agrees."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from crowdlink.admin.job_list import job_notices
+from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
+from labeling.access import Role
+from labeling.errors import InputError
+from labeling.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload, staged_upload
+from labeling.models import Project, StoredFile
+from labeling.tables.roles import ROLES
+
+MAPPED_IN_CLUSTERING = ("worker", "left", "right", "same", "hit", "item", "group")
+MAPPED_IN_RANKING = ("worker", "query", "candidate", "rank", "rating", "query_id", "candidate_id")
+
+
+class UploadOptions(forms.Form):
+    """What travels with a staged file from the upload to the import."""
+
+    what = forms.ChoiceField(choices=[(name, name) for name in IMPORTS])
+    names = forms.IntegerField(required=False, min_value=1)
+    matcher = forms.CharField(required=False)
+    replace = forms.BooleanField(required=False)
+    encoding = forms.CharField(required=False)
+    sheet = forms.CharField(required=False)
+
+    @classmethod
+    def read(cls, data: Any) -> dict[str, Any]:
+        form = cls(data)
+        if not form.is_valid():
+            raise InputError(f"The upload's {next(iter(form.errors))} is not valid. Upload the file again.")
+        return form.cleaned_data
+
+
+@project_page("data/", "data", change=None)
+def other_data(request: PageRequest, project: Project) -> HttpResponse:
+    held: dict[str, list[StoredFile]] = {}
+    for file in project.files.filter(kept=True, role__in=IMPORTS).order_by("pk"):
+        held.setdefault(file.role, []).append(file)
+    context = {"held": held, "truth": project.columns_with("truth"), "notices": job_notices(project)}
+    return render_page(request, project, "admin/data.html", "Gold and imports", **context)
+
+
+@project_page("uploads/", "upload", read=None)
+def upload(request: PageRequest, project: Project) -> HttpResponse:
+    options = UploadOptions.read(request.POST)
+    if "file" not in request.FILES:
+        raise InputError("Choose a file to upload.")
+    staged = stage_upload(project, request.FILES["file"])
+    if "names_file" in request.FILES:
+        options["names"] = stage_upload(project, request.FILES["names_file"]).pk
+    query = urlencode({name: value for name, value in options.items() if value})
+    return redirect(f"{reverse('admin:check_upload', args=[project.pk, staged.pk])}?{query}")
+
+
+@project_page("uploads/<int:upload_id>/", "check_upload", read=Role.OWNER)
+def check_upload(request: PageRequest, project: Project, upload_id: int) -> HttpResponse:
+    staged, options = staged_upload(project, upload_id), UploadOptions.read(request.GET)
+    names = staged_upload(project, options["names"]) if options["names"] else None
+    tab = "project" if options["what"] == "items" else "data"
+    preview, problem = None, ""
+    roles, mapping = _chosen(request, "role:"), _chosen(request, "map:")
+    try:
+        preview = _preview(project, staged, options, {})
+        if request.method == "POST":
+            # A choice of roles that cannot work is refused here, while the file is still at hand.
+            _preview(project, staged, options, roles)
+            request_import(project, upload=staged, roles=roles, mapping=mapping, **{**options, "names": names})
+            return to_page(tab, project)
+    except InputError as error:
+        problem = str(error)
+    mapped = MAPPED_IN_RANKING if project.is_ranking else MAPPED_IN_CLUSTERING
+    return render_page(
+        request,
+        project,
+        "admin/check_upload.html",
+        "Check the file",
+        tab=tab,
+        cancel=to_page(tab, project).url,
+        staged=staged,
+        names=names,
+        options=options,
+        preview=preview,
+        problem=problem,
+        columns=_columns(preview, roles) if preview and preview.roles else [],
+        role_labels=ROLES,
+        mapping={name: mapping.get(name, "") for name in mapped} if options["what"] == "answers" else {},
+    )
+
+
+def _preview(project: Project, staged: StoredFile, options: dict[str, Any], roles: dict[str, str]) -> Preview:
+    reading = {name: options[name] for name in ("replace", "encoding", "sheet")}
+    return preview_upload(project, staged, "queries" if options["names"] else options["what"], roles=roles, **reading)
+
+
+def _chosen(request: PageRequest, prefix: str) -> dict[str, str]:
+    given = ((name, str(value).strip()) for name, value in request.POST.items() if name.startswith(prefix))
+    return {name.removeprefix(prefix): value for name, value in given if value}
+
+
+def _columns(preview: Preview, chosen: dict[str, str]) -> list[dict[str, str]]:
+    return [
+        {"name": name, "role": chosen.get(name, preview.roles[name]), "example": next(filter(None, cells), "")}
+        for name, cells in zip(preview.columns, zip(*preview.rows, strict=True), strict=True)
+    ]

@@ -1,0 +1,78 @@
+"""The list of a project's workers, and a page for each."""
+
+from typing import Any
+
+import polars as pl
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from aggregation.results import latest_run, worker_qualities
+from crowdlink.admin.item_cards import items_by_number, short_name
+from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
+from crowdlink.admin.paging import page_of, search_text
+from crowdlink.erasure import erase_worker
+from labeling import dashboard
+from labeling.errors import InputError
+from labeling.models import Assignment, Project
+from labeling.pay.earnings import money
+from labeling.quality import pausing
+
+ACTIONS: dict[str, Any] = {
+    "pause": (pausing.pause, "Paused. Their answers no longer count, and others will take their places."),
+    "reinstate": (pausing.reinstate, "They can work again, and their answers count."),
+    "erase": (erase_worker, "Their personal data is erased. Their answers stay, under a new id."),
+}
+ANSWERS_SHOWN = 10
+PARTS = {"groups": "Group", "ranks": "Rank", "ratings": "Rating"}
+
+
+@project_page("workers/", "workers", change=None)
+def workers(request: PageRequest, project: Project) -> HttpResponse:
+    search = search_text(request)
+    found = project.workers.filter(name__icontains=search).order_by("-answers", "pk")
+    page = page_of(request, lambda start, count: list(found[start : start + count]))
+    quality = _quality(project, [worker.name for worker in page.rows])
+    rows = [(worker, quality.get(worker.name), money(project, worker.earned)) for worker in page.rows]
+    return render_page(request, project, "admin/workers.html", "Workers", page=page, rows=rows, search=search)
+
+
+@project_page("workers/<int:worker_id>/", "worker")
+def worker(request: PageRequest, project: Project, worker_id: int) -> HttpResponse:
+    found = get_object_or_404(project.workers, pk=worker_id)
+    if request.method == "POST":
+        if (name := request.POST.get("action", "")) not in ACTIONS:
+            raise InputError(f"The action is one of: {', '.join(ACTIONS)}.")
+        action, done = ACTIONS[name]
+        action(found)
+        messages.success(request, done)
+        return to_page("worker", project, found.pk)
+    answers = list(dashboard.latest_answers(found, ANSWERS_SHOWN))
+    items = items_by_number(project, [number for answer in answers for number in answer.shown])
+    names = {number: short_name(project, item) for number, item in items.items()}
+    return render_page(
+        request,
+        project,
+        "admin/worker.html",
+        found.name,
+        tab="workers",
+        worker=found,
+        quality=_quality(project, [found.name]).get(found.name),
+        pace=dashboard.pace_of(found),
+        earned=money(project, found.earned),
+        answers=[(answer, items[answer.shown[0]], _in_words(answer, names)) for answer in answers],
+    )
+
+
+def _quality(project: Project, names: list[str]) -> dict[str, float]:
+    return dict(worker_qualities(latest_run(project)).filter(pl.col("worker").is_in(names)).iter_rows())
+
+
+def _in_words(assignment: Assignment, names: dict[int, str]) -> list[tuple[str, list[str]]]:
+    """An answer as lines: each a group, a rank or a rating, with its items."""
+    answer = assignment.answer or {}
+    part, label = next((part, label) for part, label in PARTS.items() if part in answer)
+    lines: dict[int | None, list[str]] = {}
+    for number, value in sorted(zip(assignment.shown, answer[part], strict=True), key=lambda given: given[1] or 0):
+        lines.setdefault(value, []).append(names[number])
+    return [("Can't tell" if value is None else f"{label} {value}", listed) for value, listed in lines.items()]

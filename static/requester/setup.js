@@ -1,0 +1,34 @@
+// Shows what the settings imply while they are typed: the columns that workers see, and the cost.
+
+function showColumns() {
+  const [list, rows] = [document.querySelector("[data-shown]"), [...document.querySelectorAll(".roles > div")]];
+  if (!rows.length) return;
+  const shown = rows.filter((row) => ["shown", "image"].includes(row.querySelector("select").value));
+  const badges = shown.map((row) =>
+    Object.assign(document.createElement("bdi"), { className: "badge info", textContent: row.querySelector("label").textContent }),
+  );
+  list.replaceChildren(...(badges.length ? badges.flatMap((badge) => [badge, " "]) : ["none yet"]));
+}
+
+let asking;
+
+async function showCost() {
+  const url = document.querySelector("[data-estimate-url]")?.dataset.estimateUrl;
+  const design = [...document.querySelectorAll("#design input:enabled:is(:not([type=radio]), :checked)")];
+  if (!url || !design.length) return;
+  asking?.abort();
+  asking = new AbortController();
+  const query = new URLSearchParams(design.map((input) => [input.name, input.value]));
+  try {
+    const response = await fetch(`${url}?${query}`, { signal: asking.signal, redirect: "error" });
+    if (response.ok) document.getElementById("estimate").innerHTML = await response.text();
+  } catch {
+    // A newer request took this one's place, or the server is away. The last estimate stays.
+  }
+}
+
+document.addEventListener("input", ({ target }) => (target.closest("#design") ? showCost() : showColumns()));
+document.addEventListener("refreshed", ({ target }) => target.id === "items" && showCost());
+// The browser cannot point at a wrong value inside a folded step.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+showColumns();
