@@ -71,6 +71,12 @@ class Inputs:
         free = self.project.duplicate_free_sources
         return Constraints.of(self.items, same=same, different=different, duplicate_free=free)
 
+    @property
+    def decided_items(self) -> Ints:
+        """The codes of the items that the requester has ruled on."""
+        decided = self.constraints.same | self.constraints.different
+        return np.union1d(decided.left, decided.right)
+
     @cached_property
     def evidence(self) -> Evidence:
         """Answers do not change it, so it is stored, and a later round is spared the search for candidates."""

@@ -83,7 +83,8 @@ class Attempt:
             self.give_up(str(error), retry=False)
         except Exception as error:
             log.exception("%s failed on attempt %s.", self.job, self.job.attempts)
-            connection.close_if_unusable_or_obsolete()
+            if not connection.is_usable():
+                connection.close()
             self.give_up(f"{type(error).__name__}: {error}", retry=True)
 
     def give_up(self, error: str, *, retry: bool) -> None:

@@ -74,14 +74,12 @@ class _Planner:
         return ordered
 
     def _until_settled(self, step: str, queries: list[str], pending: dict[str, int]) -> dict[str, int]:
-        answers = self.inputs.answers
-        if step in (Step.RATE, Step.ORDER):
-            answers = answers.filter(pl.col("step") == step)
         if not queries:
             return {}
         round_ = plan_rankings(
-            answers,
+            self.inputs.answers,
             queries,
+            step=str(step) if step in (Step.RATE, Step.ORDER) else None,
             ceiling=self.project.workers_per_hit,
             pending=pending,
             budget=self.affordable,

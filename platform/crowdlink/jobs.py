@@ -1,14 +1,17 @@
 """Every kind of job. A job worker imports this; the web process queues by name and is spared the mathematics."""
 
+# ruff: noqa: F401
 import crowdlink.archive.reading
 import crowdlink.deletion
+import crowdlink.pipeline.planning
+import crowdlink.pipeline.runs
 import labeling.copying
 import labeling.imports.items
 import labeling.imports.tables
 import labeling.pay.prolific_jobs
 import labeling.recruiting.studies
-import labeling.web.fetch_job  # noqa: F401
-import learning.query_import  # noqa: F401
+import labeling.web.fetch_job
+import learning.query_import
 from labeling.jobs.attempts import run_job, run_next
 
 __all__ = ["run_job", "run_next"]

@@ -1,0 +1,86 @@
+"""A run's results as the rows that the review queue and the entity browser read."""
+
+import json
+
+import numpy as np
+import polars as pl
+
+from learning.inputs import Inputs
+from learning.maths.resolution import Resolution
+
+MOST_DOUBTFUL_PAIRS = 1000
+MOST_VOTES_SHOWN = 30
+NAME_LENGTH = 120
+SEARCHED_LENGTH = 300
+# A pair whose verdict is less likely than this to be wrong is not worth a reviewer's time.
+LEAST_DOUBT = 0.02
+
+
+def entity_rows(inputs: Inputs, resolution: Resolution, entities: pl.DataFrame) -> pl.DataFrame:
+    items, votes, labels = inputs.items, inputs.votes, resolution.entities.labels
+    within = labels[votes.left] == labels[votes.right]
+    tallies = [
+        np.bincount(np.append(votes.left[cast], votes.right[cast]), minlength=len(items))
+        for cast in (within & votes.same, within & ~votes.same)
+    ]
+    cells = [items.blocks, *(column.str.slice(0, SEARCHED_LENGTH) for column in items.content)]
+    text = pl.select(
+        pl.concat_str(*(pl.lit(cell.replace("", None)) for cell in cells), separator=" · ", ignore_nulls=True)
+    )
+    members = entities.with_columns(
+        number=inputs.numbers,
+        votes=pl.Series(np.column_stack(tallies)).arr.to_list(),
+        confidence=resolution.entities.entity_confidence[labels].astype(float),
+        text=text.to_series().str.slice(0, SEARCHED_LENGTH),
+    )
+    return (
+        members.sort("entity", ~pl.col("canonical"), "number")
+        .group_by(key=pl.col("entity").cast(pl.String), maintain_order=True)
+        .agg(
+            pl.col("confidence").first(),
+            "votes",
+            items="number",
+            size=pl.len(),
+            name=pl.when(pl.col("text") == "").then("id").otherwise("text").first().str.slice(0, NAME_LENGTH),
+            search_text=pl.format("{} {}", "id", "text").str.join("\n").str.to_lowercase(),
+        )
+    )
+
+
+def doubtful_pair_rows(inputs: Inputs, resolution: Resolution) -> pl.DataFrame:
+    """Worst first."""
+    doubts, votes = resolution.doubts, inputs.votes
+    doubts = doubts[np.flatnonzero(doubts.wrong >= LEAST_DOUBT)[:MOST_DOUBTFUL_PAIRS]]
+    places = votes.pairs.find(doubts.one, doubts.other)
+    cast: dict[int, list[tuple[str, bool]]] = {place: [] for place in places.tolist()}
+    for vote in np.flatnonzero(np.isin(votes.pair, places)):
+        cast[int(votes.pair[vote])].append((votes.worker_names[int(votes.worker[vote])], bool(votes.same[vote])))
+    return pl.DataFrame(
+        {
+            "left": inputs.numbers[doubts.one],
+            "right": inputs.numbers[doubts.other],
+            "probability": np.where(doubts.together, 1 - doubts.wrong, doubts.wrong).astype(float),
+            "votes": [json.dumps(cast[place][:MOST_VOTES_SHOWN]) for place in places.tolist()],
+        }
+    )
+
+
+def ranking_rows(rankings: pl.DataFrame, queries: pl.DataFrame, answers: pl.DataFrame) -> pl.DataFrame:
+    """`rankings` has each candidate's item `number`, best first, and `queries` each query's confidence."""
+    # A worker who only rated is shown with the order that their ratings give.
+    turn = ("query", "worker", "hit")
+    by_rating = pl.col("rating").rank("min", descending=True).over(turn)
+    given = answers.select(*turn, "candidate", rank=pl.col("rank").fill_null(by_rating).round().cast(pl.Int32))
+    turns = given.select(turn).unique(maintain_order=True).group_by("query").tail(MOST_VOTES_SHOWN)
+    ballots = (
+        turns.join(rankings.select("query", "candidate"), on="query", maintain_order="left_right")
+        .join(given.unique([*turn, "candidate"]), on=[*turn, "candidate"], how="left", maintain_order="left")
+        .group_by(turn, maintain_order=True)
+        .agg("rank")
+    )
+    votes: dict[str, list[tuple[str, list[int | None]]]] = {query: [] for query in rankings["query"]}
+    for query, worker, _, ranks in ballots.iter_rows():
+        votes[query].append((worker, ranks))
+    rows = rankings.group_by("query", maintain_order=True).agg(items="number", scores="score")
+    rows = rows.join(queries.select("query", "confidence"), on="query", how="left", maintain_order="left")
+    return rows.with_columns(votes=pl.Series([json.dumps(votes[query]) for query in rows["query"]], dtype=pl.String))

@@ -1,0 +1,39 @@
+"""The job that turns a project's answers into results and models."""
+
+import time
+from collections.abc import Callable
+
+from aggregation.models import Run
+from aggregation.publishing import StagedRun
+from crowdlink.pipeline import due
+from crowdlink.pipeline.entities import stage_entities
+from crowdlink.pipeline.rankings import stage_rankings
+from labeling.errors import ConflictError
+from labeling.jobs.attempts import Attempt, job_handler
+from learning.inputs import Inputs
+
+# Done in the transaction that publishes a run.
+ON_PUBLISH: list[Callable[[Run], object]] = []
+
+
+@job_handler(due.RUN_JOB)
+def run(attempt: Attempt) -> None:
+    project, started = attempt.project, time.monotonic()
+    # Noted before anything is read, so that whatever arrives meanwhile leads to another run.
+    seen = due.seen_by_run(project)
+    attempt.remember(seen=seen)
+    if not project.item_count:
+        raise ConflictError("The project has no items.")
+    staged, inputs = StagedRun(attempt, **seen), Inputs(project, attempt.progress)
+    summary = (stage_rankings if project.is_ranking else stage_entities)(staged, inputs)
+    answers = inputs.answers
+    staged.run.summary = summary | {
+        "method": "auto",
+        "notes": list(dict.fromkeys(summary["notes"])),
+        "workers": answers["worker"].n_unique(),
+        "simulated_workers": answers.filter("simulated")["worker"].n_unique(),
+        "seconds": round(time.monotonic() - started, 1),
+    }
+    with staged.publishing() as published:
+        for hook in ON_PUBLISH:
+            hook(published)

@@ -1,0 +1,203 @@
+from collections import Counter
+
+import pytest
+
+from aggregation.results import latest_run, result_table
+from aggregation.review import decide
+from crowdlink.demo import simulated
+from crowdlink.pipeline import due
+from crowdlink.pipeline.estimates import estimate
+from crowdlink.pipeline.status import progress_of, request_run
+from crowdlink.pipeline.sweep import sweep
+from labeling import projects, storage
+from labeling.claims import NoHit
+from labeling.jobs.attempts import HANDLERS
+from labeling.models import Assignment
+from labeling.submissions import skip
+from learning.maths.model import MODEL_METHODS, load_model
+from learning.trained import trained_model
+from tests.factories import add_items, answer, ask, make_worker
+from tests.pipeline.world import label, launched, people
+
+pytestmark = pytest.mark.django_db
+
+
+def entity_of(project):
+    return dict(result_table(latest_run(project), "entities").select("id", "entity").iter_rows())
+
+
+def groups_of(project):
+    found = entity_of(project)
+    return sorted(sorted(id_ for id_ in found if found[id_] == entity) for entity in set(found.values()))
+
+
+def true_groups(count):
+    return sorted([f"a{person}", f"b{person}"] for person in range(count))
+
+
+def test_the_random_design_shows_each_item_v_times_within_its_block():
+    rows = [row | {"block": f"block {int(row['id'][1:]) % 2}"} for row in people(12)]
+
+    project = launched(rows, hit_size=4, hits_per_item=3, workers_per_hit=2)
+
+    hits = list(project.hits.values_list("items", flat=True))
+    assert (project.state, len(hits), project.planned_answers) == ("open", 18, 36)
+    assert set(Counter(number for hit in hits for number in hit).values()) == {3}
+    assert {len({rows[number]["block"] for number in hit}) for hit in hits} == {1}
+    assert (estimate(project).hits, estimate(project).answers) == (18, 36)
+
+
+def test_a_random_project_finishes_by_itself_with_entities_and_every_model():
+    project = launched(people(6), hit_size=12, hits_per_item=2, workers_per_hit=3)
+
+    label(project, 3)
+
+    run = latest_run(project)
+    assert (project.state, run.answers, progress_of(project).share) == ("finished", 6, 1)
+    assert groups_of(project) == true_groups(6)
+    assert sorted(run.entities.values_list("size", flat=True)) == [2] * 6
+    assert run.entities.first().votes == [[6, 0], [6, 0]]
+    for method in MODEL_METHODS:
+        assert load_model(storage.read(trained_model(project, method).file)).method == method
+    assert run.report
+
+
+@pytest.mark.parametrize("crowd_size", [1, 2, 6])
+def test_an_adaptive_project_finishes_with_any_crowd_for_less_than_the_random_design(crowd_size):
+    project = launched(people(20), design="adaptive")
+
+    label(project, crowd_size)
+
+    assert project.state == "finished"
+    assert groups_of(project) == true_groups(20)
+    assert 0 < projects.answer_count(project) < 40 * 5 * 5 / 10 / 2
+    assert project.rounds.count() > 1
+
+
+def test_the_budget_ends_an_adaptive_project():
+    project = launched(people(30), design="adaptive", budget=2)
+
+    label(project, 4)
+
+    assert (project.state, project.assignments.count()) == ("finished", 2)
+
+
+def test_a_lone_worker_who_skips_everything_is_not_kept_waiting(settings):
+    settings.PATIENCE_SECONDS = 0
+    project = launched(people(6), design="adaptive")
+    worker = make_worker(project)
+
+    for _ in range(40):
+        if isinstance(given := ask(worker), Assignment):
+            skip(worker, given)
+        else:
+            simulated.catch_up()
+
+    assert (ask(worker), worker.project.state) == (NoHit.FINISHED, "finished")
+
+
+def test_runs_start_at_a_fifth_at_each_growth_by_half_and_at_the_end():
+    project = launched(people(4), hit_size=4, hits_per_item=5, workers_per_hit=2, train_after=None)
+
+    for worker in [make_worker(project), make_worker(project)]:
+        for _ in range(10):
+            answer(worker)
+            simulated.catch_up()
+
+    assert list(project.runs.order_by("version").values_list("answers", flat=True)) == [4, 6, 9, 14, 20]
+
+
+def test_a_project_is_not_finished_until_its_last_run_is_published():
+    project = launched(people(2), hits_per_item=1, workers_per_hit=1)
+    answer(make_worker(project))
+
+    sweep()
+    sweep()
+    project.refresh_from_db()
+    assert (project.state, project.jobs.filter(kind="run").count()) == ("open", 1)
+
+    simulated.catch_up()
+    sweep()
+    project.refresh_from_db()
+    assert project.state == "finished"
+
+
+def test_a_run_that_failed_is_not_started_again_until_something_changes(monkeypatch):
+    def refuse(attempt):
+        attempt.remember(seen=due.seen_by_run(attempt.project))
+        raise projects.InputError("No.")
+
+    monkeypatch.setitem(HANDLERS, "run", refuse)
+    project = launched(people(2), hits_per_item=1, workers_per_hit=1)
+
+    label(project, 1)
+    assert (project.state, project.jobs.filter(kind="run").count()) == ("open", 1)
+
+    projects.outdate_results(project)
+    simulated.catch_up()
+    assert project.jobs.filter(kind="run").count() == 2
+
+
+def test_a_decision_binds_the_next_run_and_other_entities_keep_their_ids():
+    project = launched(people(5), hits_per_item=1, workers_per_hit=3)
+    label(project, 3)
+    before = entity_of(project)
+
+    decide(project, None, "split", [[0], [1]])
+    simulated.catch_up()
+
+    after = entity_of(project)
+    assert after["a0"] != after["b0"]
+    assert {after["a0"], after["b0"]} == {before["a0"], max(before.values()) + 1}
+    assert [id_ for id_ in before if before[id_] != after[id_]] in (["a0"], ["b0"])
+
+
+@pytest.mark.parametrize("design", ["random", "adaptive"])
+def test_items_added_later_are_in_every_new_hit(design):
+    project = launched(people(10), design=design, hit_size=6, hits_per_item=2, workers_per_hit=2)
+    label(project, 3)
+    earlier = list(project.hits.values_list("pk", flat=True))
+
+    add_items(project, people(1, first=10))
+    projects.reopen(project)
+    simulated.catch_up()
+
+    new = list(project.hits.exclude(pk__in=earlier).values_list("items", flat=True))
+    assert 0 < len(new) <= 2
+    assert all(max(hit) >= 20 for hit in new)
+
+
+def test_closing_finishes_with_the_answers_so_far_and_launching_again_goes_on():
+    project = launched(people(6), hit_size=4)
+    worker = make_worker(project)
+    answer(worker)
+
+    projects.close(project)
+    simulated.catch_up()
+    sweep()
+    assert (ask(worker), worker.project.state, latest_run(project).answers) == (NoHit.FINISHED, "finished", 1)
+
+    projects.request_launch(project)
+    simulated.catch_up()
+    assert isinstance(ask(worker), Assignment)
+
+
+@pytest.mark.parametrize("design", ["random", "adaptive"])
+def test_a_project_of_one_item_finishes_with_nothing_to_ask(design):
+    project = launched(people(1)[:1], design=design)
+
+    label(project, 1)
+
+    assert (project.state, project.hits.count(), groups_of(project)) == ("finished", 0, [["a0"]])
+
+
+def test_only_the_last_two_runs_keep_their_tables():
+    project = launched(people(3))
+
+    for _ in range(3):
+        request_run(project)
+        simulated.catch_up()
+
+    runs = project.runs.order_by("version")
+    assert [(run.tables.count(), run.entities.exists()) for run in runs] == [(0, False), (3, True), (3, True)]
+    assert trained_model(project, version=1).method == "auto"
