@@ -40,7 +40,7 @@ class Ballots:
     @classmethod
     def from_frame(cls, answers: pl.DataFrame) -> Self:
         """From `worker, query, candidate` with `rank`, `rating` or both, and perhaps `hit, step, shown`."""
-        rank, rating, shown = (_numbers(answers, name) for name in ("rank", "rating", "shown"))
+        rank, rating, shown = (numbers(answers, name) for name in ("rank", "rating", "shown"))
         _check(answers, rank, rating)
         worker_names, worker = codes(answers["worker"])
         query_names, query = codes(answers["query"])
@@ -146,12 +146,13 @@ def standard_value(place: Floats, places: Ints) -> Floats:
     return (0.5 - place / (places + 1)) * np.sqrt(12)
 
 
-def _numbers(answers: pl.DataFrame, name: str) -> Floats:
+def numbers(answers: pl.DataFrame, name: str) -> Floats:
+    """A column that may be missing, with NaN for blanks."""
     if name not in answers.columns:
         return np.full(len(answers), np.nan)
-    numbers = answers[name].cast(pl.Float64, strict=False)
-    _refuse((numbers.is_null() & answers[name].is_not_null()).to_numpy(), f"the {name} is not a number")
-    return numbers.to_numpy()
+    column = answers[name].cast(pl.Float64, strict=False)
+    _refuse((column.is_null() & answers[name].is_not_null()).to_numpy(), f"the {name} is not a number")
+    return column.to_numpy()
 
 
 def _check(answers: pl.DataFrame, rank: Floats, rating: Floats) -> None:

@@ -43,9 +43,11 @@ def get_another_label(ballots: Ballots) -> Estimate:
         belief = softmax(np.log(prior) + answers.T @ np.log(confusion).reshape(-1, classes), axis=1)
         iterations, change = iterations + 1, np.abs((belief - previous) @ class_value).mean()
 
+    weighted = weighted_mean(ballots, _quality(confusion, prior, distance))
     return replace(
-        weighted_mean(ballots, _quality(confusion, prior, distance)),
-        score=belief @ class_value,
+        weighted,
+        # Candidates of one class keep the order of their mean ranks.
+        score=belief @ class_value + 1e-3 * weighted.score,
         iterations=iterations,
         tolerance=TOLERANCE,
         converged=bool(change <= TOLERANCE),

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
-from aggregation.maths.rankings.ballots import TOP_RATING, Ballots
+from aggregation.maths.rankings.ballots import TOP_RATING, Ballots, numbers
 from aggregation.maths.rankings.consensus import summarise
 from aggregation.maths.rankings.estimate import Estimate
 from aggregation.maths.rankings.methods import run_method
@@ -36,10 +36,11 @@ def aggregate_ratings(answers: pl.DataFrame, *, method: str = "auto", seed: int 
     """A worker who rated an item twice counts once, with their mean. No method needs the seed."""
     if missing := {"worker", "item", "rating"} - set(answers.columns):
         raise InputError(f"The answers have no '{min(missing)}' column.")
-    vote = ("worker", "item")
-    rating = pl.col("rating").cast(pl.Float64, strict=False)
+    answers = answers.with_columns(rating=pl.Series(numbers(answers, "rating"), nan_to_null=True))
+    vote, rating = ("worker", "item"), pl.col("rating")
     # Repeats stay as blank rows, so that a message about a bad row still has its number.
-    mean = pl.when(pl.struct(vote).is_first_distinct()).then(rating.mean().over(vote))
+    first = pl.struct(*vote, rating.is_null()).is_first_distinct()
+    mean = pl.when(first).then(rating.clip(1, TOP_RATING).mean().over(vote))
     checked = pl.when(rating.is_between(1, TOP_RATING)).then(mean).otherwise(rating)
     ballots = Ballots.from_frame(answers.select("worker", query=pl.lit(""), candidate="item", rating=checked))
     estimate = run_method(ballots, method)

@@ -15,7 +15,7 @@ from aggregation.maths.rankings.groups import divide
 from labeling.maths.arrays import Floats
 from learning.maths.names.alignment import align
 from learning.maths.names.auto import alignment_score
-from learning.maths.names.lexicon import ARABIC_MARKS, KUNYAS
+from learning.maths.names.lexicon import ARABIC_MARKS, ARTICLES, KUNYAS, PARTICLES, TITLES
 from learning.maths.names.plain import jaro_winkler, levenshtein, phonetic, token
 from learning.maths.names.spelling import split_words
 from learning.maths.names.words import name_words
@@ -28,7 +28,7 @@ RAMPS = 4
 MEASURES = (
     "untrained", "by rarity", "best covered", "least covered", "shared weight", "matches", "uncontradicted",
     "first words", "last words", "in order", "levenshtein", "jaro-winkler", "token", "phonetic",
-    "query covered", "candidate covered", "query's rest", "candidate's rest", "byname",
+    "query covered", "candidate covered", "query's rest", "candidate's rest", "byname", "brevity",
 )  # fmt: skip
 
 
@@ -45,8 +45,9 @@ def name_features(queries: pl.Series, candidates: pl.Series, rarity: Mapping[str
     words = align(queries, candidates, rarity)
     least, best = np.sort(divide(words.found, words.total), axis=0)
     contradicted = (words.total - words.found).min(axis=0)
+    untrained = alignment_score(align(queries, candidates))
     measures = [
-        alignment_score(align(queries, candidates)),
+        untrained,
         alignment_score(words),
         best,
         least,
@@ -59,7 +60,9 @@ def name_features(queries: pl.Series, candidates: pl.Series, rarity: Mapping[str
         *(measure(queries, candidates) for measure in (levenshtein, jaro_winkler, token, phonetic)),
         *divide(words.found, words.total),
         *(1 - (words.total - words.found) / 3),
-        _test(queries, _is_arabic) * _test(candidates, _is_byname),
+        _of_words(queries, _is_arabic) * _of_words(candidates, _is_byname),
+        # Nicknames are short. A name that matches in full loses nothing for being long.
+        np.maximum(1 - _of_words(candidates, _proper_words) / 4, untrained**4),
     ]
     return np.column_stack(measures).clip(0, 1) * (words.total > 0).all(axis=0)[:, None]
 
@@ -69,8 +72,8 @@ def ramps(features: Floats) -> Floats:
     return (features[:, :, None] * RAMPS - np.arange(RAMPS)).clip(0, 1).reshape(-1, len(MEASURES) * RAMPS)
 
 
-def _test(names: pl.Series, test: Callable[[list[str]], bool]) -> Floats:
-    results = {name: test(split_words(name)) for name in set(names)}
+def _of_words(names: pl.Series, measure: Callable[[list[str]], float]) -> Floats:
+    results = {name: measure(split_words(name)) for name in set(names)}
     return np.array([results[name] for name in names], float)
 
 
@@ -80,3 +83,7 @@ def _is_byname(words: list[str]) -> bool:
 
 def _is_arabic(words: list[str]) -> bool:
     return any(not word.isascii() or word in ARABIC_MARKS or _ARABIC_ROOT.match(word) for word in words)
+
+
+def _proper_words(words: list[str]) -> int:
+    return sum(word not in ARTICLES and word not in PARTICLES and word not in TITLES for word in words)

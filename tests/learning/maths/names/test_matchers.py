@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from labeling.errors import InputError
+from learning.maths.names import MATCHERS, alignment, likeliest_candidates, score_names, search
+
+SAME = [
+    ("Mawlawi Jalaluddin Haqqani", "Jalal Ud Din Haqqani"),
+    ("Abdulrahman Yasin", "Abd ar-Rahman Yassine"),
+    ("Abdullah Omar", "Abd Allah Umar"),
+    ("Gamal Abdel Nasser", "Jamal Abd al-Nasir"),
+    ("Naguib Mahfouz", "نجيب محفوظ"),
+    ("Abdelaziz Mansour", "عَبْدُ العزيز منصور"),
+    ("Пётр Ильич Чайковский", "Pyotr Tchaikovsky"),
+    ("Юрий Гагарин", "Iouri Gagarine"),
+    ("Smith, John", "Dr. John Smith"),
+    ("Mahfouz Naguib", "Naguib Mahfouz"),
+    ("C. Darwin", "Charles Darwin"),
+    ("Bill Evans", "William Evans"),
+    ("José Martí", "JOSE MARTI"),
+    ("老舍", "Lao She"),
+]
+DIFFERENT = [
+    ("Muhammad Ali", "Mahmud Ali"),
+    ("Michelle Obama", "Barack Obama"),
+    ("K. Smith", "John Smith"),
+    ("Sheikh Ahmad Al-Masri", "Sheikh Yusuf Al-Libi"),
+    ("Abd al-Rahman", "Abd al-Aziz"),
+    ("Naguib Mahfouz", "طه حسين"),
+    ("Agent 1234", "Agent 1235"),
+]
+
+
+@pytest.mark.parametrize(("one", "other"), SAME)
+def test_auto_knows_spellings_scripts_order_initials_and_titles(one, other):
+    assert score_names([one], [other])[0] > 0.75
+
+
+@pytest.mark.parametrize(("one", "other"), DIFFERENT)
+def test_auto_is_not_fooled_by_what_different_people_share(one, other):
+    assert score_names([one], [other])[0] < 0.5
+
+
+@pytest.mark.parametrize("matcher", MATCHERS)
+def test_a_pairs_score_does_not_depend_on_the_other_pairs_or_on_its_side(matcher, monkeypatch):
+    monkeypatch.setattr(alignment, "BATCH_PIECE_PAIRS", 50)
+    queries, candidates = zip(*SAME, *DIFFERENT, strict=True)
+    alone = [score_names([other], [one], matcher)[0] for one, other in SAME + DIFFERENT]
+    assert score_names(queries, candidates, matcher) == pytest.approx(alone, abs=1e-6)
+
+
+@pytest.mark.parametrize("matcher", MATCHERS)
+def test_equal_names_score_one_and_blank_never_matches_blank(matcher):
+    assert score_names(["Ali Hassan", "", None, "?"], ["ali hassan", "", "Ali", "?"], matcher).tolist() == [1, 0, 0, 0]
+    assert score_names([""], [""], matcher).tolist() == [0]
+    assert score_names([], [], matcher).tolist() == []
+
+
+def test_the_plain_measures_give_their_textbook_values():
+    assert score_names(["kitten"], ["sitting"], "levenshtein")[0] == pytest.approx(4 / 7)
+    assert score_names(["Martha"], ["Marhta"], "jaro-winkler")[0] == pytest.approx(0.9611, abs=1e-4)
+    assert score_names(["Smith John"], ["John Smith"], "token")[0] == 1
+    assert score_names(["Filip Smyth"], ["Smith Philip"], "phonetic")[0] == 1
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.text() | st.text("abdul ,.'ءالعبدهи1"), st.text("abdul ,.'ءالعبدهи1"))
+def test_any_text_scores_between_zero_and_one(one, other):
+    for matcher in MATCHERS:
+        assert 0 <= score_names([one * 40], [other], matcher)[0] <= 1
+
+
+def test_an_unknown_matcher_and_uneven_lists_are_refused():
+    with pytest.raises(InputError, match="Choose from auto"):
+        score_names(["a"], ["b"], "soundex")
+    with pytest.raises(InputError, match="2 queries for 1 candidates"):
+        score_names(["a", "b"], ["c"])
+
+
+@pytest.mark.parametrize("all_pairs", [0, 10**6])
+def test_search_finds_each_variant_among_many_names(all_pairs, monkeypatch):
+    monkeypatch.setattr(search, "ALL_PAIRS", all_pairs)
+    syllables = np.random.default_rng(0).choice(["ma", "li", "har", "ab", "dun", "sa", "ko", "ya", "ri"], (1000, 5))
+    names = [other for _, other in SAME] + ["{}{}{} {}{}".format(*row) for row in syllables] + [""]
+    found = likeliest_candidates([one for one, _ in SAME], names, 3)
+    assert found.group_by("query").len()["len"].max() == 3
+    best = found.unique("query", keep="first", maintain_order=True)["name"]
+    assert [names[at] for at in best] == ["Naguib Mahfouz" if "Naguib" in one else other for one, other in SAME]
+
+
+def test_search_in_empty_lists_finds_nothing():
+    assert likeliest_candidates(["Ali"], [], 5).is_empty()
+    assert likeliest_candidates([], ["Ali"], 5).is_empty()
