@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from aggregation.maths.logistic import fit_logistic
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.weps_data import items_and_truth, pages_of, paper_split, tuning_names
 from labeling.maths.arrays import Bools, Floats
-from learning.maths.logistic import fit_logistic
 from learning.maths.pages import features
 from learning.maths.pages.graph import PageGraph
 from learning.maths.pages.links import link_tables

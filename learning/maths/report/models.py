@@ -7,7 +7,7 @@ import numpy as np
 
 from aggregation.maths.entities.clustering import cluster
 from aggregation.maths.pairs.votes import Votes
-from labeling.maths.arrays import Bools, Ints, Pairs
+from labeling.maths.arrays import Bools, Ints
 from labeling.maths.items import Items
 from learning.maths.evidence import pair_evidence
 from learning.maths.model import MODEL_METHODS, train_model

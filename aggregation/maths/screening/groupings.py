@@ -1,0 +1,113 @@
+"""Screening workers who group items."""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+import polars as pl
+from scipy.special import logit
+
+from aggregation.maths.pairs.votes import Votes, item_ids_of
+from aggregation.maths.screening.flags import pattern_flags, speed_flags
+from aggregation.maths.screening.grading import grade_grouping
+from aggregation.maths.screening.leanings import leanings
+from aggregation.maths.screening.verdicts import Case, Screening, decide
+from labeling.maths.arrays import Floats
+from labeling.maths.items import codes_in
+
+DEVIATIONS = 3.0
+"""How far out a worker must be. Set for being asked again after every answer."""
+LEAST_FALSE_MATCHES = 0.04
+MOST_MATCHES_KEPT = 0.75
+"""However sure it is, a smaller fault than these two is no reason to pause."""
+GOLD_HITS = 4
+GOLD_CHANCE = 0.55
+UNSURE_ANSWERS = 5
+
+_GROUP = pl.col("group")
+
+
+def screen_groupings(
+    answers: pl.DataFrame,
+    *,
+    gold: pl.DataFrame | None = None,
+    hints: pl.DataFrame | None = None,
+    paused: Collection[str] = (),
+) -> Screening:
+    """Judge `worker,hit,item,group` (or pair answers), with `seconds` and `shown` if they are there.
+
+    `gold` is `hit,item,group`: the expected answer of each gold HIT. `hints` is `left,right,probability` by the
+    items' content alone, which shows up bad workers sooner where HITs do not overlap.
+    """
+    if answers.is_empty():
+        return decide({}, [], [], paused)
+    ids = item_ids_of(answers)
+    votes = Votes.from_frame(answers, ids)
+    cases = list(_leaning_cases(votes, _clues(votes, ids, gold, hints))) if len(votes) else []
+    flags = speed_flags(answers, ["hit"] if "hit" in answers.columns else ["left", "right"])
+    if "item" in answers.columns:
+        cases += _unsure_cases(answers)
+        cases += [] if gold is None else _gold_cases(answers, gold)
+        flags += pattern_flags(answers, ["hit"], _patterns(has_order="shown" in answers.columns))
+    return decide(dict(zip(votes.worker_names, votes.answers_per_worker.tolist(), strict=True)), cases, flags, paused)
+
+
+def _clues(votes: Votes, ids: pl.Series, gold: pl.DataFrame | None, hints: pl.DataFrame | None) -> Floats:
+    """For each voted pair: the gold's verdict as 2 or -2, and the content's log-odds, scaled; 0 for none."""
+    clues = np.zeros((len(votes.pairs) + 1, 2))
+    if gold is not None:
+        truth = Votes.from_frame(gold.filter(pl.col("item").is_in(ids.implode())).with_columns(worker=pl.lit("")), ids)
+        clues[votes.pairs.find(truth.left, truth.right), 0] = np.where(truth.same, 2, -2)
+    if hints is not None:
+        hints = hints.filter(pl.col("left", "right").is_in(ids.implode()))
+        rows = votes.pairs.find(codes_in(ids, hints["left"]), codes_in(ids, hints["right"]))
+        clues[rows, 1] = logit(hints["probability"].to_numpy().clip(1e-3, 0.99)) / 2 + 4
+    # The last row took the clues about pairs that nobody voted on.
+    return clues[:-1]
+
+
+def _leaning_cases(votes: Votes, clues: Floats) -> Iterator[Case]:
+    missing, inventing = leanings(votes, clues)
+    for at, worker in enumerate(votes.worker_names):
+        found, invented = missing.said[at], inventing.said[at]
+        if invented - inventing.usual[at] >= LEAST_FALSE_MATCHES:
+            guesses = found < invented + (missing.usual[at] - inventing.usual[at]) / 3 and invented < 0.8
+            fault = "Seems to group at random" if guesses else "Lumps different things together"
+            figures = f"{invented:.0%} of the pairs that seem to differ, where others join {inventing.usual[at]:.0%}"
+            yield Case(worker, inventing.deviations[at] / DEVIATIONS, f"{fault}: joined {figures}.")
+        if found <= MOST_MATCHES_KEPT * missing.usual[at]:
+            figures = f"{found:.0%} of the likely matches, where others join {missing.usual[at]:.0%}"
+            yield Case(worker, missing.deviations[at] / DEVIATIONS, f"Splits what belongs together: joined {figures}.")
+
+
+def _gold_cases(answers: pl.DataFrame, gold: pl.DataFrame) -> Iterator[Case]:
+    """Gold also catches what comparing cannot: a crowd in which the bad workers are the many."""
+    rows = answers.join(gold.select("hit", "item", expected="group"), on=["hit", "item"])
+    scores: dict[str, list[float]] = {}
+    for worker, _, given, expected in rows.group_by("worker", "hit").agg("group", "expected").iter_rows():
+        scores.setdefault(worker, []).append(grade_grouping(given, expected).score)
+    for worker, marks in sorted(scores.items()):
+        if np.mean(marks) <= GOLD_CHANCE:
+            yield Case(worker, len(marks) / GOLD_HITS, f"Did no better than guessing on {len(marks)} gold HITs.")
+
+
+def _unsure_cases(answers: pl.DataFrame) -> Iterator[Case]:
+    workers = answers.group_by("worker").agg(pl.col("hit").n_unique(), unsure=_GROUP.is_null().mean()).sort("worker")
+    for worker, hits, share in workers.filter(pl.col("unsure") >= 0.9, pl.col("unsure").median() < 0.5).iter_rows():
+        yield Case(
+            worker, hits / UNSURE_ANSWERS, f'Answered "can\'t tell" for {share:.0%} of the items in {hits} HITs.'
+        )
+
+
+def _patterns(*, has_order: bool) -> dict[str, pl.Expr]:
+    told = _GROUP.null_count() == 0
+    patterns = {
+        "Put all items in one group": told & (_GROUP.n_unique() == 1),
+        "Put every item in a group of its own": told & (_GROUP.n_unique() == pl.len()),
+    }
+    if has_order:
+        in_order = _GROUP.sort_by("shown")
+        repeats = pl.any_horizontal((in_order == in_order.shift(step)).all() for step in (2, 3))
+        patterns["Gave the groups in turn down the page"] = (
+            told & (pl.col("shown").null_count() == 0) & (_GROUP.n_unique() > 1) & (pl.len() > 4) & repeats
+        )
+    return patterns
