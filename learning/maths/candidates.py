@@ -20,11 +20,13 @@ from learning.maths.text import Cells, Tokenizer, joined
 BUDGET = 1000
 NEIGHBOURS = 5
 """Always kept, from the record's own source and again from the others."""
-MOST_NEIGHBOURS = 64
+MOST_NEIGHBOURS = 80
 """Kept while they are `CLOSE`, since an entity may have many records."""
 CLOSE = 0.1
 SHARD_LETTERS = 1_000_000
 
+_SMALL_TABLE_BUDGET = 10_000_000
+"""For all its records together, where that gives each more than `BUDGET`."""
 _MOST_CLOSE_PAIRS = 5_000_000
 _ROW_BITS = np.uint64(24)
 _ROW_MASK = np.uint64((1 << 24) - 1)
@@ -111,7 +113,7 @@ def _queries(index: Index, cells: Cells, blocks: Ints) -> sparse.csr_matrix:
     key, weights, row, counts = key[order], weights[order], row[order], counts[order]
     spent = np.cumsum(counts) - counts
     spent -= np.maximum.accumulate(np.where(_firsts(row), spent, 0))
-    keep = spent < BUDGET
+    keep = spent < max(BUDGET, _SMALL_TABLE_BUDGET // len(index.sources))
     weights = weights[keep] * _rarity(counts[keep], len(index.sources)) ** 2
     bounds = np.searchsorted(row[keep], np.arange(len(cells) + 1))
     return sparse.csr_matrix((weights, key[keep], bounds), shape=(len(cells), len(index.keys)))

@@ -6,7 +6,7 @@ from labeling.maths.arrays import Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.pages.detection import is_pages
 from learning.maths.pages.scorer import page_evidence
-from learning.maths.records.scorer import RecordScorer
+from learning.maths.records.scorer import record_evidence
 from learning.maths.scorer import Evidence
 from learning.maths.shards import Shards, in_process
 
@@ -28,5 +28,4 @@ def pair_evidence(
         return Evidence(Pairs.of(), np.zeros((0, 0), np.float32), (), np.zeros(0, np.float32), (note,))
     if is_pages(items):
         return page_evidence(items, extra=extra, only=only, shards=shards, progress=progress, seed=seed)
-    scorer = RecordScorer.untrained(items.content.width)
-    return scorer.evidence(items, extra=extra, only=only, shards=shards, progress=progress)
+    return record_evidence(items, extra=extra, only=only, shards=shards, progress=progress)

@@ -27,7 +27,7 @@ _MIX = np.uint64(0xBF58476D1CE4E5B9)
 
 def plain(texts: pl.Series) -> pl.Series:
     """Lower-case Latin letters and digits, with a space after each word. Words for "no value" are blank."""
-    texts = texts.str.slice(0, 2 * CELL_LETTERS)
+    texts = texts.fill_null("").str.slice(0, 2 * CELL_LETTERS)
     foreign = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
     if len(foreign):
         texts = texts.scatter(foreign, [anyascii(text) for text in texts.gather(foreign)])
@@ -128,6 +128,10 @@ class Tokenizer:
         self._prefix = np.zeros(len(letters) + 1, np.uint64)
         np.cumsum(letters * np.cumprod(np.full(len(letters), _BASE, np.uint64)), out=self._prefix[1:])
         self._shift = np.cumprod(np.full(len(letters), _INVERSE_BASE, np.uint64))
+
+    @property
+    def word_lengths(self) -> Ints:
+        return np.diff(self._word_bounds)
 
     def words(self, count: int = 1, *, codes_only: bool = False, across_cells: bool = False) -> Tokens:
         """Every `count` words in a row. A code has a digit in it."""

@@ -11,7 +11,7 @@ from labeling.tables.table import column_key, quoted
 
 
 def with_columns(items: Items, columns: Sequence[str], *, partial: bool = False) -> Items:
-    """The items with just these columns, in whatever order and case they came. `partial` lets some be absent."""
+    """The items with just these columns, in whatever order and case they came. `partial` lets some be null."""
     found = {column_key(name): name for name in items.content.columns}
     missing = [name for name in columns if column_key(name) not in found]
     if missing and (not partial or len(missing) == len(columns)):
@@ -19,6 +19,6 @@ def with_columns(items: Items, columns: Sequence[str], *, partial: bool = False)
             f"The model compares the columns {', '.join(map(quoted, columns))}, "
             f"but these items have no {', '.join(map(quoted, missing))}. Add or rename it; its cells may be blank."
         )
-    blank = pl.repeat("", len(items), dtype=pl.String, eager=True)
-    content = {name: blank if name in missing else items.content[found[column_key(name)]] for name in columns}
+    absent = pl.repeat(None, len(items), dtype=pl.String, eager=True)
+    content = {name: absent if name in missing else items.content[found[column_key(name)]] for name in columns}
     return replace(items, content=pl.DataFrame(content))

@@ -1,98 +1,110 @@
-"""A pair's features: its comparison, and how it stands against the other candidates of its two records."""
+"""A pair's features: its comparison, and how it stands among the other candidates of its two records."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
+from scipy.special import expit
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from labeling.maths.groups import best_within
 from learning.maths.records.comparison import MEASURES, Comparison
+from learning.maths.records.vectors import row_sums
+from learning.maths.shards import slices
 
-CONTEXT = (
+GENERAL = (
+    "base rate of matches",
+    *MEASURES,
+    "alike overall",
+    "little in common",
     "from the same source",
-    "from different sources",
-    "likeness across sources",
-    "each other's best match across sources",
-    "one has a better match across sources",
-    "both have a better match across sources",
-    "ahead of the next best match",
+    "alike across sources",
+    "each other's best match",
+    "well ahead of the next best match",
     "one has a better match",
-    "other records look similar too",
+    "both have a better match",
+    "both match the same other records",
+    "each matches other records",
 )
-GENERAL = ("most pairs differ", *MEASURES, *CONTEXT)
-_WEIGHTS = (
-    -6.24,
-    6.2,
-    -6.89,
-    3.9,
-    3.08,
-    -1.22,
-    2.5,
-    -3.01,
-    1.27,
-    -6.32,
-    5.92,
-    -9.9,
-    5.58,
-    -5.62,
-    -4.51,
-    0.07,
-    1.76,
-    -3.37,
-)
-_LIKENESS = np.array([0.4, 0.2, 0, 0.12, -0.06, 0.4, 0, 0], np.float32)
+"""The features of any table. After them comes how far each column agrees, and then how far each differs."""
+
+ROUGH_CHANCE = GENERAL.index("alike overall")
+"""This feature is a guess at the chance of a match that needs no weights."""
+
+_LIKENESS = np.array([0.4, 0.2, 0.12, -0.06, 0.4, 0, 0, -0.05, 0], np.float32)
+"""A plain blend of the measures, by which a record's candidates are ranked."""
+_NEGLIGIBLE = 0.02
 
 
 def feature_names(columns: Sequence[str]) -> tuple[str, ...]:
     return (*GENERAL, *(f"{column} {verdict}" for verdict in ("agrees", "differs") for column in columns))
 
 
-def default_weights(n_columns: int) -> Floats:
-    return np.append(_WEIGHTS, np.zeros(2 * n_columns))
+def features_of(comparison: Comparison, pairs: Pairs, sources: Ints, n_sources: int, found: Bools) -> Floats:
+    """A row for each pair, all zero if the two have nothing in common.
 
-
-def features_of(comparison: Comparison, pairs: Pairs, sources: Ints, n_sources: int, contends: Bools) -> Floats:
-    """`contends` says, for the left and the right record of each pair, whether the pair is a rival to its others."""
-    likeness = (comparison.measures * _LIKENESS).sum(axis=1).clip(0)
-    rivals, crowd = _rivals(pairs, likeness, sources, contends)
-    across = sources[pairs.left] != sources[pairs.right]
-    # Two sources are mostly two lists that each name a thing once. Among many sources that is rarely so.
-    listed = np.float32(1 / max(n_sources - 1, 1) ** 2)
-    linked = across * listed
+    `found` says whether the left record's search found the right, and the reverse. Only such pairs are rivals, so
+    a pair's features do not depend on which others were asked for.
+    """
+    measures, columns = comparison
+    likeness = (measures * _LIKENESS).sum(axis=1).clip(0)
+    rivals = _rivals(pairs, likeness, sources, found)
     least, most = likeness - rivals.max(axis=0), likeness - rivals.min(axis=0)
+    # Two sources are mostly two lists that each name a thing once. Among many sources that is rarely so.
+    listed = np.float32(1 / (n_sources - 1) ** 2 if n_sources > 1 else 0)
+    linked = listed * (sources[pairs.left] != sources[pairs.right])
+    chance = (1 - listed) * expit(15 * (likeness - 0.6)) + linked * (least >= 0) * expit(15 * (likeness - 0.3))
+
+    features = np.empty((len(pairs), len(GENERAL) + 2 * columns.shape[1]), np.float32)
+    features[:, 0] = 1
+    # Between two lists, being the best on offer counts for more than being alike.
+    features[:, 1 : 1 + len(MEASURES)] = measures * (1 - linked / 2)[:, None]
+    offered = linked * (likeness / 0.35).clip(max=1)
     context = [
-        ~across * listed * (n_sources > 1),
-        linked,
-        linked * likeness,
-        linked * np.sqrt(least.clip(0)),
+        chance,
+        (1 - likeness / (0.5 - linked / 4)).clip(0),
+        listed - linked,
+        offered,
+        offered * np.tanh(30 * least).clip(0),
+        offered * np.sqrt(least.clip(0)),
         linked * np.sqrt((-least).clip(0)),
         linked * np.sqrt((-most).clip(0)),
-        (1 - linked) * least.clip(0),
-        (1 - linked) * (-least).clip(0),
-        crowd.mean(axis=0),
+        *_company(pairs, chance, found, len(sources)),
     ]
-    columns = comparison.columns
-    features = np.column_stack(
-        [
-            np.ones_like(likeness),
-            comparison.measures,
-            *context,
-            np.nan_to_num(columns**2),
-            np.nan_to_num((1 - columns) ** 2),
-        ]
-    ).astype(np.float32)
+    for place, values in enumerate(context, 1 + len(MEASURES)):
+        features[:, place] = values
+    agrees, differs = by_column(features)
+    agrees[:], differs[:] = np.nan_to_num(columns**2), np.nan_to_num((1 - columns) ** 2)
     features[likeness == 0] = 0
     return features
 
 
-def _rivals(pairs: Pairs, likeness: Floats, sources: Ints, contends: Bools) -> tuple[Floats, Floats]:
+def by_column(features: Floats) -> list[Floats]:
+    """Views of how far each column agrees, and of how far each differs."""
+    return np.split(features[..., len(GENERAL) :], 2, axis=-1)
+
+
+def _rivals(pairs: Pairs, likeness: Floats, sources: Ints, found: Bools) -> Floats:
+    """For each end of each pair, the likeness of its best other candidate from the source of the other end."""
     ends, partners = np.append(pairs.left, pairs.right), np.append(pairs.right, pairs.left)
     groups, group = np.unique((ends.astype(np.int64) << 32) | sources[partners], return_inverse=True)
-    scores = (likeness * contends).ravel()
+    scores = (likeness * found).ravel()
     best = best_within(group, scores, len(groups))
     rivals = scores[best][group]
-    floor = np.ones(len(groups), np.float32)
-    np.minimum.at(floor, group[contends.ravel()], scores[contends.ravel()])
     scores[best] = 0
     rivals[best] = scores[best_within(group, scores, len(groups))]
-    return rivals.reshape(2, -1), (floor[group] * (np.bincount(group, contends.ravel())[group] > 3)).reshape(2, -1)
+    return rivals.reshape(2, -1)
+
+
+def _company(pairs: Pairs, chance: Floats, found: Bools, n_records: int) -> list[Floats]:
+    """How many other records seem to match both ends of each pair, and how many just one."""
+    ends, partners = np.append(pairs.left, pairs.right), np.append(pairs.right, pairs.left)
+    links = np.where(found & (chance > _NEGLIGIBLE), chance, 0)
+    kept = np.flatnonzero(links)
+    graph = sparse.csr_matrix((links.ravel()[kept], (ends[kept], partners[kept])), shape=(n_records, n_records))
+    both = np.concatenate(
+        [row_sums(graph[pairs.left[part]].minimum(graph[pairs.right[part]])) for part in slices(len(pairs), 200_000)]
+    )
+    either = row_sums(graph)[ends].reshape(2, -1) - links
+    apart = (either - both).clip(0).sum(axis=0)
+    return [both / (both + apart + 1), apart / (both + apart + 1)]

@@ -1,5 +1,7 @@
 """New records against a known table, reading no more of that table than their neighbourhood."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -7,10 +9,9 @@ from labeling.maths.arrays import Ints, Pairs
 from labeling.maths.items import Items
 from learning.maths.candidates import Neighbours
 from learning.maths.records.features import feature_names
-from learning.maths.records.scorer import RecordScorer
-from learning.maths.records.table import Records
+from learning.maths.records.scorer import RecordScorer, log_odds
+from learning.maths.records.table import Norms, Records
 from learning.maths.scorer import Evidence
-from learning.maths.text import Cells
 
 
 class RecordMatcher:
@@ -18,14 +19,15 @@ class RecordMatcher:
 
     def __init__(self, scorer: RecordScorer, known: Items) -> None:
         self._scorer = scorer
-        self._known = Records.of(known)
+        self._known = Records.of(known, scorer.ignored)
         self._index = self._known.index()
-        self._vocabulary = scorer.vocabulary_of(self._known)
+        self._norms = Norms.of(self._known, scorer.vocabulary)
         self._blocks, self._sources = known.blocks.unique().sort(), known.sources.unique().sort()
 
     def __call__(self, new: Items) -> Evidence:
         """Each pair's left is a known record, and its right a new one, numbered on from the known."""
-        records = Records(Cells.of(new.content), _codes(self._blocks, new.blocks), _codes(self._sources, new.sources))
+        cells = Records.of(new, self._scorer.ignored).cells
+        records = Records(cells, _codes(self._blocks, new.blocks), _codes(self._sources, new.sources))
         query, found = self._index.search(records.cells, records.blocks, records.sources)
         rivals = self._known.neighbours(self._index, np.unique(found))
         near = np.union1d(found, rivals.found)
@@ -35,11 +37,13 @@ class RecordMatcher:
         )
         pairs = Pairs.of(*neighbours)
         together = self._known.take(near).followed_by(records)
-        features = together.features(pairs, neighbours, self._vocabulary, len(self._sources))
+        given = [not column.has_nulls() for column in new.content]
+        norms = replace(self._norms, information=self._norms.information * given)
+        features = together.features(pairs, neighbours, norms)
         wanted = pairs.right >= len(near)
         pairs = Pairs(near[pairs.left[wanted]], pairs.right[wanted] - len(near) + len(self._known.cells))
         features = features[wanted]
-        return Evidence(pairs, features, feature_names(new.content.columns), self._scorer.log_odds(features))
+        return Evidence(pairs, features, feature_names(new.content.columns), log_odds(features, self._scorer.weights))
 
 
 def _codes(known: pl.Series, labels: pl.Series) -> Ints:
