@@ -58,7 +58,7 @@ def _clues(votes: Votes, ids: pl.Series, gold: pl.DataFrame | None, hints: pl.Da
         truth = Votes.from_frame(gold.filter(pl.col("item").is_in(ids.implode())).with_columns(worker=pl.lit("")), ids)
         clues[votes.pairs.find(truth.left, truth.right), 0] = np.where(truth.same, 2, -2)
     if hints is not None:
-        hints = hints.filter(pl.col("left", "right").is_in(ids.implode()))
+        hints = hints.filter(pl.all_horizontal(pl.col("left", "right").is_in(ids.implode())))
         rows = votes.pairs.find(codes_in(ids, hints["left"]), codes_in(ids, hints["right"]))
         clues[rows, 1] = logit(hints["probability"].to_numpy().clip(1e-3, 0.99)) / 2 + 4
     # The last row took the clues about pairs that nobody voted on.
