@@ -51,7 +51,7 @@ def serve(address: str, port: int, processes: int) -> None:
         backlog=4096,
         respawn_failed_workers=True,
         workers_kill_timeout=15,
-        log_level=LogLevels.warning,
+        log_level=LogLevels.error,
     )
     with supervised(*runners):
         server.serve()
