@@ -9,13 +9,14 @@ from labeling.models import Project
 from labeling.pay.earnings import cents, price_earlier_work
 from labeling.recruiting.studies import live_studies
 
-PAY_FIELDS = ("rate", "currency", "pay_open_link", "covered_hits")
+PAY_FIELDS = ("rate", "currency", "covered_hits", "pay_open_link")
 # Anything quicker is a program, whose pace says nothing of what a person would earn.
 QUICKEST_PERSON_SECONDS = 1
 
 
 def update_pay(project: Project, **settings: Any) -> None:
     """A new rate holds for answers from now on. What has been earned never falls."""
+    project.refresh_from_db()
     changed = {name for name, value in settings.items() if getattr(project, name) != value}
     if changed - {"pay_open_link"} and live_studies(project).exists():
         raise ConflictError("Prolific's workers were promised this pay. Stop the study before you change it.")

@@ -10,7 +10,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Max, Min, Q, QuerySet, Sum
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -23,6 +23,7 @@ PAID_JOINS_A_DAY = 100
 PAUSES_TO_CLOSE = 10
 ANSWERS_FOR_STANDING = 5
 SKIPS_ON_TRUST = 15
+SEVERAL = 5
 
 
 def client_address(meta: Mapping[str, Any]) -> str:
@@ -55,6 +56,13 @@ def check_room(project: Project, key: str, *, paid: bool) -> None:
 def neighbours(worker: Worker) -> QuerySet[Worker]:
     """The workers who may be this same person, with the worker themselves."""
     return worker.project.workers.filter(Q(address=worker.address) if worker.address else Q(pk=worker.pk))
+
+
+def busiest_networks(project: Project, count: int = 5) -> list[dict[str, Any]]:
+    """Those with several workers who are not paused: how many, their answers, and the first of them."""
+    networks = project.workers.filter(paused=False).exclude(address="").values("address")
+    sizes = networks.annotate(workers=Count("pk"), hits=Sum("answers"), first=Min("pk"), latest=Max("joined_at"))
+    return [dict(network) for network in sizes.filter(workers__gte=SEVERAL).order_by("-workers")[:count]]
 
 
 def skip_is_credible(worker: Worker) -> bool:

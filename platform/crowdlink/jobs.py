@@ -3,8 +3,10 @@
 # ruff: noqa: F401
 import crowdlink.archive.reading
 import crowdlink.deletion
+import crowdlink.pipeline.checks
 import crowdlink.pipeline.planning
 import crowdlink.pipeline.runs
+import crowdlink.pipeline.screening
 import labeling.copying
 import labeling.imports.items
 import labeling.imports.tables

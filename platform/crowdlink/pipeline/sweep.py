@@ -12,11 +12,14 @@ from django.utils import timezone
 from aggregation.models import Run
 from aggregation.results import latest_run
 from crowdlink.pipeline import due
+from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
 from crowdlink.pipeline.status import request_run
 from labeling import hits, leases, projects, storage
 from labeling.jobs import recovery
 from labeling.jobs.queue import enqueue, send_ready
 from labeling.models import Job, Project, StoredFile, Worker
+from labeling.quality.pausing import stop_waiting_for_replacements
+from labeling.recruiting.studies import steer_studies
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +33,10 @@ def plan_ahead(project: Project) -> None:
     if project.is_adaptive:
         hits.set_aside_stranded(project)
     _when(project, lambda: due.plan_due(project), lambda: enqueue(due.PLAN_JOB, project))
+
+
+def screen_workers(project: Project) -> None:
+    _when(project, lambda: screening_due(project), lambda: enqueue(SCREEN_JOB, project, serial=False))
 
 
 def run_when_due(project: Project) -> None:
@@ -57,7 +64,14 @@ def finish(project: Project) -> None:
 
 
 # Done for each project under way, on every sweep: keep them cheap, and leave real work to a job.
-STEPS: list[Callable[[Project], object]] = [leases.expire, plan_ahead, run_when_due, finish]
+STEPS: list[Callable[[Project], object]] = [
+    leases.expire,
+    stop_waiting_for_replacements,
+    screen_workers,
+    plan_ahead,
+    run_when_due,
+    finish,
+]
 # Done in the transaction that finishes a project.
 ON_FINISH: list[Callable[[Project], object]] = []
 # Done once an hour.
@@ -73,6 +87,7 @@ def sweep() -> None:
                 step(project)
             except Exception:
                 log.exception("The sweep could not %s for project %s.", step.__name__, project.pk)
+    steer_studies()
     send_ready()
     _do_chores(hour=int(time.time() // 3600))
 
