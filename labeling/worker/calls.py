@@ -7,12 +7,13 @@ from labeling.claims import NoHit, claim
 from labeling.errors import InputError
 from labeling.kinds import item_keys
 from labeling.models import Assignment, Project, Worker
+from labeling.protocol import Json, Refusal
 from labeling.quality.reports import report_item
 from labeling.recruiting.addresses import client_address
 from labeling.recruiting.ending import leave
 from labeling.recruiting.entry import admit
 from labeling.worker import lookups, replies
-from labeling.worker.protocol import Json, Refusal, bearer_token, flag_in, json_call, text_in
+from labeling.worker.protocol import bearer_token, flag_in, json_call, text_in
 
 
 @json_call

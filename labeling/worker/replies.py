@@ -10,9 +10,9 @@ from labeling.claims import NoHit
 from labeling.kinds import item_keys
 from labeling.models import Assignment, Project, Worker
 from labeling.pay.earnings import earnings_text
+from labeling.protocol import Json
 from labeling.quality.tutorial import feedback, stage_of
 from labeling.recruiting.ending import ending, may_leave
-from labeling.worker.protocol import Json
 from labeling.worker.screens import screen, task_screen
 from labeling.worker.tasks import task_of
 

@@ -109,6 +109,8 @@ UNFOLD = {
     },
 }
 
+REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+
 TIME_ZONE = env.str("CROWDLINK_TIME_ZONE", "UTC")
 USE_I18N = False
 

@@ -7,5 +7,6 @@ urlpatterns = [
     path("w/", include("labeling.worker.urls")),
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", include("crowdlink.admin.urls")),
+    path("api/", include("crowdlink.api.urls")),
     path("healthz", health.alive),
 ]

@@ -1,0 +1,59 @@
+"""What the workers' calls and REST share: JSON objects of limited depth in, and one shape of error out."""
+
+import json
+from typing import Any
+
+from django.http import JsonResponse
+
+from labeling.errors import ConflictError, InputError
+
+Json = dict[str, Any]
+
+
+class Refusal(InputError):
+    """A refusal with an HTTP status of its own."""
+
+    def __init__(self, status: int, code: str, message: str, retry_after: int = 0) -> None:
+        super().__init__(message)
+        self.status, self.code, self.retry_after = status, code, retry_after
+
+
+def database_down() -> Refusal:
+    return Refusal(503, "unavailable", "The database is not available. Send the same call again shortly.")
+
+
+def error_response(error: InputError, scheme: str = "") -> JsonResponse:
+    """`scheme` names the kind of Authorization header that a 401 asks for."""
+    status, code = (409, "conflict") if isinstance(error, ConflictError) else (400, "invalid")
+    status, code = getattr(error, "status", status), getattr(error, "code", code)
+    response = JsonResponse({"error": {"code": code, "message": str(error)}}, status=status)
+    if seconds := getattr(error, "retry_after", 0):
+        response["Retry-After"] = str(seconds)
+    if status == 401 and scheme:
+        response["WWW-Authenticate"] = scheme
+    return response
+
+
+def json_object(raw: bytes | str, depth: int, what: str = "The body") -> Json:
+    too_deep = InputError(f"{what} is nested deeper than the limit of {depth} levels.")
+    try:
+        found = json.loads(raw.strip() or "{}")
+    except RecursionError:
+        raise too_deep from None
+    except ValueError:
+        raise InputError(f"{what} is not valid JSON.") from None
+    if not isinstance(found, dict):
+        raise InputError(f"{what} must be a JSON object.")
+    if _deeper_than(found, depth):
+        raise too_deep
+    return found
+
+
+def is_text(text: str) -> bool:
+    """JSON can spell NUL and half a surrogate pair, which no database column holds."""
+    return "\0" not in text and text.encode(errors="replace").decode() == text
+
+
+def _deeper_than(value: Json | list[Any], levels: int) -> bool:
+    inner = value.values() if isinstance(value, dict) else value
+    return not levels or any(_deeper_than(part, levels - 1) for part in inner if isinstance(part, dict | list))

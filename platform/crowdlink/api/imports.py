@@ -1,0 +1,141 @@
+"""Uploading files. Each import is a job, and is all or nothing."""
+
+from typing import IO, Any
+
+from rest_framework import serializers as s
+from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from crowdlink.api.calls import CallRequest, call, project_call
+from crowdlink.api.jobs import QUEUED
+from crowdlink.api.paging import PageQuery, page_by_key, page_of
+from crowdlink.archive import request_archive_import
+from labeling.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload
+from labeling.models import Job, Project, StoredFile
+from labeling.protocol import Json
+from labeling.tables.roles import ROLES, Roles, columns_with, told_roles
+from labeling.web.fetch_requests import request_fetch
+
+# The options that name columns, and the role that each gives.
+COLUMN_OPTIONS = {f"{role}_column": role for role in ROLES if role != "ignored"}
+COLUMN_OPTIONS |= {"ignore_column": "ignored", "content_column": "shown"}
+
+
+class FileSerializer(s.Serializer):
+    # The reader refuses an empty file, in the same words as everywhere else.
+    file = s.FileField(allow_empty_file=True)
+
+
+class TableSerializer(FileSerializer):
+    replace = s.BooleanField(default=False, help_text="Take the place of what was imported before, not add to it.")
+    encoding = s.CharField(required=False, allow_blank=True, max_length=50, help_text="Such as cp1252. Else detected.")
+    sheet = s.CharField(required=False, allow_blank=True, max_length=200, help_text="A workbook's sheet, by name.")
+
+
+class RolesSerializer(TableSerializer):
+    roles = s.DictField(child=s.ChoiceField(list(ROLES)), required=False, help_text="JSON: columns and their roles.")
+
+    def get_fields(self) -> dict[str, s.Field]:
+        return super().get_fields() | {
+            option: s.ListField(child=s.CharField(), required=False, help_text=f"{ROLES[role]}.")
+            for option, role in COLUMN_OPTIONS.items()
+        }
+
+    def validate(self, attrs: Json) -> Json:
+        """Every way of naming columns, as one `roles`."""
+        named = {role: columns_with(attrs.get("roles", {}), role) for role in ROLES}
+        for option, role in COLUMN_OPTIONS.items():
+            named[role] += attrs.pop(option, [])
+        return attrs | {"roles": told_roles(**named)}
+
+
+class ItemsSerializer(RolesSerializer):
+    names = s.FileField(
+        required=False, help_text="For ranking: a list of names in which to find candidates. `file` holds the queries."
+    )
+
+
+class AnswersSerializer(TableSerializer):
+    mapping = s.DictField(
+        child=s.CharField(),
+        required=False,
+        help_text='JSON: our columns and the file\'s, such as {"same": "Answer.choice"}. * stands for a number.',
+    )
+
+
+class ScoresSerializer(TableSerializer):
+    matcher = s.CharField(max_length=60, help_text="The matcher's name in the report.")
+
+
+class TrialSerializer(RolesSerializer):
+    what = s.ChoiceField(IMPORTS, default="items")
+
+
+class PreviewSerializer(DataclassSerializer):
+    class Meta:
+        dataclass = Preview
+
+
+class ImportedFileSerializer(s.ModelSerializer):
+    what = s.CharField(source="role")
+
+    class Meta:
+        model = StoredFile
+        fields = ("what", "name", "created_at")
+
+
+@project_call("POST items/", takes=ItemsSerializer, **QUEUED)
+def import_items(request: CallRequest, project: Project, file: IO[bytes], **options: Any) -> Job:
+    """Add records, web pages or `query,candidate` rows."""
+    return request_import(project, "items", file, **options)
+
+
+@project_call("POST gold/", takes=TableSerializer, **QUEUED)
+def import_gold(request: CallRequest, project: Project, file: IO[bytes], **options: Any) -> Job:
+    """Add known truth: `id,entity`, `left,right,same` or `query,candidate,rank`."""
+    return request_import(project, "gold", file, **options)
+
+
+@project_call("POST answers/", takes=AnswersSerializer, **QUEUED)
+def import_answers(request: CallRequest, project: Project, file: IO[bytes], **options: Any) -> Job:
+    """Add answers that were collected elsewhere."""
+    return request_import(project, "answers", file, **options)
+
+
+@project_call("POST pairs/", takes=TableSerializer, **QUEUED)
+def import_pairs(request: CallRequest, project: Project, file: IO[bytes], **options: Any) -> Job:
+    """Add your own candidate pairs: `left,right`."""
+    return request_import(project, "pairs", file, **options)
+
+
+@project_call("POST scores/", takes=ScoresSerializer, **QUEUED)
+def import_scores(request: CallRequest, project: Project, file: IO[bytes], **options: Any) -> Job:
+    """Add a name matcher's `query,candidate,score`, to be judged in the next run."""
+    return request_import(project, "scores", file, **options)
+
+
+@project_call("POST preview/", takes=TrialSerializer, gives=PreviewSerializer)
+def preview_file(request: CallRequest, project: Project, file: IO[bytes], roles: Roles, **options: Any) -> Preview:
+    """How a file would be read. Nothing is kept."""
+    staged = stage_upload(project, file)
+    try:
+        return preview_upload(project, staged, roles=roles, **options)
+    finally:
+        staged.delete()
+
+
+@project_call("GET imports/", takes=PageQuery, gives=page_of(ImportedFileSerializer))
+def list_imports(request: CallRequest, project: Project, limit: int, cursor: int | None) -> Json:
+    """The files of gold, answers, pairs and scores that the project holds."""
+    return page_by_key(request, project.files.filter(kept=True, role__in=IMPORTS), limit, cursor)
+
+
+@project_call("POST fetch/", **QUEUED)
+def fetch_pages(request: CallRequest, project: Project) -> Job:
+    """Fetch the web pages that have a URL and no text."""
+    return request_fetch(project)
+
+
+@call("POST projects/import/", takes=FileSerializer, **QUEUED)
+def import_archive(request: CallRequest, file: IO[bytes]) -> Job:
+    """Make a project from an archive. It is the job's `project`."""
+    return request_archive_import(request.user, file)

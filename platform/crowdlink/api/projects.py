@@ -1,0 +1,190 @@
+"""A project's settings and its life, from the draft to its deletion."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from crowdlink import deletion
+from crowdlink.api.calls import CallRequest, call, project_call
+from crowdlink.api.jobs import QUEUED
+from crowdlink.api.paging import SearchQuery, page_by_key, page_of
+from crowdlink.pipeline.estimates import Estimate, estimate
+from crowdlink.pipeline.status import Progress, progress_of
+from labeling import copying, projects
+from labeling.access import Role, has_role, projects_of
+from labeling.exports.items import roles_of
+from labeling.imports.columns import set_roles
+from labeling.links import absolute_url
+from labeling.models import Job, Project
+from labeling.protocol import Json
+from labeling.tables.roles import ROLES
+from labeling.teams import role_of
+
+COST_SETTINGS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget")
+SETTINGS = (
+    *("name", "kind", "question", "instructions", *COST_SETTINGS),
+    *("target_quality", "train_after", "duplicate_free_sources", "seed"),
+)
+
+
+class EstimateSerializer(DataclassSerializer):
+    class Meta:
+        dataclass = Estimate
+
+
+class ProgressSerializer(DataclassSerializer):
+    class Meta:
+        dataclass = Progress
+
+
+class SettingsSerializer(s.ModelSerializer):
+    duplicate_free_sources = s.ListField(child=s.CharField(), required=False, max_length=1000)
+    seed = s.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
+
+    class Meta:
+        model = Project
+        fields: tuple[str, ...] = SETTINGS
+
+
+class ListedProjectSerializer(s.ModelSerializer):
+    items = s.IntegerField(source="item_count")
+
+    class Meta:
+        model = Project
+        fields: tuple[str, ...] = ("id", "name", "kind", "design", "state", "items", "created_at", "finished_at")
+
+
+class ProjectSerializer(ListedProjectSerializer, SettingsSerializer):
+    worker_url = s.SerializerMethodField(help_text="Only owners see it.")
+    role = s.SerializerMethodField(help_text="Yours.")
+    columns = s.SerializerMethodField(help_text="Each column's role.")
+    progress = s.SerializerMethodField()
+    estimate = s.SerializerMethodField(help_text="The HITs and answers that the settings imply.")
+
+    class Meta:
+        model = Project
+        fields = (
+            *("id", "state", "worker_url", *SETTINGS, "role", "items", "columns", "progress", "estimate"),
+            *("closed", "created_at", "launched_at", "finished_at"),
+        )
+
+    def get_worker_url(self, project: Project) -> str | None:
+        request = self.context["request"]
+        return absolute_url(request, project.worker_path) if has_role(request.user, project, Role.OWNER) else None
+
+    def get_role(self, project: Project) -> str:
+        return role_of(self.context["request"].user, project)
+
+    def get_columns(self, project: Project) -> dict[str, str]:
+        return roles_of(project)
+
+    @extend_schema_field(ProgressSerializer)
+    def get_progress(self, project: Project) -> Json:
+        return ProgressSerializer(progress_of(project)).data
+
+    @extend_schema_field(EstimateSerializer)
+    def get_estimate(self, project: Project) -> Json:
+        return EstimateSerializer(estimate(project)).data
+
+
+class ProjectQuery(SearchQuery):
+    state = s.ChoiceField(Project.State.values, required=False)
+    kind = s.ChoiceField(Project.Kind.values, required=False)
+
+
+class EstimateQuery(s.ModelSerializer):
+    class Meta:
+        model = Project
+        fields = COST_SETTINGS
+
+
+class ColumnsSerializer(s.Serializer):
+    roles = s.DictField(child=s.ChoiceField(list(ROLES)), help_text="Columns that are not named keep their role.")
+
+
+class CopySerializer(s.Serializer):
+    name = s.CharField(default="", allow_blank=True, max_length=200)
+
+
+@call("GET projects/", takes=ProjectQuery, gives=page_of(ListedProjectSerializer))
+def list_projects(request: CallRequest, q: str, limit: int, cursor: int | None, **filters: str) -> Json:
+    """Your projects, newest first."""
+    return page_by_key(request, projects_of(request.user).filter(name__icontains=q, **filters), limit, cursor)
+
+
+@call("POST projects/", takes=SettingsSerializer, gives=ProjectSerializer, status=201)
+def create_project(request: CallRequest, **settings: Any) -> Project:
+    """Start a project."""
+    return projects.create_project(request.user, **settings)
+
+
+@project_call("GET", gives=ProjectSerializer)
+def get_project(request: CallRequest, project: Project) -> Project:
+    """A project's settings, state and progress."""
+    return project
+
+
+@project_call("PATCH", takes=SettingsSerializer, gives=ProjectSerializer)
+def update_project(request: CallRequest, project: Project, **settings: Any) -> Project:
+    """Change settings."""
+    projects.update_project(project, **settings)
+    return project
+
+
+@project_call("DELETE")
+def delete_project(request: CallRequest, project: Project) -> None:
+    """Delete a project with all its answers, for good."""
+    deletion.delete_project(project)
+
+
+@project_call("POST columns/", takes=ColumnsSerializer, gives=ProjectSerializer)
+def set_columns(request: CallRequest, project: Project, roles: dict[str, str]) -> Project:
+    """Change what columns are for."""
+    set_roles(project, roles)
+    return project
+
+
+@project_call("GET estimate/", takes=EstimateQuery, gives=EstimateSerializer)
+def get_estimate(request: CallRequest, project: Project, **settings: Any) -> Estimate:
+    """What other settings would cost. Nothing is saved."""
+    for name, value in settings.items():
+        setattr(project, name, value)
+    return estimate(project)
+
+
+@project_call("POST launch/", **QUEUED)
+def launch_project(request: CallRequest, project: Project) -> Job:
+    """Make the HITs and open the project.
+
+    The job waits for imports that are under way. A finished project asks more.
+    """
+    return projects.request_launch(project)
+
+
+@project_call("POST pause/", gives=ProjectSerializer)
+def pause_project(request: CallRequest, project: Project) -> Project:
+    """Hand out no HITs for now."""
+    projects.pause(project)
+    return project
+
+
+@project_call("POST resume/", gives=ProjectSerializer)
+def resume_project(request: CallRequest, project: Project) -> Project:
+    """Hand out HITs again."""
+    projects.resume(project)
+    return project
+
+
+@project_call("POST close/", gives=ProjectSerializer)
+def close_project(request: CallRequest, project: Project) -> Project:
+    """Finish with the answers that there are."""
+    projects.close(project)
+    return project
+
+
+@project_call("POST copy/", takes=CopySerializer, **QUEUED)
+def copy_project(request: CallRequest, project: Project, name: str) -> Job:
+    """Copy the settings, items and gold into a new draft, which is the job's `project`."""
+    return copying.copy_project(project, request.user, name)
