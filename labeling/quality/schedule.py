@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.crypto import salted_hmac
 
 from labeling.models import Assignment, Hit, Worker
-from labeling.quality import marking
+from labeling.quality.marks import score_of
 from labeling.quality.pausing import pause
 
 Purpose, Status = Hit.Purpose, Assignment.Status
@@ -33,8 +33,8 @@ def _mark_test(worker: Worker) -> None:
     test = list(
         worker.assignments.filter(hit__purpose=Purpose.QUALIFICATION, hit__truth__isnull=False).select_related("hit")
     )
-    score, needed = marking.score(test), worker.project.pass_mark
-    if test and score < needed:
+    score, needed = score_of(test), worker.project.pass_mark
+    if score < needed:
         pause(worker, f"Failed the qualification test: scored {score:.2f}, and the pass mark is {needed:.2f}.")
     else:
         Worker.objects.filter(pk=worker.pk).update(qualified=True)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from labeling.maths.marking import DIFFERENT, OPEN, ORDERED, RIGHT, SAME, WRONG
 from labeling.models import Assignment, Hit
-from labeling.quality import marking
+from labeling.quality.marks import marks_of, places_of
 
 
 @dataclass(frozen=True)
@@ -27,20 +28,20 @@ def feedback(assignment: Assignment) -> Feedback | None:
     assignment.refresh_from_db(fields=["answer"])
     if assignment.answer is None:
         return None
-    place = {item: index for index, items in enumerate(hit.truth, 1) for item in items}
+    place = places_of(hit)
     expected = {"groups" if hit.step == Hit.Step.GROUP else "ranks": [place[item] for item in assignment.shown]}
     faults = _faults(assignment)
     return Feedback(not faults, " ".join(faults) or "That is right.", expected)
 
 
 def _faults(assignment: Assignment) -> list[str]:
-    marks = marking.marks(assignment)
+    marks = marks_of(assignment)
     found = {
-        "Some items that are the same were in different groups.": marks[marking.SAME, 0],
-        "Some items that are different were in one group.": marks[marking.DIFFERENT, 0],
-        "Each of these items can be placed.": marks[marking.SAME, 0.5] + marks[marking.DIFFERENT, 0.5],
-        "A weaker match stood above a better one.": marks[marking.ORDERED, 0],
+        "Some items that are the same were in different groups.": marks[SAME, WRONG],
+        "Some items that are different were in one group.": marks[DIFFERENT, WRONG],
+        "Each of these items can be placed.": marks[SAME, OPEN] + marks[DIFFERENT, OPEN],
+        "A weaker match stood above a better one.": marks[ORDERED, WRONG],
         # Ten candidates cannot all have different ratings, but they should not all have the same.
-        "Some of these match better than others.": marks[marking.ORDERED, 0.5] and not marks[marking.ORDERED, 1],
+        "Some of these match better than others.": marks[ORDERED, OPEN] and not marks[ORDERED, RIGHT],
     }
     return [sentence for sentence, count in found.items() if count]

@@ -6,8 +6,8 @@ from aggregation.review import decide
 from labeling.claims import NoHit
 from labeling.errors import InputError
 from labeling.exports.answers import answer_frame
-from labeling.quality import marking
 from labeling.quality.checks import checks_of, items_used
+from labeling.quality.marks import score_of
 from labeling.quality.pausing import reinstate
 from labeling.quality.reports import report_item, reported_items
 from labeling.quality.tutorial import feedback
@@ -76,7 +76,7 @@ def test_feedback_names_the_mistake_and_gives_an_answer_that_would_be_right(make
     told = feedback(assignment)
     assert (told.message, told.correct) == (message, respond is honest)
     assignment.answer = told.expected
-    assert marking.score([assignment]) == 1
+    assert score_of([assignment]) == 1
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_a_gold_question_counts_once_per_worker_and_comes_often_at_first():
 
     assert [purposes(done[a:b]).count("gold") for a, b in ((0, 3), (3, 6), (6, 9), (9, 19))] == [1] * 4
     assert set(purposes(work(worker))) == {"work"}
-    assert (worker.answers, worker.counted, marking.score(gold)) == (34, 30, 1)
+    assert (worker.answers, worker.counted, score_of(gold)) == (34, 30, 1)
 
 
 def test_gold_looks_like_work_in_every_reply(client):
@@ -154,7 +154,7 @@ def test_a_ranking_is_not_given_as_gold_to_someone_who_has_just_ranked_it(kind):
 
     gold = [assignment for assignment in work(fresh, hits=9) if assignment.hit.purpose == "gold"]
 
-    assert (len(gold), marking.score(gold)) == (3, 1)
+    assert (len(gold), score_of(gold)) == (3, 1)
     assert all(min(assignment.shown) in (0, 76) for assignment in work(early))
 
 
