@@ -1,8 +1,7 @@
 """Which workers to pause, and why. Stateless, and safe to call again after every answer."""
 
-from aggregation.maths.screening.grading import Grade, grade_grouping, grade_ranking
 from aggregation.maths.screening.groupings import screen_groupings
 from aggregation.maths.screening.rankings import screen_rankings
 from aggregation.maths.screening.verdicts import Screening, Verdict
 
-__all__ = ["Grade", "Screening", "Verdict", "grade_grouping", "grade_ranking", "screen_groupings", "screen_rankings"]
+__all__ = ["Screening", "Verdict", "screen_groupings", "screen_rankings"]

@@ -28,9 +28,13 @@ def speed_flags(answers: pl.DataFrame, key: list[str]) -> list[tuple[str, str]]:
         pl.col("len") >= LEAST_ANSWERS, pl.col("pace") < (HASTE * pl.col("pace").median()).clip(LEAST_SECONDS_AN_ITEM)
     )
     return [
-        (worker, f"Very fast: {seconds:.1f} s a HIT, where the typical worker takes {usual:.1f} s.")
+        (worker, f"Very fast: {seconds:.1f} s a HIT, " + _against(seconds, usual))
         for worker, seconds, usual in hasty.select("worker", "seconds", "usual").iter_rows()
     ]
+
+
+def _against(seconds: float, usual: float) -> str:
+    return f"where the typical worker takes {usual:.1f} s." if usual > seconds + 1 else "too little to read it."
 
 
 def pattern_flags(answers: pl.DataFrame, key: list[str], patterns: dict[str, pl.Expr]) -> list[tuple[str, str]]:

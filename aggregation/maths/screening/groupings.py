@@ -8,14 +8,14 @@ from scipy.special import logit
 
 from aggregation.maths.pairs.votes import Votes, item_ids_of
 from aggregation.maths.screening.flags import pattern_flags, speed_flags
-from aggregation.maths.screening.grading import grade_grouping
 from aggregation.maths.screening.leanings import leanings
 from aggregation.maths.screening.verdicts import Case, Screening, decide
 from labeling.maths.arrays import Floats
 from labeling.maths.items import codes_in
+from labeling.maths.marking import mark_grouping, score
 
-DEVIATIONS = 3.0
-"""How far out a worker must be. Set for being asked again after every answer."""
+DEVIATIONS = (2.2, 2.0)
+"""How far out a worker must be, in missing and in inventing matches. Set for a look after every answer."""
 LEAST_FALSE_MATCHES = 0.04
 MOST_MATCHES_KEPT = 0.75
 """However sure it is, a smaller fault than these two is no reason to pause."""
@@ -66,25 +66,26 @@ def _clues(votes: Votes, ids: pl.Series, gold: pl.DataFrame | None, hints: pl.Da
 
 
 def _leaning_cases(votes: Votes, clues: Floats) -> Iterator[Case]:
-    missing, inventing = leanings(votes, clues)
+    found = leanings(votes, clues)
     for at, worker in enumerate(votes.worker_names):
-        found, invented = missing.said[at], inventing.said[at]
-        if invented - inventing.usual[at] >= LEAST_FALSE_MATCHES:
-            guesses = found < invented + (missing.usual[at] - inventing.usual[at]) / 3 and invented < 0.8
+        (kept, invented), (usually_kept, usually_invented) = found.said[:, at], found.usual[:, at]
+        missing, inventing = found.deviations[:, at] / DEVIATIONS
+        if invented - usually_invented >= LEAST_FALSE_MATCHES:
+            guesses = kept - invented < (usually_kept - usually_invented) / 3 and invented < 0.8
             fault = "Seems to group at random" if guesses else "Lumps different things together"
-            figures = f"{invented:.0%} of the pairs that seem to differ, where others join {inventing.usual[at]:.0%}"
-            yield Case(worker, inventing.deviations[at] / DEVIATIONS, f"{fault}: joined {figures}.")
-        if found <= MOST_MATCHES_KEPT * missing.usual[at]:
-            figures = f"{found:.0%} of the likely matches, where others join {missing.usual[at]:.0%}"
-            yield Case(worker, missing.deviations[at] / DEVIATIONS, f"Splits what belongs together: joined {figures}.")
+            figures = f"{invented:.0%} of the pairs that seem to differ, where others join {usually_invented:.0%}"
+            yield Case(worker, inventing, f"{fault}: joined {figures}.")
+        if kept <= MOST_MATCHES_KEPT * usually_kept:
+            figures = f"{kept:.0%} of the likely matches, where others join {usually_kept:.0%}"
+            yield Case(worker, missing, f"Splits what belongs together: joined {figures}.")
 
 
 def _gold_cases(answers: pl.DataFrame, gold: pl.DataFrame) -> Iterator[Case]:
     """Gold also catches what comparing cannot: a crowd in which the bad workers are the many."""
-    rows = answers.join(gold.select("hit", "item", expected="group"), on=["hit", "item"])
+    rows = answers.join(gold.select("hit", "item", expected="group").drop_nulls(), on=["hit", "item"])
     scores: dict[str, list[float]] = {}
     for worker, _, given, expected in rows.group_by("worker", "hit").agg("group", "expected").iter_rows():
-        scores.setdefault(worker, []).append(grade_grouping(given, expected).score)
+        scores.setdefault(worker, []).append(score(mark_grouping(given, expected)))
     for worker, marks in sorted(scores.items()):
         if np.mean(marks) <= GOLD_CHANCE:
             yield Case(worker, len(marks) / GOLD_HITS, f"Did no better than guessing on {len(marks)} gold HITs.")
