@@ -16,10 +16,11 @@ VOTES_ALONE_SPREAD = LinkWeights(0.5, 0.15, 1.5, 0.3, FIXED, 0.7, FIXED, FIXED)
 # Neither size nor a lack of scores may attract without limit, or one cluster swallows the rest.
 LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5)
 HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5)
+WP = 0.25
 GA, GB = 2, 1
 
 
-def fit_link_weights(partition: Partition, *, with_content: bool) -> LinkWeights:
+def fit_link_weights(partition: Partition, *, worth: float, with_content: bool) -> LinkWeights:
     """Maximum pseudo-likelihood: each item in turn chooses a cluster, or none, while the others stay put."""
     labels, links, constraints = partition.labels, partition.links, partition.constraints
     voted = links.asked > 0
@@ -36,7 +37,7 @@ def fit_link_weights(partition: Partition, *, with_content: bool) -> LinkWeights
     if with_content:
         start, spread, highest = DEFAULT_WEIGHTS, SPREAD, HIGHEST._replace(grown=_most_growth(partition.sizes))
     limits = np.column_stack([LOWEST, highest])
-    weights = fit_choices(features, options.votes, chooser, np.array(start), np.array(spread), limits)
+    weights = fit_choices(features, options.votes, chooser, np.array(start), np.array(spread) * worth**WP, limits)
     return LinkWeights(*weights.tolist())
 
 

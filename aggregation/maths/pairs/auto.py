@@ -12,7 +12,7 @@ from aggregation.maths.entities.link_weights import fit_link_weights
 from aggregation.maths.entities.links import DEFAULT_WEIGHTS, VOTES_ALONE_WEIGHTS, Links
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.pairs.consensus import Consensus
-from aggregation.maths.pairs.prior import Content, Prior
+from aggregation.maths.pairs.prior import Content, Prior, maturity
 from aggregation.maths.pairs.quality import quality_notes, worker_quality
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.pairs.workers import WorkerModel
@@ -60,12 +60,15 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
     constraints = constraints or Constraints()
     content = content if content and len(content.pairs) else None
     pairs = votes.pairs | content.pairs if content else votes.pairs
-    prior = Prior.of(votes.n_items, votes.pairs, pairs, content)
+    prior = Prior.of(votes, pairs, content)
     workers = WorkerModel(votes, prior.looks)
     prior, ratios = fit_pairs(prior, workers)
 
     voted = pairs.find(votes.pairs.left, votes.pairs.right) if content else slice(None)
     scored = pairs.find(content.pairs.left, content.pairs.right) if content else slice(None)
+
+    # Early on, a crowd that misses matches cannot be told from content that invents them, so "different" counts less.
+    trust = 0.4 + 0.6 * maturity(votes) if content else 1
 
     def column(at: Ints | slice, values: Floats | float) -> Floats:
         filled = np.zeros(len(pairs), np.float32)
@@ -74,7 +77,7 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
 
     def links(ratios: Floats, probability: Floats | None = None) -> Links:
         odds = prior.of_candidates(content, probability) if content else prior.of_voted()
-        evidence = workers.damped(workers.evidence(ratios))
+        evidence = workers.damped(workers.evidence(ratios * [trust, 1]))
         sums = column(scored, 1), column(scored, odds), column(voted, evidence), column(voted, workers.asked)
         return Links(pairs.left, pairs.right, *sums)
 
@@ -85,7 +88,7 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
         earlier, probability = partition.labels, partition.probability(votes.pairs)
         ratios = workers.ratios(probability)
         partition = replace(partition, links=links(ratios, probability))
-        weights = fit_link_weights(partition, with_content=content is not None)
+        weights = fit_link_weights(partition, worth=prior.worth if content else 1.0, with_content=content is not None)
         partition = partition_of(votes.n_items, partition.links, weights, constraints)
     return Fit(partition, prior, workers, ratios, earlier)
 

@@ -9,11 +9,15 @@ from scipy.special import expit, logit
 from aggregation.maths.choices import fit_choices
 from aggregation.maths.entities.links import PRIOR_LIMITS
 from aggregation.maths.logistic import fit_logistic
+from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Floats, Ints, Pairs
 from labeling.maths.groups import components
 
 NOT_A_CANDIDATE = -7.0
 FITTED_PAIRS = 30_000
+ANSWER_WORTH = 4.0
+MATURE_ANSWERS = 150
+ANCHOR = 100
 # How far votes may be expected to move the log odds: everywhere, in one block, and by a deviation of one feature.
 LEVEL_SPREAD, BLOCK_SPREAD, FEATURE_SPREAD = 1.0, 1.0, 0.4
 SLOPE_SPREAD = 0.25
@@ -28,6 +32,11 @@ class Content(Protocol):
     def features(self) -> Floats: ...
     @property
     def prior(self) -> Floats: ...
+
+
+def maturity(votes: Votes) -> float:
+    """From 0 to 1: how far the votes speak for the whole project, by their number or by the items that they cover."""
+    return min(1.0, max(votes.coverage, votes.n_answers / MATURE_ANSWERS))
 
 
 @dataclass(frozen=True)
@@ -47,18 +56,22 @@ class Prior:
     home: Ints
     """Each voted pair's block."""
     offset: Floats
+    worth: float
+    """What one voted pair is worth to a fit, where an independent observation is 1."""
     level: float = 0.0
     slope: float = 1.0
 
     @classmethod
-    def of(cls, n_items: int, voted: Pairs, everything: Pairs, content: Content | None) -> Self:
+    def of(cls, votes: Votes, everything: Pairs, content: Content | None) -> Self:
+        voted = votes.pairs
         row, looks = np.full(len(voted), -1), np.zeros(len(voted))
         if content:
             row = content.pairs.find(voted.left, voted.right)
             looks[:] = NOT_A_CANDIDATE
-            looks[row >= 0] = content.prior[row[row >= 0]].clip(*PRIOR_LIMITS)
-        block = components(n_items, everything.left, everything.right)
-        return cls(content, row, looks, block, block[voted.left], np.zeros(block.max(initial=0) + 1))
+            looks[row >= 0] = content.prior[row[row >= 0]]
+        block = components(votes.n_items, everything.left, everything.right)
+        worth = min(1.0, ANSWER_WORTH * votes.n_answers * maturity(votes) / max(len(voted), 1)) + 1e-6
+        return cls(content, row, looks, block, block[voted.left], np.zeros(block.max(initial=0) + 1), worth)
 
     def of_voted(self) -> Floats:
         fitted = self.level + self.slope * self.looks + self.offset[self.home]
@@ -69,7 +82,7 @@ class Prior:
         if self.content:
             rows = self._sample()
             terms = np.column_stack([np.ones(len(rows)), self.looks[rows]])
-            start, spread = np.array([0.0, 1.0]), np.array([LEVEL_SPREAD, SLOPE_SPREAD])
+            start, spread = np.array([0.0, 1.0]), np.array([LEVEL_SPREAD, SLOPE_SPREAD]) * self.worth**0.5
             limits = ((-np.inf, np.inf), (0.1, 3))
             level, slope = fit_choices(terms, evidence[rows], np.arange(len(rows)), start, spread, limits)
             fitted = replace(self, level=level, slope=slope)
@@ -78,8 +91,9 @@ class Prior:
         odds = fitted.of_voted()
         before, after = expit(odds), expit(odds + evidence) if self.content else probability
         # One Newton step for every block at once.
-        pull = np.bincount(self.home, after - before, len(self.offset)) - self.offset / BLOCK_SPREAD**2
-        weight = np.bincount(self.home, before * (1 - before), len(self.offset)) + 1 / BLOCK_SPREAD**2
+        variance = BLOCK_SPREAD**2 * (self.worth if self.content else 1)
+        pull = np.bincount(self.home, after - before, len(self.offset)) - self.offset / variance
+        weight = np.bincount(self.home, before * (1 - before), len(self.offset)) + 1 / variance
         return replace(fitted, offset=self.offset + (pull / weight).clip(-1, 1))
 
     def of_candidates(self, content: Content, probability: Floats | None = None) -> Floats:
@@ -87,16 +101,18 @@ class Prior:
 
         They are fitted to those probabilities and not to the votes, or they would learn which pairs the crowd finds hard.
         """
-        odds = self.level + self.slope * content.prior.clip(*PRIOR_LIMITS) + self.offset[self.block[content.pairs.left]]
+        odds = self.level + self.slope * content.prior + self.offset[self.block[content.pairs.left]]
         rows = self._sample()
         if probability is not None and len(rows):
-            features = content.features[self.row[rows]].astype(float)
+            anchors = np.arange(0, len(odds), len(odds) // 2000 + 1)
+            at = np.append(self.row[rows], anchors)
+            features = content.features[at].astype(float)
             mean, deviation = features.mean(axis=0), features.std(axis=0).clip(0.05)
-            terms = np.column_stack([np.ones(len(rows)), odds[self.row[rows]], (features - mean) / deviation])
+            terms = np.column_stack([np.ones(len(at)), odds[at], (features - mean) / deviation])
             weights = fit_logistic(
                 terms,
-                probability[rows],
-                np.ones(len(rows)),
+                np.append(probability[rows], expit(odds[anchors])),
+                np.repeat([self.worth, ANCHOR / len(anchors)], [len(rows), len(anchors)]),
                 start=np.r_[0.0, 1.0, np.zeros(len(mean))],
                 spread=np.r_[LEVEL_SPREAD, SLOPE_SPREAD, np.full(len(mean), FEATURE_SPREAD)],
             )

@@ -121,6 +121,16 @@ class Votes:
         changes = (np.diff(self.pair, prepend=-1) != 0) | (np.diff(self.worker, prepend=-1) != 0)
         return np.cumsum(changes, dtype=np.int32) - 1
 
+    @cached_property
+    def n_answers(self) -> int:
+        """How many answers hold a vote."""
+        return np.count_nonzero(np.bincount(self.answer))
+
+    @cached_property
+    def coverage(self) -> float:
+        """The share of the items that were voted on."""
+        return np.count_nonzero(np.bincount(np.append(self.pairs.left, self.pairs.right))) / max(self.n_items, 1)
+
 
 class _Rows(NamedTuple):
     keys: Ints

@@ -22,6 +22,10 @@ PSEUDO_VOTES = 4.0
 """How strongly a worker is taken to be like the crowd."""
 USUAL_HITS, USUAL_ALARMS, USUAL_VOTES = 0.8, 0.1, 10.0
 """How often a crowd says "same" of a true and of a false pair, and how many votes that guess is worth."""
+LEAST_HITS, MOST_ALARMS = 0.08, 0.4
+"""A whole crowd is never taken to be worse. Where it contradicts the content that much, the content is wrong."""
+DOUBT_ANSWERS = 25
+"""A project finished in about this many answers cannot measure its crowd, which gets the benefit of the doubt."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +40,12 @@ class WorkerModel:
         If `pooled`, all workers get the crowd's.
         """
         true = self._counts(self._share * probability[self.votes.pair])
-        hit = _rates(true, USUAL_HITS, pooled)
+        benefit = self.votes.coverage * np.exp(-self.votes.n_answers / DOUBT_ANSWERS)
+        least_hits = LEAST_HITS + benefit * (0.95 - LEAST_HITS)
+        most_alarms = MOST_ALARMS ** (1 - benefit) * 0.02**benefit
+        hit = _rates(true, USUAL_HITS, (least_hits, 1), pooled)
         # A worker who seems worse than chance counts for nothing, never for the opposite.
-        alarm = np.minimum(_rates(self._cast - true, USUAL_ALARMS, pooled), hit)
+        alarm = np.minimum(_rates(self._cast - true, USUAL_ALARMS, (0, most_alarms), pooled), hit)
         return np.stack([np.log((1 - hit) / (1 - alarm)), np.log(hit / alarm)], axis=-1)
 
     def vote_evidence(self, ratios: Floats) -> Floats:
@@ -78,17 +85,18 @@ class WorkerModel:
         return np.bincount(self._cell, weights, int(np.prod(shape))).reshape(shape)
 
 
-def _rates(counts: Floats, usual: float, pooled: bool) -> Floats:
+def _rates(counts: Floats, usual: float, limits: tuple[float, float], pooled: bool) -> Floats:
     """The share of "same" in counts [worker, looks, said same], shrunk to what the worker and the looks suggest."""
     crowd = _shrunk(counts.sum(axis=(0, 1)), usual, USUAL_VOTES)
     by_looks = _shrunk(counts.sum(axis=0), crowd, USUAL_VOTES)
     if pooled:
-        return np.broadcast_to(by_looks, counts.shape[:2])
+        return np.broadcast_to(by_looks.clip(*limits), counts.shape[:2])
     # Each worker is held against what the crowd would have said of that worker's own mix of pairs.
     seen = counts.sum(axis=2) + 1e-6
     peers = seen @ by_looks / seen.sum(axis=1)
     leaning = logit(_shrunk(counts.sum(axis=1), peers, PSEUDO_VOTES)) - logit(peers)
-    return _shrunk(counts, expit(leaning[:, None] + logit(by_looks)), 2 * PSEUDO_VOTES)
+    rates = _shrunk(counts, expit(leaning[:, None] + logit(by_looks)), 2 * PSEUDO_VOTES)
+    return expit(logit(rates) + logit(by_looks.clip(*limits)) - logit(by_looks))
 
 
 def _shrunk(counts: Floats, guess: Floats | float, strength: float) -> Floats:
