@@ -9,26 +9,16 @@ from scipy.special import expit
 
 from benchmarks.record_sets import FAMILIES, RecordSet, reshaped, small, table
 from labeling.maths.arrays import Bools, Floats
-from learning.maths.records.features import GENERAL, ROUGH_CHANCE
+from learning.maths.records.features import AGAINST, GENERAL, ROUGH_CHANCE
 from learning.maths.records.scorer import record_evidence
 from learning.maths.records.weights import TABLE_TERMS, term_weights
 
 TERMS = (*GENERAL, *TABLE_TERMS)
 SMALL_SIZES = (6, 6, 10, 10, 20, 20, 50, 50, 200)
 SAMPLED = 0.2
-# Each term may speak only one way, so that the reasons given for a match make sense.
+# Each term may speak only one way, which keeps a few tables' quirks out of the weights.
 EITHER_WAY = ("base rate of matches",)
-AGAINST = (
-    "different numbers and codes",
-    "conflicting cells",
-    "little in common",
-    "words replaced by others",
-    "from the same source",
-    "one has a better match",
-    "both have a better match",
-    "each matches other records",
-    "size of the table",
-)
+NEGATIVE = (*AGAINST, "size of the table")
 # These few tables are no fair sample of all, so what holds nearly everywhere gets a least weight.
 AT_LEAST = {
     "similar spelling": 1,
@@ -78,7 +68,7 @@ def fitted(held_out: str = "") -> Floats:
     terms = np.concatenate([part.terms for part in parts])
     same, worth = np.concatenate([part.same for part in parts]), np.concatenate([part.worth for part in parts])
     either = np.isin(TERMS, EITHER_WAY)
-    sign = np.where(np.isin(TERMS, AGAINST), -1, 1)
+    sign = np.where(np.isin(TERMS, NEGATIVE), -1, 1)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         odds, shift = terms @ weights, ~either * (weights - sign) / SPREAD

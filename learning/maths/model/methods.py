@@ -48,7 +48,7 @@ def train_model(
     resolution = resolution or resolve_votes(items, votes, evidence=evidence, seed=seed)
     scorer: Scorer
     if of_records and evidence:
-        scorer = train_records(items, evidence, resolution, seed=seed)
+        scorer = train_records(items, votes, resolution, evidence, seed)
     else:
         scorer = MODEL_METHODS[method](items, votes, resolution, seed=seed, shards=shards, progress=progress)
     training = Training(len(items), len(votes.pairs), int(resolution.consensus.same.sum()))

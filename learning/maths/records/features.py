@@ -12,11 +12,10 @@ from learning.maths.records.comparison import MEASURES, Comparison
 from learning.maths.records.vectors import row_sums
 from learning.maths.shards import slices
 
+CONTENT = (*MEASURES, "alike overall", "little in common")
 GENERAL = (
     "base rate of matches",
-    *MEASURES,
-    "alike overall",
-    "little in common",
+    *CONTENT,
     "from the same source",
     "alike across sources",
     "each other's best match",
@@ -27,7 +26,17 @@ GENERAL = (
     "each matches other records",
 )
 """The features of any table. After them comes how far each column agrees, and then how far each differs."""
-
+AGAINST = (
+    "different numbers and codes",
+    "conflicting cells",
+    "words replaced by others",
+    "little in common",
+    "from the same source",
+    "one has a better match",
+    "both have a better match",
+    "each matches other records",
+)
+"""The general features that speak against a match."""
 ROUGH_CHANCE = GENERAL.index("alike overall")
 """This feature is a guess at the chance of a match that needs no weights."""
 

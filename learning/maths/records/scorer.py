@@ -9,6 +9,7 @@ from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.blockwise import NO_MATCH
 from learning.maths.records.features import feature_names
+from learning.maths.records.reasons import contributions_of
 from learning.maths.records.serials import serial_columns, serial_notes
 from learning.maths.records.table import Norms, Records
 from learning.maths.records.vocabulary import Vocabulary
@@ -42,7 +43,7 @@ class RecordScorer:
         return survey.evidence(self.weights)
 
     def contributions(self, features: Floats) -> Floats:
-        return features * self.weights
+        return contributions_of(features, self.weights)
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
         return {"ignored": self.ignored}, {"weights": self.weights} | self.vocabulary.pack()

@@ -1,10 +1,13 @@
 """Training the record scorer: move the default weights as far as the votes warrant."""
 
 import numpy as np
+from scipy.special import expit
 
-from aggregation.maths.choices import fit_choices
+from aggregation.maths.logistic import fit_logistic
+from aggregation.maths.pairs.votes import Votes
+from labeling.maths.arrays import Floats, Ints
 from labeling.maths.items import Items
-from learning.maths.records.scorer import RecordScorer
+from learning.maths.records.scorer import RecordScorer, log_odds
 from learning.maths.records.serials import serial_columns
 from learning.maths.records.table import Records
 from learning.maths.records.vocabulary import Vocabulary
@@ -13,22 +16,50 @@ from learning.maths.resolution import Resolution
 from learning.maths.scorer import Evidence
 
 FITTED_PAIRS = 50_000
+WEIGHT_SPREAD = 3.0
+"""How far a table's own weight is expected to lie from the default."""
+LONE_WORKER_TRUST = 0.7
+"""With nobody to compare them with, the consensus doubts a lone worker wherever the content disagrees. But one
+person's labels are mostly the requester's own, and those very pairs have most to teach."""
+_BANDS = (-6, -4, -2, 0, 2)
+_STAND_INS = 5000
 
 
-def train_records(items: Items, evidence: Evidence, resolution: Resolution, *, seed: int = 0) -> RecordScorer:
-    links = resolution.partition.links
-    links = links[links.asked > 0]
-    rows = evidence.pairs.find(links.one, links.other)
-    usable = np.flatnonzero(rows >= 0)
-    usable = np.random.default_rng(seed).permutation(usable)[:FITTED_PAIRS]
+def train_records(items: Items, votes: Votes, resolution: Resolution, evidence: Evidence, seed: int) -> RecordScorer:
+    """Only votes on the evidence's pairs count. The other pairs are too unlike to teach anything."""
+    random = np.random.default_rng(seed)
     weights = default_weights(evidence.features, len(items))
-    if len(usable):
-        weights = fit_choices(
-            evidence.features[rows[usable]],
-            links.votes[usable],
-            np.arange(len(usable)),
-            weights,
-            np.full(len(weights), 2.0),
+    targets = resolution.consensus.probability
+    if len(np.unique(votes.worker)) == 1:
+        targets = targets + LONE_WORKER_TRUST * (votes.count_same / votes.count - targets)
+    rows = evidence.pairs.find(votes.pairs.left, votes.pairs.right)
+    if len(used := random.permutation(np.flatnonzero(rows >= 0))[:FITTED_PAIRS]):
+        rows, targets, odds = rows[used], targets[used], log_odds(evidence.features, weights)
+        others, worth = _missing_near_misses(odds, rows, targets, random)
+        weights = fit_logistic(
+            evidence.features[np.append(rows, others)],
+            np.append(targets, expit(odds[others] - 2)),
+            np.append(np.ones(len(rows)), worth),
+            start=weights,
+            spread=WEIGHT_SPREAD,
         )
     ignored = serial_columns(items.content)
     return RecordScorer(weights, ignored, Vocabulary.of(Records.of(items, ignored).cells))
+
+
+def _missing_near_misses(odds: Floats, rows: Ints, targets: Floats, random: np.random.Generator) -> tuple[Ints, Floats]:
+    """Unlabelled pairs to stand in for near misses that the labels leave out, and how many each counts for.
+
+    A list of known matches, perhaps with random pairs added, would teach that whatever looks a little alike is a
+    match. But had the pairs been picked by their looks alone, every band of odds would be labelled as often as the
+    surest band, and what is lacking in a band is its non-matches (after Elkan and Noto, 2008).
+    """
+    # If the labels were picked by looks, the default is about as surprised by the non-matches as by the matches.
+    chance = expit(odds[rows])
+    lacking = max(0.0, 1 - 1.5 * ((1 - targets) @ chance) / (targets @ (1 - chance) + 1e-9))
+    band, n_bands = np.digitize(odds, _BANDS), len(_BANDS) + 1
+    pairs, labelled = np.bincount(band, minlength=n_bands), np.bincount(band[rows], minlength=n_bands)
+    rate = np.bincount(band[rows], targets, n_bands)[-1] / max(pairs[-1], 1)
+    missing = lacking * (rate * pairs - labelled).clip(0)
+    others = random.permutation(np.delete(np.arange(len(odds)), rows))[:_STAND_INS]
+    return others, (missing / np.bincount(band[others], minlength=n_bands).clip(1))[band[others]]
