@@ -9,8 +9,8 @@ import polars as pl
 from labeling.tables.table import Table
 
 # With Excel's words for TRUE and FALSE in the commonest locales.
-YES = "1 1.0 1,0 true t yes y same match wahr vrai verdadero vero verdadeiro waar sant истина ja oui sí"
-NO = "0 0.0 0,0 false f no n different no_match falsch faux falso onwaar falskt ложь nein non"
+YES = "1 true t yes y same match wahr vrai verdadero vero verdadeiro waar sant истина ja oui sí"
+NO = "0 false f no n different no_match falsch faux falso onwaar falskt ложь nein non"
 UNSURE = ["", "unsure", "can't_tell", "?", "na", "n/a", "nan", "null", "none"]
 TRUTH_OF = dict.fromkeys(YES.split(), True) | dict.fromkeys(NO.split(), False)
 
@@ -48,11 +48,18 @@ def column_as_text(column: pl.Series) -> pl.Series:
 def booleans(table: Table, name: str) -> pl.Series:
     """Yes or no in any usual spelling. Null is "can't tell"."""
     typed = table.trimmed(name)
-    words = {word: "_".join(word.lower().split()) for word in typed.unique()}
+    words = {word: _word_key(word) for word in typed.unique()}
     unknown = [word for word, key in words.items() if key not in TRUTH_OF and key not in UNSURE]
     problem = "{column} is {value}. Write yes or no, true or false, 1 or 0."
     table.refuse(typed.is_in(unknown), problem, column=name, value=typed)
     return typed.replace_strict({w: TRUTH_OF.get(key) for w, key in words.items()}, return_dtype=pl.Boolean)
+
+
+def _word_key(word: str) -> str:
+    try:
+        return f"{float(word.replace(',', '.')):g}"
+    except ValueError:
+        return "_".join(word.lower().replace("’", "'").split())
 
 
 def numbers(table: Table, name: str) -> pl.Series:

@@ -129,5 +129,8 @@ def _from_comparisons(table: Table, winner: pl.Series) -> Table:
     shared = pl.DataFrame([table.keys("worker"), table.rows.cast(pl.String).alias("hit")]).with_columns(
         query=table.keys(query) if query else pl.lit("all")
     )
-    sides = (shared.with_columns(candidate=side, rank=((side != winner) + 1).cast(pl.String)) for side in (left, right))
+    sides = (
+        shared.with_columns(candidate=side, rank=((side != winner).cast(pl.Int8) + 1).cast(pl.String))
+        for side in (left, right)
+    )
     return Table.joined(replace(table, cells=cells) for cells in sides)

@@ -19,6 +19,7 @@ FAMILIAR = {"id", "name", "title", "text", "url", "worker", "left", "right", "qu
 def column_names(header: Row) -> list[str]:
     """The names as typed, without the spaces around them."""
     limits.check_columns(len(header))
+    header = [name.encode(errors="replace").decode() for name in header]
     names = [" ".join(name.replace("\0", "").split()) or f"{UNNAMED} {at}" for at, name in enumerate(header, 1)]
     seen = set()
     for name in names:
@@ -32,17 +33,17 @@ def column_names(header: Row) -> list[str]:
 
 
 def header_position(head: Sequence[Row]) -> int:
-    """The first row that spans the table. Titles and notes above it are narrower."""
+    """The row with the most familiar names, or else the first that spans the table, since titles are narrower."""
     filled = [at for at, row in enumerate(head) if _width(row)]
     width = statistics.median_low(_width(head[at]) for at in filled[len(filled) // 2 :])
     spanning = next(at for at in filled if _width(head[at]) >= width)
+    familiar = {at: len(FAMILIAR.intersection(column_key(cell[:20]) for cell in head[at])) for at in filled}
     for at in filled:
-        familiar = sum(column_key(cell[:20]) in FAMILIAR for cell in head[at])
-        set_apart = at > 0 and not _width(head[at - 1])
+        set_apart = at <= spanning + 5 and not _width(head[at - 1])
         # Lower down, one familiar word may be data: `ID` is also Idaho.
-        if familiar >= (1 if at <= spanning or (set_apart and at <= spanning + 5) else 2):
-            return at
-    return spanning
+        if at > spanning and not set_apart and familiar[at] == 1:
+            familiar[at] = 0
+    return max(filled, key=familiar.__getitem__) if any(familiar.values()) else spanning
 
 
 def grid_tables(batches: Iterable[list[Row] | pl.Series]) -> Iterator[Table]:
@@ -90,8 +91,9 @@ def _fitted_row(row: Row, blank: Row, number: int) -> Row:
     if not width:
         return blank
     if len(row) < len(blank) or width > len(blank):
+        kind, count = ("few", len(row)) if len(row) < len(blank) else ("many", width)
         raise InputError(
-            f"Row {number} has {len(row) if len(row) < len(blank) else width} cells, but the header names "
-            f"{len(blank)} columns. Look for a missing or stray separator or quote."
+            f"Row {number} has too {kind} cells: {count} where the header has {len(blank)}. "
+            "Look for a missing or stray separator or quote."
         )
     return row[: len(blank)]

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
@@ -22,6 +23,9 @@ from labeling.tables.formats.saved_pages import is_page, read_saved_pages, users
 from labeling.tables.formats.spreadsheet import read_spreadsheet
 from labeling.tables.streams import file_encoding, open_text
 from labeling.tables.table import Table
+
+# Also after a comment or a code fence: that is broken JSON, and must not pass for CSV.
+JSON_START = re.compile(r"""\s*(?:(?:#|//|```).*\n\s*)*(?:\{\s*["'}]|\[\s*[\[\]{"])""")
 
 Source = Any
 """A path, bytes, a seekable binary file, a `File`, a `Table`, or a polars or pandas data frame."""
@@ -144,8 +148,7 @@ def _file_batches(stream: IO[bytes], file: File, *, packed: bool = False) -> Ite
 
 def _text_batches(stream: IO[bytes], encoding: str, *, told: bool) -> Iterator[Table]:
     with open_text(stream, encoding, by_lines=False) as text:
-        start = "".join(text.read(4000).split())
-    is_json = start.startswith(("{", "[{", "[[", '["', "[]"))
+        is_json = JSON_START.match(text.read(4000))
     guessed = not told and not encoding.startswith("utf")
     notes = [f"The text was read as {encoding}. If letters look wrong, save the file as UTF-8."] * guessed
     for table in (read_json if is_json else read_delimited)(stream, encoding):

@@ -17,7 +17,6 @@ Batches = Iterable[pl.DataFrame]
 """Frames with the same columns. There is at least one, though it may have no rows."""
 
 SHEET_ROWS = 1_048_576
-SHEET_CELL_CHARACTERS = 32_767
 
 
 def _csv(batches: Batches) -> Iterator[bytes]:
@@ -67,18 +66,18 @@ def _sheet_rows(batches: Batches) -> Iterator[Iterable[object]]:
 
 
 def _write_cell(sheet: Worksheet, row: int, column: int, cell: object) -> None:
-    if not isinstance(cell, str):
-        sheet.write(row, column, cell)
-    elif len(cell) > SHEET_CELL_CHARACTERS:
-        raise InputError(
-            f"Row {row + 1} has a cell longer than the {SHEET_CELL_CHARACTERS:,} characters that Excel "
-            "holds. Choose CSV, JSON Lines or Parquet."
-        )
+    if not isinstance(cell, str) or not cell:
+        failure = sheet.write(row, column, cell)
     elif cell.startswith("<r>"):
-        # XlsxWriter would copy such a string into the sheet as XML. In pieces, it is escaped.
-        sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
-    elif cell:
-        sheet.write_string(row, column, cell)
+        # XlsxWriter may copy such a string into the sheet as XML. In pieces, it is escaped.
+        failure = sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
+    else:
+        failure = sheet.write_string(row, column, cell)
+    if failure:
+        raise InputError(
+            f"Row {row + 1} has a cell longer than the 32,767 characters that Excel holds. "
+            "Choose CSV, JSON Lines or Parquet."
+        )
 
 
 def _chunks(path: Path) -> Iterator[bytes]:

@@ -30,11 +30,13 @@ def read_delimited(stream: IO[bytes], encoding: str) -> Iterator[Table]:
         raise InputError("The file is not CSV, xlsx, JSON, JSON Lines, Parquet or a zip of web pages.")
     hint = EXCEL_HINT.match(head)
     separator = hint[1] if hint else max(SEPARATORS, key=lambda separator: _fit(head, separator))
+    # Typed by hand as `id, name`: the space belongs to the separator, and a quote may follow it.
+    spaced = head.count(f"{separator} ") == head.count(separator) > 0
     with open_text(stream, encoding, by_lines=True) as text:
         if hint:
             text.readline()
         foreign = False
-        for table in grid_tables(_row_batches(text, separator)):
+        for table in grid_tables(_row_batches(text, separator, spaced)):
             foreign = foreign or formulas.has_bare_formula(table.cells)
             yield table if foreign else _unescaped(table)
 
@@ -47,7 +49,7 @@ def _unescaped(table: Table) -> Table:
 
 def _fit(head: str, separator: str) -> tuple[float, int, bool]:
     """How many of the first rows this separator splits into the same number of cells, and that number."""
-    rows = islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), HEAD_ROWS)
+    rows = islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True), HEAD_ROWS)
     widths = [len(row) for row in rows if row]
     counts = Counter(width for width in widths if width > 1)
     width = max(counts, key=lambda width: (counts[width], width), default=1)
@@ -57,13 +59,13 @@ def _fit(head: str, separator: str) -> tuple[float, int, bool]:
     return counts[width] / max(len(widths), 1), width, False
 
 
-def _row_batches(text: IO[str], separator: str) -> Iterator[list[Row] | pl.Series]:
+def _row_batches(text: IO[str], separator: str, spaced: bool) -> Iterator[list[Row] | pl.Series]:
     done = 0
     size = SAMPLE_BYTES
     while lines := text.readlines(size):
         batch: list[Row] | pl.Series
-        if '"' in "".join(lines):
-            batch = _parsed(lines, text, separator, done)
+        if spaced or '"' in "".join(lines):
+            batch = _parsed(lines, text, separator, spaced, done)
         else:
             # With no quotes, a line is a row, and splitting in bulk is several times faster.
             batch = pl.Series(lines).str.strip_chars_end("\r\n").str.split(separator)
@@ -72,9 +74,9 @@ def _row_batches(text: IO[str], separator: str) -> Iterator[list[Row] | pl.Serie
         size = min(limits.BATCH_BYTES, size * limits.BATCH_ROWS // len(lines) + 1)
 
 
-def _parsed(lines: list[str], more: IO[str], separator: str, done: int) -> list[Row]:
+def _parsed(lines: list[str], more: IO[str], separator: str, spaced: bool, done: int) -> list[Row]:
     """The rows that start on these lines. The last may run on into the lines that follow."""
-    reader = csv.reader(chain(lines, more), delimiter=separator, strict=True)
+    reader = csv.reader(chain(lines, more), delimiter=separator, skipinitialspace=spaced, strict=True)
     rows: list[Row] = []
     try:
         for row in reader:

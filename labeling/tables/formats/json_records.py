@@ -119,7 +119,11 @@ def _values(text: IO[str]) -> Iterator[Numbered]:
                 continue
             if start == len(buffer) and not open_list:
                 return
-            cause = "the file ends too early" if cut_short else error.msg.removesuffix(" at").lower()
+            cause = (
+                error.msg.removesuffix(" at").removesuffix(" starting").lower()
+                if buffer[error.pos :].strip()
+                else "the file ends too early"
+            )
             raise InputError(f"Row {number} is not valid JSON: {cause}.") from None
         count += 1
         limits.check_rows(count)

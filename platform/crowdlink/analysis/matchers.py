@@ -26,7 +26,9 @@ def match_names(pairs: Source, matcher: str | Path | Matcher = "auto") -> Frame:
 
     `matcher` is the name of a built-in one, a trained one, or the path of its file.
     """
-    if isinstance(matcher, Path) or (matcher not in list(names.MATCHERS) and Path(str(matcher)).is_file()):
+    if isinstance(matcher, Path) or (
+        isinstance(matcher, str) and matcher not in names.MATCHERS and Path(matcher).is_file()
+    ):
         with about(matcher, "matcher"):
             matcher = names.load_name_model(str(matcher))
     with about(pairs, "pairs"):

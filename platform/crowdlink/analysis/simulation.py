@@ -112,6 +112,6 @@ def _truth(table: ItemTable, items: Items) -> tuple[Ints, int]:
 def _outcome(design: str, curve: pl.DataFrame) -> str:
     first, last = curve.row(0, named=True), curve.row(-1, named=True)
     return (
-        f"{design.title()} design: {counted(last['answers'], 'answer')}, each item shown {last['cost']:.1f} times. "
-        f"Pairwise F1 {last['f1']:.3f} ({first['f1']:.3f} with no answers), B-cubed {last['b_cubed']:.3f}."
+        f"{design.title()} design: {counted(last['answers'], 'answer')}, which show an item {last['cost']:.1f} "
+        f"times. Pairwise F1 {last['f1']:.3f} ({first['f1']:.3f} with no answers), B-cubed {last['b_cubed']:.3f}."
     )

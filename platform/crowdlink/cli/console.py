@@ -25,7 +25,9 @@ def run_command(options: Namespace) -> int:
         return _fail(options, "There is not enough memory for a file this large.")
     except KeyboardInterrupt:
         return _fail(options, "Interrupted.", status=130)
-    print(*lines, sep="\n", file=sys.stderr if options.out == "/dev/stdout" else sys.stdout)
+    screen = sys.stderr if options.out == "/dev/stdout" else sys.stdout
+    # A note may quote a name that the terminal cannot show.
+    print("\n".join(lines).encode(screen.encoding, "replace").decode(screen.encoding), file=screen)
     return 0
 
 

@@ -1,0 +1,66 @@
+import csv
+import io
+import zipfile
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from labeling.errors import InputError
+from labeling.tables.reader import read_table
+from labeling.tables.writers import FORMATS, stream_table, write_table
+
+FORMULAS = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=1", " =1", "'=1", "{=A1}", "<r></r></is><f>1+1</f>"]
+
+
+def written(frame, format="csv"):
+    return b"".join(stream_table(frame, format))
+
+
+def test_no_cell_or_header_of_a_csv_starts_a_formula_and_numbers_stay_numbers():
+    content = written(pl.DataFrame({"=name": [*FORMULAS[:7], "-5"], "score": [-0.5] * 8}))
+
+    names, scores = zip(*csv.reader(io.StringIO(content.decode())), strict=True)
+
+    assert names == ("'=name", *(f"'{text}" for text in FORMULAS[:7]), "-5")
+    assert set(scores[1:]) == {"-0.5"}
+
+
+def test_a_workbook_holds_no_formula():
+    content = written(pl.DataFrame({"id": "1", "name": [*FORMULAS, "<r></r></is><f>1+1</f><is><r></r>"]}), "xlsx")
+
+    assert b"<f>" not in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@settings(max_examples=15, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.text("'=+-@\t\r\n\", ;1a王_x0D<r>&\\", max_size=8), max_size=20))
+def test_any_text_reads_back_unchanged(format, texts):
+    frame = pl.DataFrame({"id": "x", "@name": [*texts, *FORMULAS, "_x000D_"]})
+
+    assert read_table(written(frame, format)).cells.equals(frame)
+
+
+def test_an_apostrophe_stays_in_a_file_that_we_cannot_have_written():
+    assert read_table(b"id,name\n1,'=typed\n2,=bare\n").cells["name"].to_list() == ["'=typed", "=bare"]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_batches_make_one_table(format):
+    batches = (pl.DataFrame({"id": [str(n)], "name": ["王"]}) for n in range(12))
+
+    assert read_table(written(batches, format)).cells.rows() == [(str(n), "王") for n in range(12)]
+
+
+def test_other_scripts_are_not_escaped_in_json_lines():
+    assert written(pl.DataFrame({"name": ["王"]}), "jsonl") == '{"name":"王"}\n'.encode()
+
+
+def test_a_cell_that_excel_would_cut_is_refused_and_the_old_file_stays(tmp_path):
+    (path := tmp_path / "out.xlsx").write_text("old")
+
+    with pytest.raises(InputError, match="Row 2 has a cell longer than the 32,767"):
+        write_table(pl.DataFrame({"text": ["x" * 40_000]}), path)
+
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.xlsx", "old")]
