@@ -1,6 +1,7 @@
 from labeling.models.crowd import Recruiter
 from labeling.models.files import Chunk, StoredFile
 from labeling.models.hits import Assignment, Hit
+from labeling.models.integrations import ReconciliationKey, Webhook
 from labeling.models.items import Item
 from labeling.models.jobs import Job, Pulse
 from labeling.models.pay import Payment, Payout
@@ -24,9 +25,11 @@ __all__ = [
     "Payout",
     "Project",
     "Pulse",
+    "ReconciliationKey",
     "Recruiter",
     "StoredFile",
     "Study",
     "User",
+    "Webhook",
     "Worker",
 ]
