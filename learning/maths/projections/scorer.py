@@ -19,7 +19,7 @@ from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, slice
 from learning.maths.text import Cells
 from learning.maths.tfidf import Frequencies, checked_matrix, compact, pair_products, tfidf
 
-NAMES = ("close together in the learnt projection",)
+NAMES = ("close together in the learnt projection", "shared words")
 SLACK = 0.5
 """Added to an item's squared length, so that one with hardly a known word is close to nothing."""
 MOST_PAIRS = 5_000_000
@@ -55,7 +55,7 @@ class ProjectionScorer:
     own: dict[str, Projection]
     """By the block's label."""
     calibration: Floats
-    """The intercept and slope that turn a cosine into log-odds: a row for `pooled`, and one for `own`."""
+    """An intercept and a slope for each of `NAMES`, which give log-odds: a row for `pooled`, and one for `own`."""
 
     def evidence(
         self,
@@ -68,26 +68,33 @@ class ProjectionScorer:
     ) -> Evidence:
         pairs = _candidates(items, shards) if only is None else only
         pairs = pairs if extra is None else pairs | extra
-        projections = [self.pooled, *self.own.values()]
         numbers = {block: number for number, block in enumerate(self.own, start=1)}
         which = np.array([numbers.get(block, 0) for block in items.blocks], dtype=int)
         needed = np.flatnonzero(np.bincount(np.append(pairs.left, pairs.right)))
         needed = needed[np.argsort(which[needed], kind="stable")]
-        latent, blank = np.zeros((len(items), DIMENSIONS), np.float32), np.zeros(len(items), bool)
+        words, latent = [], []
         for part in slices(len(needed), CHUNK_ITEMS):
             progress(part.start / max(len(needed), 1), "Projecting the items")
-            codes = needed[part]
-            vectors = tfidf(word_counts(items.content[codes]), self.frequencies)
-            blank[codes] = np.diff(vectors.indptr) == 0
-            for number in np.unique(which[codes]):
-                rows = np.flatnonzero(which[codes] == number)
-                latent[codes[rows]] = directions(projections[number].apply(vectors[rows], self.frequencies))
-        cosine = pair_products(latent, pairs)
-        intercept, slope = self.calibration[which[pairs.left].clip(max=1)].T
+            words.append(tfidf(word_counts(items.content[needed[part]]), self.frequencies))
+            latent.append(self._project(words[-1], which[needed[part]]))
+        row = np.zeros(len(items), np.int32)
+        row[needed] = np.arange(len(needed))
+        rows, vectors = Pairs(row[pairs.left], row[pairs.right]), sparse.vstack(words, format="csr")
+        cosines = np.column_stack([pair_products(np.vstack(latent), rows), pair_products(compact(vectors)[0], rows)])
+        weights, blank = self.calibration[which[pairs.left].clip(max=1)], np.diff(vectors.indptr) == 0
         possible = items.block_codes[pairs.left] == items.block_codes[pairs.right]
-        possible &= ~blank[pairs.left] & ~blank[pairs.right]
-        odds = np.where(possible, intercept + slope * cosine, NO_MATCH)
-        return Evidence(pairs, (slope * cosine * possible).astype(np.float32)[:, None], NAMES, odds.astype(np.float32))
+        possible &= ~blank[rows.left] & ~blank[rows.right]
+        added = (weights[:, 1:] * cosines * possible[:, None]).astype(np.float32)
+        odds = np.where(possible, weights[:, 0] + added.sum(axis=1), NO_MATCH)
+        return Evidence(pairs, added, NAMES, odds.astype(np.float32))
+
+    def _project(self, vectors: sparse.csr_matrix, which: Ints) -> Floats:
+        """Each row under its projection: 0 is the pooled one, and the blocks' own follow."""
+        projections, latent = [self.pooled, *self.own.values()], np.zeros((len(which), DIMENSIONS), np.float32)
+        for number in np.unique(which):
+            rows = np.flatnonzero(which == number)
+            latent[rows] = directions(projections[number].apply(vectors[rows], self.frequencies))
+        return latent
 
     def contributions(self, features: Floats) -> Floats:
         return features
@@ -111,7 +118,7 @@ class ProjectionScorer:
         rows = (slice(end - size, end) for end, size in zip(np.cumsum(sizes), sizes, strict=True))
         pooled, *own = (Projection(counts[part], coefficients[part]) for part in rows)
         by_block = dict(zip(settings["blocks"], own, strict=True))
-        return cls(Frequencies.unpack(arrays), pooled, by_block, arrays["calibration"].reshape(2, 2))
+        return cls(Frequencies.unpack(arrays), pooled, by_block, arrays["calibration"].reshape(2, 3))
 
 
 def _candidates(items: Items, shards: Shards) -> Pairs:

@@ -10,6 +10,7 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.labelled import labelled_blocks, labelled_codes, pairs_among, whole_entities
+from learning.maths.pages.detection import is_pages
 from learning.maths.projections.links import WEIGHTINGS, consensus_links
 from learning.maths.projections.scorer import Projection, ProjectionScorer, directions
 from learning.maths.projections.solver import DIMENSIONS, MOST_LABELLED, adjacency, solve_projection
@@ -22,7 +23,9 @@ LABELLED_IN_ALL = 5000
 """Over all blocks with a projection of their own. Those with the fewest labelled items go without."""
 LEAST_LABELLED = 8
 FOLDS = 3
-USUAL_CALIBRATION = np.array([-3.0, 5.0])
+# Intercept, slope of the projected cosine, and slope of the plain one, until held-out pairs say otherwise.
+USUAL_ALONE = np.array([-3.0, 5.0, 0.0])
+USUAL_WITH_WORDS = np.array([-4.0, 1.0, 8.0])
 
 
 def train_projections(
@@ -58,8 +61,12 @@ def train_projections(
         units = np.unique(items.block_codes[codes], return_inverse=True)[1]
         units = units if units.max(initial=0) >= FOLDS - 1 else np.arange(len(codes))
         fold = random.permutation(len(codes))[units] % FOLDS
-        examples.append((_held_out_cosines(solve, gram, links, pairs, fold), entities[codes], pairs))
-    calibration = np.array([_calibrate(examples[:1]), _calibrate(examples[1:])])
+        cosines = _held_out_cosines(solve, gram, links, pairs, fold)
+        same = entities[codes[pairs.left]] == entities[codes[pairs.right]]
+        examples.append(np.column_stack([same, np.ones(len(pairs)), cosines, gram[pairs.left, pairs.right]]))
+    # Ten dimensions cannot tell apart a table's many entities, nor those of a block that they never saw.
+    for_own = USUAL_ALONE if is_pages(items) else USUAL_WITH_WORDS
+    calibration = np.array([_calibrate(examples[:1], USUAL_WITH_WORDS), _calibrate(examples[1:], for_own)])
     labels = [items.blocks[int(codes[0])] for codes in blocks]
     return ProjectionScorer(frequencies, projections[0], dict(zip(labels, projections[1:], strict=True)), calibration)
 
@@ -75,16 +82,13 @@ def _held_out_cosines(
     return np.where(fold[pairs.left] == fold[pairs.right], pair_products(latent, pairs), np.nan)
 
 
-def _calibrate(examples: list[tuple[Floats, Ints, Pairs]]) -> Floats:
-    if not examples:
-        return USUAL_CALIBRATION
-    cosine = np.concatenate([cosines for cosines, _, _ in examples])
-    same = np.concatenate([entity[pairs.left] == entity[pairs.right] for _, entity, pairs in examples])
-    known = ~np.isnan(cosine)
-    terms = np.column_stack([np.ones(known.sum()), cosine[known]])
-    intercept, slope = fit_logistic(terms, same[known], np.ones(len(terms)), start=USUAL_CALIBRATION, spread=2.0)
+def _calibrate(examples: list[Floats], usual: Floats) -> Floats:
+    """From rows of: whether the same, 1, and the two cosines. A slope that is 0 in `usual` stays so."""
+    rows = np.vstack([*examples, np.zeros((0, 4))])
+    rows = rows[~np.isnan(rows).any(axis=1)]
+    weights = fit_logistic(rows[:, 1:], rows[:, 0], np.ones(len(rows)), start=usual, spread=2.0 * (usual != 0))
     # Closer must always mean likelier, however little the held-out pairs show it.
-    return np.array([intercept, max(slope, 0.1)])
+    return np.append(weights[0], np.maximum(weights[1:], usual[1:] / 10))
 
 
 PROJECTION_TRAINERS = {"lpp": partial(train_projections, consensus_links, True)} | {
