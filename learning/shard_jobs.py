@@ -29,7 +29,11 @@ def store_arrays(project: Project, role: str, arrays: Arrays, name: str = "") ->
 
 
 def read_arrays(file: StoredFile) -> Arrays:
-    with np.load(io.BytesIO(storage.read(file)), allow_pickle=False) as arrays:
+    return unpacked(storage.read(file))
+
+
+def unpacked(content: bytes) -> Arrays:
+    with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
         return dict(arrays)
 
 

@@ -73,10 +73,12 @@ class Attempt:
             self._write(**self._done())
 
     def run(self) -> None:
+        started = time.monotonic()
         try:
             with self._heartbeat():
                 HANDLERS[self.job.kind](self)
             self._row.update(**self._done())
+            log.info("%s of project %s took %.1f s.", self.job, self.job.project_id, time.monotonic() - started)
         except ClaimLostError:
             log.warning("%s was taken over or deleted, so this attempt stops.", self.job)
         except InputError as error:

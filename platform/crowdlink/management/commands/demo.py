@@ -23,7 +23,11 @@ class Command(serve.Command):
         # Settings are read once, so the demo starts anew with its own. It never touches a real database.
         own = {IN_DEMO_FOLDER: "1", "CROWDLINK_DATA_DIR": str(settings.DATA_DIR / "demo")}
         arguments = command("demo", *(f"--{name}={options[name]}" for name in ("host", "port", "processes")))
-        os.execve(sys.executable, arguments, os.environ | own | {"DATABASE_URL": "", "REDIS_URL": ""})
+        os.execve(
+            sys.executable,
+            arguments,
+            {"CROWDLINK_LOG_LEVEL": "WARNING"} | os.environ | own | {"DATABASE_URL": "", "REDIS_URL": ""},
+        )
 
     def announce(self, url: str) -> None:
         user, _ = User.objects.get_or_create(username=USER, defaults={"is_staff": True, "is_superuser": True})
