@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
+from aggregation.maths.rankings import compare_with_gold
 from aggregation.maths.screening import Screening, screen_groupings, screen_rankings
 from benchmarks.data import read
 from benchmarks.output import print_table
@@ -103,7 +104,7 @@ def ranking_rows(seeds: range) -> Iterator[list[object]]:
 
 
 def real_rows() -> Iterator[list[object]]:
-    """A real worker counts as sound if their balanced accuracy against the truth is 0.75 or more."""
+    """A real worker counts as sound with a balanced accuracy of 0.75, or a mean Spearman of 0.3, against the truth."""
     for name in ("product", "restaurant", "restaurant_qt", "zencrowd", "dogs"):
         votes, truth = (
             read(f"votes/{name}/{file}.csv").with_columns(pl.col("same") == "1") for file in ("votes", "truth")
@@ -116,17 +117,19 @@ def real_rows() -> Iterator[list[object]]:
         accuracy = dict(by_class.group_by("worker").agg(pl.col("right").mean()).iter_rows())
         paused = set(replay(votes, "hit", screen_groupings))
         paused |= {verdict.worker for verdict in screen_groupings(votes, paused=paused).verdicts if verdict.pause}
-        sound = [worker in paused for worker, right in accuracy.items() if right >= 0.75]
-        yield [
-            name,
-            len(accuracy),
-            _share(sound),
-            _share([w in paused for w, right in accuracy.items() if right < 0.75]),
-        ]
+        yield _real_row(name, paused, accuracy, sound=0.75)
     for name in ("lee_ordering", "dots_partial", "sp_voting"):
         answers = read(f"rankings/{name}/answers.csv").with_columns(pl.col("rank").cast(pl.Float64))
-        paused = set(replay(answers, "query", screen_rankings))
-        yield [name, answers["worker"].n_unique(), _share([w in paused for w in answers["worker"].unique()]), ""]
+        truth = read(f"rankings/{name}/truth.csv")
+        accuracy = {row["worker"]: row["accuracy"] for row in compare_with_gold(answers, truth)["workers"]}
+        yield _real_row(name, set(replay(answers, "query", screen_rankings)), accuracy, sound=0.3)
+
+
+def _real_row(name: str, paused: set[str], accuracy: dict[str, float], *, sound: float) -> list[object]:
+    return [
+        name,
+        *(_share([w in paused for w in accuracy if (accuracy[w] >= sound) == good]) for good in (True, False)),
+    ]
 
 
 def _share(stopped: list[bool]) -> str:
@@ -143,7 +146,7 @@ def main() -> None:
     header = ["Items", "Crowd", "Design", "Content", "Spammers", "Lumpers", "Splitters", "Honest"]
     print_table(title, header, grouping_rows(seeds))
     print_table(title, ["Task", "Random", "Top to bottom", "Reversed", "Attentive"], ranking_rows(seeds))
-    print_table("Real workers paused", ["Set", "Workers", "Sound (rankings: all)", "Others"], real_rows())
+    print_table("Real workers paused", ["Set", "Sound", "Others"], real_rows())
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ from labeling.maths.items import codes_in
 from labeling.maths.marking import mark_grouping, score
 
 DEVIATIONS = (2.2, 2.0)
-"""How far out a worker must be, in missing and in inventing matches. Set for a look after every answer."""
+"""How far out a worker must be, in missing and in inventing matches. See `_caution` for the rest."""
+DECISIVE_HITS = 10
 LEAST_FALSE_MATCHES = 0.04
 MOST_MATCHES_KEPT = 0.75
 """However sure it is, a smaller fault than these two is no reason to pause."""
@@ -69,7 +70,7 @@ def _leaning_cases(votes: Votes, clues: Floats) -> Iterator[Case]:
     found = leanings(votes, clues)
     for at, worker in enumerate(votes.worker_names):
         (kept, invented), (usually_kept, usually_invented) = found.said[:, at], found.usual[:, at]
-        missing, inventing = found.deviations[:, at] / DEVIATIONS
+        missing, inventing = found.deviations[:, at] / DEVIATIONS / _caution(votes.answers_per_worker[at])
         if invented - usually_invented >= LEAST_FALSE_MATCHES:
             guesses = kept - invented < (usually_kept - usually_invented) / 3 and invented < 0.8
             fault = "Seems to group at random" if guesses else "Lumps different things together"
@@ -78,6 +79,14 @@ def _leaning_cases(votes: Votes, clues: Floats) -> Iterator[Case]:
         if kept <= MOST_MATCHES_KEPT * usually_kept:
             figures = f"{kept:.0%} of the likely matches, where others join {usually_kept:.0%}"
             yield Case(worker, missing, f"Splits what belongs together: joined {figures}.")
+
+
+def _caution(hits: int) -> float:
+    """What raises the bar, since each look is a new chance of a false alarm.
+
+    It is high while a few odd HITs could explain anything, and rises again for a worker who has long passed.
+    """
+    return max(((DECISIVE_HITS - 1) / hits) ** 0.75, 1, (min(hits, 30) / DECISIVE_HITS) ** 0.3)
 
 
 def _gold_cases(answers: pl.DataFrame, gold: pl.DataFrame) -> Iterator[Case]:

@@ -42,7 +42,9 @@ def _shares(votes: Votes, expected: Floats) -> tuple[Floats, Floats, Floats]:
         return np.array([np.bincount(votes.worker, row, votes.n_workers) for row in rows]) + 1e-12
 
     # Misplacing one item spoils as many votes as its group is large, so votes about large groups count less.
-    placed = np.unique(np.tile(votes.answer, 2).astype(np.int64) << 32 | np.append(votes.left, votes.right), return_inverse=True)[1]
+    placed = np.unique(
+        np.tile(votes.answer, 2).astype(np.int64) << 32 | np.append(votes.left, votes.right), return_inverse=True
+    )[1]
     sizes = (1 + np.bincount(placed, np.tile(expected, 2))[placed]).reshape(2, -1).sum(axis=0)
     share = np.minimum(1, np.array([[4], [2]]) / sizes)
     relevance = np.array([expected**2, (1 - expected) ** 4])

@@ -9,10 +9,11 @@ from scipy.stats import norm
 from aggregation.maths.rankings import aggregate_rankings
 from aggregation.maths.rankings.gold import query_spearman, reference_ranks
 from aggregation.maths.screening.flags import pattern_flags, speed_flags
-from aggregation.maths.screening.verdicts import LEAST_ANSWERS, Case, Screening, decide
+from aggregation.maths.screening.verdicts import Case, Screening, decide
 
 LOG_ODDS = 3.0
 """How much better guessing must explain a worker's answers than honest work does."""
+LEAST_LISTS = 5
 LEAST_AGREEMENT = 0.25
 """In a crowd that agrees less than this, an honest worker looks like one who guesses."""
 SKILL_SPREAD = 0.35
@@ -59,7 +60,7 @@ def _cases(workers: pl.DataFrame, yardstick: str) -> Iterator[Case]:
             f"{quality:.2f} over {lists} lists, where 0 is chance and the typical worker has {np.tanh(typical):.2f}"
         )
         yield Case(
-            worker, strength if lists >= LEAST_ANSWERS else 0, f"{fault}: agreement with {yardstick} is {figures}."
+            worker, strength if lists >= LEAST_LISTS else 0, f"{fault}: agreement with {yardstick} is {figures}."
         )
 
 
