@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 import crowdlink.archive.reading
 import crowdlink.deletion
+import crowdlink.integrations.webhooks
 import crowdlink.pipeline.checks
 import crowdlink.pipeline.planning
 import crowdlink.pipeline.runs

@@ -110,6 +110,19 @@ UNFOLD = {
 }
 
 REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Crowdlink",
+    "DESCRIPTION": "All that a requester can do. Bodies are JSON or forms, and long work is a job to follow.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_REQUEST": True,
+    # Choices stay in the field that has them.
+    "POSTPROCESSING_HOOKS": [],
+    "SERVE_AUTHENTICATION": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": f"{STATIC_URL}requester/icon.svg",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "docExpansion": "list", "validatorUrl": None},
+}
 
 TIME_ZONE = env.str("CROWDLINK_TIME_ZONE", "UTC")
 USE_I18N = False

@@ -7,6 +7,7 @@ urlpatterns = [
     path("w/", include("labeling.worker.urls")),
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", include("crowdlink.admin.urls")),
+    path("reconcile/", include("crowdlink.integrations.urls")),
     path("api/", include("crowdlink.api.urls")),
     path("healthz", health.alive),
 ]

@@ -6,6 +6,7 @@ from crowdlink.admin import (  # noqa: F401
     dashboard,
     downloads,
     home,
+    integrations,
     overview,
     pay,
     quality,

@@ -81,7 +81,7 @@ class CallView(APIView):
             case exceptions.UnsupportedMediaType():
                 return Refusal(415, "unsupported_type", "Send the body as application/json, or as a form.")
             case RequestDataTooBig():
-                return Refusal(413, "too_large", f"Files aside, a body may be at most {BODY_BYTES / MB:g} MB.")
+                return body_too_large()
             case exceptions.ParseError() | SuspiciousOperation():
                 return InputError(f"The request cannot be read. {error}")
         log.error("A call to the API failed.", exc_info=error)
@@ -92,6 +92,10 @@ class CallView(APIView):
 
 def not_found(what: str) -> Refusal:
     return Refusal(404, "not_found", f"There is no such {what}.")
+
+
+def body_too_large() -> Refusal:
+    return Refusal(413, "too_large", f"Files aside, a body may be at most {BODY_BYTES / MB:g} MB.")
 
 
 @csrf_exempt

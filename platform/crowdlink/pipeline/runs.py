@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from aggregation.models import Run
 from aggregation.publishing import StagedRun
+from crowdlink.integrations.webhooks import announce_model
 from crowdlink.pipeline import due
 from crowdlink.pipeline.entities import stage_entities
 from crowdlink.pipeline.rankings import stage_rankings
@@ -13,7 +14,7 @@ from labeling.jobs.attempts import Attempt, job_handler
 from learning.inputs import Inputs
 
 # Done in the transaction that publishes a run.
-ON_PUBLISH: list[Callable[[Run], object]] = []
+ON_PUBLISH: list[Callable[[Run], object]] = [announce_model]
 
 
 @job_handler(due.RUN_JOB)

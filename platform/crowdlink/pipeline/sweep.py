@@ -11,7 +11,9 @@ from django.utils import timezone
 
 from aggregation.models import Run
 from aggregation.results import latest_run
+from crowdlink.integrations.webhooks import announce_finished
 from crowdlink.pipeline import due
+from crowdlink.pipeline.checks import remake_checks, stale_request
 from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
 from crowdlink.pipeline.status import request_run
 from labeling import hits, leases, projects, storage
@@ -33,6 +35,10 @@ def plan_ahead(project: Project) -> None:
     if project.is_adaptive:
         hits.set_aside_stranded(project)
     _when(project, lambda: due.plan_due(project), lambda: enqueue(due.PLAN_JOB, project))
+
+
+def refresh_checks(project: Project) -> None:
+    _when(project, lambda: stale_request(project) is not None, lambda: remake_checks(project))
 
 
 def screen_workers(project: Project) -> None:
@@ -67,13 +73,14 @@ def finish(project: Project) -> None:
 STEPS: list[Callable[[Project], object]] = [
     leases.expire,
     stop_waiting_for_replacements,
+    refresh_checks,
     screen_workers,
     plan_ahead,
     run_when_due,
     finish,
 ]
 # Done in the transaction that finishes a project.
-ON_FINISH: list[Callable[[Project], object]] = []
+ON_FINISH: list[Callable[[Project], object]] = [announce_finished]
 # Done once an hour.
 CHORES: list[Callable[[], object]] = [storage.delete_abandoned]
 

@@ -1,0 +1,71 @@
+"""The figures behind the admin's dashboard."""
+
+from rest_framework import serializers as s
+from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from aggregation.results import latest_run
+from crowdlink.api.calls import CallRequest, project_call
+from crowdlink.api.projects import ProgressSerializer
+from crowdlink.pipeline.outlook import outlook_of, quality_by_answers
+from crowdlink.pipeline.status import progress_of
+from labeling import dashboard
+from labeling.jobs.recovery import job_workers_alive
+from labeling.models import Project
+from labeling.protocol import Json
+
+
+class CrowdSerializer(DataclassSerializer):
+    class Meta:
+        dataclass = dashboard.Crowd
+
+
+class PaceSerializer(DataclassSerializer):
+    class Meta:
+        dataclass = dashboard.Pace
+
+
+class LeftSerializer(s.Serializer):
+    answers = s.IntegerField(source="answers_left")
+    seconds = s.FloatField(source="time_left.total_seconds", allow_null=True, help_text="At the present pace.")
+    budget = s.IntegerField(source="budget_left", allow_null=True)
+    cents = s.IntegerField(source="cents_left")
+
+
+class AnswersAtSerializer(s.Serializer):
+    time = s.DateTimeField()
+    answers = s.IntegerField()
+
+
+class QualityAtSerializer(s.Serializer):
+    answers = s.IntegerField()
+    estimated_quality = s.FloatField()
+
+
+class DashboardSerializer(s.Serializer):
+    progress = ProgressSerializer()
+    crowd = CrowdSerializer()
+    pace = PaceSerializer()
+    left = LeftSerializer()
+    agreement = s.FloatField(allow_null=True, help_text="Of the workers with the consensus, in the latest run.")
+    answers_over_time = AnswersAtSerializer(many=True)
+    quality_by_answers = QualityAtSerializer(many=True)
+    job_worker_running = s.BooleanField()
+
+
+@project_call("GET dashboard/", gives=DashboardSerializer)
+def get_dashboard(request: CallRequest, project: Project) -> Json:
+    """Progress, the crowd, its pace, and the time and money that are left."""
+    progress, crowd, pace = progress_of(project), dashboard.crowd_of(project), dashboard.pace_of(project)
+    run, curve = latest_run(project), dashboard.answers_over_time(project, crowd.answers)
+    return {
+        "progress": progress,
+        "crowd": crowd,
+        "pace": pace,
+        "left": outlook_of(project, progress, pace),
+        "agreement": run and run.summary.get("agreement"),
+        "answers_over_time": [{"time": time, "answers": answers} for time, answers in curve],
+        "quality_by_answers": [
+            {"answers": answers, "estimated_quality": quality} for answers, quality in quality_by_answers(project)
+        ],
+        "job_worker_running": job_workers_alive(),
+    }

@@ -1,0 +1,146 @@
+"""Browsing the latest entities and rankings, with the decisions that were made since already applied."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rest_framework import serializers as s
+
+from aggregation.browsing import CurrentEntities, search_rankings
+from aggregation.models import Entity, QueryRanking
+from aggregation.queues import members_to_review
+from aggregation.results import required_run
+from aggregation.review import MOST_ITEMS
+from crowdlink.api.calls import CallRequest, project_call
+from crowdlink.api.items import ItemSerializer, ids_of, numbers_of
+from crowdlink.api.paging import SearchQuery, page_by_place, page_of
+from crowdlink.api.views import not_found
+from labeling.errors import ConflictError
+from labeling.models import Item, Project
+from labeling.protocol import Json
+from learning.explaining import reasons_for
+
+IDS_IN_LIST = 20
+
+
+class EntitySerializer(s.Serializer):
+    entity = s.CharField(help_text="As in entities.csv. It lasts from run to run where the entity does.")
+    name = s.CharField()
+    size = s.IntegerField()
+    confidence = s.FloatField(allow_null=True, help_text="Null if a decision has changed it since the run.")
+    items = s.ListField(
+        child=s.CharField(), help_text=f"Ids, the canonical record's first. A list gives at most {IDS_IN_LIST}."
+    )
+
+
+class MemberItemSerializer(s.Serializer):
+    item = ItemSerializer()
+    votes_for = s.IntegerField(allow_null=True, help_text="Votes that it is the same as another member.")
+    votes_against = s.IntegerField(allow_null=True)
+
+
+class EntityDetailSerializer(EntitySerializer):
+    members = MemberItemSerializer(many=True, help_text="Of a large entity, those with the least support.")
+
+
+class EntityQuery(SearchQuery):
+    order = s.ChoiceField(["size", "doubt"], default="size")
+
+
+class BallotSerializer(s.Serializer):
+    worker = s.CharField()
+    ranks = s.ListField(child=s.IntegerField(allow_null=True), help_text="For each candidate.")
+
+
+class RankingSerializer(s.Serializer):
+    query = s.CharField()
+    candidates = s.ListField(child=s.CharField(), help_text="Best first.")
+    scores = s.ListField(child=s.FloatField())
+    confidence = s.FloatField()
+    votes = BallotSerializer(many=True, help_text="The latest answers.")
+
+
+class PairQuery(s.Serializer):
+    left = s.CharField()
+    right = s.CharField()
+
+
+class EvidenceSerializer(s.Serializer):
+    name = s.CharField()
+    weight = s.FloatField(help_text="Above zero it speaks for a match.")
+
+
+class ReasonsSerializer(s.Serializer):
+    reasons = EvidenceSerializer(many=True)
+
+
+@project_call("GET entities/", takes=EntityQuery, gives=page_of(EntitySerializer))
+def list_entities(request: CallRequest, project: Project, q: str, order: str, limit: int, cursor: int | None) -> Json:
+    """Entities whose items hold all the words in `q`: the largest first, or the most doubtful."""
+    search = partial(current_entities(project).search, q, doubtful_first=order == "doubt")
+    page = page_by_place(request, search, limit, cursor)
+    return page | {"results": described_entities(project, page["results"])}
+
+
+@project_call("GET entities/<slug:key>/", gives=EntityDetailSerializer)
+def get_entity(request: CallRequest, project: Project, key: str) -> Json:
+    """An entity, with its items and the votes on them."""
+    if (entity := current_entities(project).get(key)) is None:
+        raise not_found("entity")
+    votes = members_to_review(entity)
+    members = [
+        {"item": item, **dict(zip(("votes_for", "votes_against"), votes[item.number] or (None, None), strict=True))}
+        for item in Item.visible(project).filter(number__in=votes).order_by("number")
+    ]
+    return described_entities(project, [entity], MOST_ITEMS)[0] | {"members": members}
+
+
+@project_call("GET reasons/", takes=PairQuery, gives=ReasonsSerializer)
+def explain_pair(request: CallRequest, project: Project, left: str, right: str) -> Json:
+    """What speaks for and against two items being the same, by the latest model."""
+    current_entities(project)
+    (numbers,) = numbers_of(project, [[left, right]])
+    found = reasons_for(project, numbers).get(numbers[1], [])
+    return {"reasons": [{"name": name, "weight": weight} for name, weight in found]}
+
+
+@project_call("GET rankings/", takes=SearchQuery, gives=page_of(RankingSerializer))
+def list_rankings(request: CallRequest, project: Project, q: str, limit: int, cursor: int | None) -> Json:
+    """The queries that hold all the words in `q`, the most doubtful first."""
+    if not project.is_ranking:
+        raise ConflictError("A clustering project has entities, not rankings.")
+    page = page_by_place(request, partial(search_rankings, required_run(project), q), limit, cursor)
+    return page | {"results": described_rankings(project, page["results"])}
+
+
+def current_entities(project: Project) -> CurrentEntities:
+    if project.is_ranking:
+        raise ConflictError("A ranking project has rankings, not entities.")
+    return CurrentEntities(required_run(project))
+
+
+def described_entities(project: Project, entities: Sequence[Entity], most: int = IDS_IN_LIST) -> list[Json]:
+    ids = ids_of(project, (entity.items[:most] for entity in entities))
+    return [
+        {
+            "entity": entity.key,
+            "name": entity.name,
+            "size": entity.size,
+            "confidence": entity.confidence,
+            "items": [ids.get(number, "") for number in entity.items[:most]],
+        }
+        for entity in entities
+    ]
+
+
+def described_rankings(project: Project, rankings: Sequence[QueryRanking]) -> list[Json]:
+    ids = ids_of(project, (ranking.items for ranking in rankings))
+    return [
+        {
+            "query": ranking.query,
+            "candidates": [ids.get(number, "") for number in ranking.items],
+            "scores": ranking.scores,
+            "confidence": ranking.confidence,
+            "votes": [{"worker": worker, "ranks": ranks} for worker, ranks in ranking.votes or ()],
+        }
+        for ranking in rankings
+    ]
