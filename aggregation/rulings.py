@@ -58,6 +58,6 @@ class Rulings:
 
     def _keep_apart(self, left: int, right: int) -> None:
         if self.verdict(left, right) is None:
-            self._apart[left].add(right)
-            self._apart[right].add(left)
+            self._apart[self.root(left)].add(self.root(right))
+            self._apart[self.root(right)].add(self.root(left))
             self.different.append((left, right))

@@ -15,6 +15,9 @@ document.addEventListener("click", async ({ target }) => {
   setTimeout(() => (button.textContent = "Copy"), 1500);
 });
 
+// Unfold expects every file input to sit in its own widget, and fails on a plain one.
+document.addEventListener("change", (event) => event.target.matches(".requester [type=file]") && event.stopPropagation(), true);
+
 // data-confirm: a form or submit button that asks first.
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;

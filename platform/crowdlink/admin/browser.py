@@ -6,7 +6,6 @@ from django.http import HttpResponse
 from django.template.response import TemplateResponse
 
 from aggregation.browsing import CurrentEntities, as_decided, search_rankings
-from aggregation.queues import MOST_MEMBERS_SHOWN
 from aggregation.results import latest_run, required_run
 from crowdlink.admin import cases
 from crowdlink.admin.item_cards import items_by_number, short_name
@@ -18,6 +17,7 @@ from learning.explaining import reasons_for
 
 NAMED_IN_LIST = 3
 MERGE_OFFERS = 8
+MOST_EXPLAINED = 10
 
 
 @project_page("entities/", "entities", change=None)
@@ -57,7 +57,7 @@ def entity(request: PageRequest, project: Project, number: int) -> HttpResponse:
 @project_page("reasons/", "reasons", change=None)
 def reasons(request: PageRequest, project: Project) -> HttpResponse:
     """A part of a page, fetched apart from it since the model may first have to be loaded."""
-    numbers = list(dict.fromkeys(map(whole_number, request.GET.get("items", "").split(","))))[:MOST_MEMBERS_SHOWN]
+    numbers = list(dict.fromkeys(map(whole_number, request.GET.get("items", "").split(","))))[:MOST_EXPLAINED]
     try:
         found = {} if project.is_ranking else reasons_for(project, numbers)
     except ConflictError:

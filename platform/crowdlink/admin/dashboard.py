@@ -16,6 +16,7 @@ from crowdlink.pipeline.status import Progress, progress_of
 from labeling import budget, dashboard
 from labeling.models import Project
 from labeling.pay.earnings import cents, money
+from labeling.pay.ledger import money_left
 
 TIME_UNITS = (("Days", 86400), ("Hours", 3600), ("Minutes", 60), ("Seconds", 1))
 MOST_ROUNDS = 200
@@ -74,7 +75,7 @@ def _what_is_left(project: Project, progress: Progress, pace: dashboard.Pace) ->
         "answers_left": left,
         "time_left": _roughly(time_left) if time_left else "",
         "budget_left": unspent,
-        "money_left": money(project, (left if unspent is None else unspent) * cents(project.rate)),
+        "money_left": money(project, left * cents(project.rate) if unspent is None else money_left(project) or 0),
     }
 
 

@@ -3,9 +3,15 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from django.utils.text import Truncator
+
 from labeling.models import Item, Project
+from labeling.tables.table import column_key
 from labeling.worker.cards import Card, cards_of, name_in
 from labeling.worker.tasks import Task
+
+NAME_LENGTH = 100
+NAME_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -34,5 +40,6 @@ def item_cards(project: Project, numbers: list[int]) -> list[ItemCard]:
 def short_name(project: Project, item: Item) -> str:
     """The start of what an item says, or else its id."""
     columns = ["candidate"] if project.is_ranking else project.columns_with("shown", "model")
-    cells = (item.data.get(column, "")[:80].strip() for column in columns[:4])
-    return " · ".join(filter(None, cells))[:80] or item.external_id
+    names_first = sorted(columns, key=lambda column: not column_key(column).endswith(("name", "title")))
+    cells = (item.data.get(column, "")[: 2 * NAME_LENGTH].strip() for column in names_first[:NAME_COLUMNS])
+    return Truncator(" · ".join(filter(None, cells))).chars(NAME_LENGTH) or item.external_id

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import groupby
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -45,16 +46,20 @@ class Notices:
 
 
 def latest_jobs(project: Project, count: int = 10) -> list[JobLine]:
-    return [JobLine(job, waiting_reason(job)) for job in _newest(project)[:count]]
+    """Of a string of like jobs that went well, such as the planner's rounds, only the last."""
+    alike = groupby(_newest(project)[:LOOKED_AT], lambda job: job.kind if job.state == Job.State.DONE else job.pk)
+    jobs = [next(string) for _, string in alike]
+    return [JobLine(job, waiting_reason(job)) for job in jobs[:count]]
 
 
-def job_notices(project: Project) -> Notices:
-    """The latest job of each kind, if it is under way, has failed, or has just imported a file."""
+def job_notices(project: Project, *, with_imports: bool = False) -> Notices:
+    """The latest job of each kind, if it is under way or has failed, or `with_imports` has just imported a file."""
     latest: dict[str, Job] = {}
     for job in _newest(project).filter(kind__in=LABELS)[:LOOKED_AT]:
         # Items come by either of two jobs, and one that succeeds mends the other's failure.
         latest.setdefault("import-items" if job.kind == "import-queries" else job.kind, job)
-    lines = [JobLine(job, waiting_reason(job)) for job in reversed(latest.values()) if _worth_telling(job)]
+    jobs = (job for job in reversed(latest.values()) if with_imports or job.state != Job.State.DONE)
+    lines = [JobLine(job, waiting_reason(job)) for job in jobs if _worth_telling(job)]
     told = any(line.waiting == NO_WORKER for line in lines)
     needs_jobs = project.state in (Project.State.OPEN, Project.State.PAUSED)
     return Notices(NO_WORKER if needs_jobs and not told and not job_workers_alive() else "", lines)

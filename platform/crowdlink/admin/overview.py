@@ -55,7 +55,7 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
         progress=progress_of(project),
         crowd=crowd_of(project),
         run=latest_run(project),
-        notices=job_notices(project),
+        notices=job_notices(project, with_imports=project.state != Project.State.FINISHED),
         **_cost(project),
     )
 

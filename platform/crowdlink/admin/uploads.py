@@ -43,7 +43,7 @@ def other_data(request: PageRequest, project: Project) -> HttpResponse:
     held: dict[str, list[StoredFile]] = {}
     for file in project.files.filter(kept=True, role__in=IMPORTS).order_by("pk"):
         held.setdefault(file.role, []).append(file)
-    context = {"held": held, "truth": project.columns_with("truth"), "notices": job_notices(project)}
+    context = {"held": held, "truth": project.columns_with("truth"), "notices": job_notices(project, with_imports=True)}
     return render_page(request, project, "admin/data.html", "Gold and imports", **context)
 
 

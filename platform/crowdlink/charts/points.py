@@ -37,7 +37,7 @@ def line_chart(
         path = " ".join(f"{x(a):.1f},{y(b):.1f}" for a, b in points)
         stroke = {"stroke": colour(number), "stroke_width": 2, "stroke_linejoin": "round"}
         parts.append(shape("polyline", name, points=path, fill="none", **stroke))
-        if len(points) <= MOST_MARKED_POINTS:
+        if len(points) <= (MOST_MARKED_POINTS if len(lines) <= 2 else 1):
             parts += [
                 shape("circle", f"{a:,g}: {b:,.4g}", cx=x(a), cy=y(b), r=3, fill=colour(number)) for a, b in points
             ]

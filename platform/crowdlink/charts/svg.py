@@ -41,7 +41,7 @@ def document(title: str, height: float, parts: Iterable[str]) -> str:
     attributes = {
         "xmlns": "http://www.w3.org/2000/svg",
         "viewBox": f"0 0 {WIDTH} {height:.0f}",
-        "class": "chart",
+        "class": "plot",
         "role": "img",
         "aria-label": title,
         "fill": "currentColor",

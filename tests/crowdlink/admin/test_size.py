@@ -1,0 +1,37 @@
+"""No page may slow with the project's size. `benchmarks.admin_pages` times them at a million answers."""
+
+import subprocess
+import sys
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from benchmarks.large_project import large_project, page_urls
+from tests.crowdlink.admin.world import owner_of
+from tests.factories import make_user
+
+pytestmark = pytest.mark.django_db
+
+
+def statements(project):
+    client, counts = owner_of(project), {}
+    for name, address in page_urls(project).items():
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(address).status_code == 200, name
+        counts[name] = len(queries)
+    return counts
+
+
+@pytest.mark.parametrize("kind", ["clustering", "rank10"])
+def test_the_statements_of_a_page_do_not_grow_with_the_project(kind):
+    small, large = (statements(large_project(make_user(), kind, answers)) for answers in (500, 10_000))
+    # Past a few thousand answers the dashboard's chart is drawn from a sample, which takes two more.
+    assert large == small | {"dashboard": small["dashboard"] + 2}
+
+
+def test_the_pages_load_without_the_numerical_libraries():
+    script = (
+        "import django, sys; django.setup(); import crowdlink.admin.urls; print({'scipy', 'sklearn'} & {*sys.modules})"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"

@@ -1,0 +1,121 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from labeling.exports.items import candidates_of, roles_of
+from labeling.models import Item, Project
+from tests.crowdlink.admin.world import found, owner_of, said, url, words
+from tests.factories import make_project, run_jobs
+from tests.uploads import exported, imported
+
+pytestmark = pytest.mark.django_db
+
+SHOPS = "Ref;Name;Town\nx1;Café Nero;Leeds\nx2;Cafe Nero;Leeds\n"
+
+
+def file(content, name="table.csv"):
+    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+
+
+def stage(project, content, what="items", **fields):
+    """The address of the page that shows the file."""
+    return owner_of(project).post(url("upload", project), {"what": what, "file": file(content), **fields}).url
+
+
+def confirm(project, address, fields=None):
+    response = owner_of(project).post(address, fields or {})
+    run_jobs()
+    project.refresh_from_db()
+    return response
+
+
+def test_the_first_rows_and_guessed_roles_are_shown_before_anything_is_imported():
+    project = make_project()
+    response = owner_of(project).get(stage(project, "id,name,entity\n1,Ann,7\n"))
+    assert found(response, ".cells td") == ["1", "Ann", "7"]
+    assert found(response, "option[selected]") == [
+        "Your id for the item",
+        "Shown to workers, and learnt from",
+        "Ignored",
+    ]
+    assert (Item.objects.count(), project.jobs.count()) == (0, 0)
+
+
+def test_the_import_uses_the_chosen_roles():
+    project = make_project()
+    confirm(project, stage(project, SHOPS), {"role:Ref": "id", "role:Name": "shown", "role:Town": "block"})
+    assert roles_of(project) == {"Ref": "id", "Name": "shown", "Town": "block"}
+    assert "Import of items: 2 rows." in words(owner_of(project).get(url("project", project)))
+
+
+def test_roles_that_cannot_work_are_refused_while_the_file_is_at_hand():
+    project = make_project()
+    address = stage(project, SHOPS)
+    assert "Only one column can be the id" in words(confirm(project, address, {"role:Ref": "id", "role:Name": "id"}))
+    confirm(project, address, {"role:Ref": "id"})
+    assert project.item_count == 2
+
+
+def test_an_unreadable_file_is_explained_and_cannot_be_imported():
+    project = make_project()
+    response = owner_of(project).get(stage(project, "%PDF-1.7 …"))
+    assert found(response, ".notice.bad") == ["The file is a document or picture, not a table."]
+    assert "Import" not in found(response, "main button")
+
+
+def test_a_failed_import_shows_its_cause_and_row_until_one_succeeds():
+    project = make_project()
+    confirm(project, stage(project, "id,name\n1,Ann\n1,Bo\n"))
+    (notice,) = found(owner_of(project).get(url("project", project)), ".notice.failed")
+    assert notice.startswith("Import of items failed. Row 3") and "duplicate" in notice
+    confirm(project, stage(project, "id,name\n1,Ann\n2,Bo\n"))
+    assert found(owner_of(project).get(url("project", project)), ".notice.failed") == []
+
+
+def test_a_file_can_be_read_again_in_another_encoding():
+    project = make_project()
+    address = stage(project, "id,name\n1,علي\n".encode("cp1256")) + "&encoding=windows-1256"
+    confirm(project, address)
+    assert Item.objects.get().data["name"] == "علي"
+
+
+def test_pressing_import_twice_imports_once():
+    project = make_project()
+    address = stage(project, "name\nAnn\nBo\n")
+    owner_of(project).post(address)
+    confirm(project, address)
+    assert project.item_count == 2
+    assert found(owner_of(project).get(url("project", project)), ".notice.failed") == []
+
+
+def test_queries_with_a_list_of_names_get_candidates():
+    project = make_project(kind="rank5")
+    confirm(project, stage(project, "query\nOmar Said\n", names_file=file("name\nUmar Saeed\nOmar Sayid\n")))
+    assert set(candidates_of(project)["candidate"]) == {"Umar Saeed", "Omar Sayid"}
+
+
+def test_answers_from_elsewhere_go_through_a_column_mapping():
+    project = make_project()
+    imported(project, "id,name\n1,Ann\n2,Anne\n")
+    mapping = {"map:worker": "who", "map:left": "a", "map:right": "b", "map:same": "verdict", "map:hit": ""}
+    assert confirm(project, stage(project, "who,a,b,verdict\nbo,1,2,yes\n", "answers"), mapping).url == url(
+        "data", project
+    )
+    assert exported(project, "answers").select("worker", "left", "right", "same").rows() == [("bo", "1", "2", "1")]
+
+
+def test_an_upload_without_a_file_is_explained():
+    project = make_project()
+    assert said(owner_of(project).post(url("upload", project), {"what": "items"})) == ["Choose a file to upload."]
+
+
+def test_a_downloaded_archive_imports_as_a_new_project():
+    project = make_project(name="Shops")
+    imported(project, SHOPS)
+    client = owner_of(project)
+    archive = b"".join(client.get(url("archive", project)))
+    response = client.post(reverse("admin:import_project"), {"file": file(archive, "shops.zip")})
+    run_jobs()
+    copy = Project.objects.exclude(pk=project.pk).get()
+    assert (response.url, copy.name) == (url("project", copy), "Shops")
+    assert exported(copy, "items").equals(exported(project, "items"))
