@@ -15,6 +15,7 @@ Status = Assignment.Status
 LONGEST_HOLD_IN_LEASES = 8
 # How many leases one address must hold, and for how long, before `hoarded` looks at them.
 HOARD, LARGE_HOARD = 3, 10
+HOARDS_TRIED = 3
 GRACE = timedelta(minutes=3)
 
 
@@ -60,15 +61,23 @@ def hoarded(worker: Worker) -> Assignment | None:
     It looks like that when several are held at one address by people who have never answered. If it is an
     office after all, little is lost: the answer is still kept and paid.
     """
-    held = leases_of(worker.project).filter(hit__purpose__in=[Hit.Purpose.WORK, Hit.Purpose.GOLD])
-    by_address = held.exclude(worker__address="").values_list("worker__address").annotate(count=Count("pk"))
-    for address, count in by_address.filter(count__gte=HOARD).order_by("-count")[:1]:
+    held = leases_of(worker.project).exclude(worker__address="")
+    by_address = held.values_list("worker__address").annotate(count=Count("pk")).filter(count__gte=HOARD)
+    for address, count in by_address.order_by("-count")[:HOARDS_TRIED]:
         untried, old = Q(worker__answers=F("worker__warm_ups")), Q(leased_at__lt=timezone.now() - GRACE)
         loose = untried | old if count >= LARGE_HOARD and address != worker.address else untried & old
-        dealt_with = worker.assignments.filter(hit=OuterRef("hit")).exclude(status=Status.EXPIRED)
-        useful = held.filter(loose, ~Exists(dealt_with), worker__address=address, hit__set_aside=False)
-        return useful.select_related("hit").order_by("leased_at").first()
+        found = held.filter(loose, of_use_to(worker), worker__address=address).select_related("hit")
+        if lease := found.order_by("leased_at").first():
+            return lease
     return None
+
+
+def of_use_to(worker: Worker) -> Q:
+    """Leases whose end would give this worker a slot, or the budget for one."""
+    if budget.remaining(worker.project) == 0 and slots.has_next(worker):
+        return ~Q(hit__purpose=Hit.Purpose.TUTORIAL)
+    dealt_with = worker.assignments.filter(hit=OuterRef("hit")).exclude(status=Status.EXPIRED)
+    return Q(~Exists(dealt_with), hit__purpose=Hit.Purpose.WORK, hit__set_aside=False)
 
 
 def expire(project: Project) -> int:

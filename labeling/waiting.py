@@ -3,11 +3,10 @@
 from datetime import timedelta
 from enum import Enum, auto
 
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from labeling import budget, leases, slots
-from labeling.models import Assignment, Hit, Worker
+from labeling.models import Worker
 from labeling.pay.earnings import is_paid
 
 # Waiting earns nothing, so a paid worker waits only for the seconds that planning a round takes.
@@ -29,8 +28,7 @@ def prospect_of(worker: Worker) -> Prospect:
         return Prospect.LATER if held.exists() else Prospect.NEVER
     if not project.planning_done or project.planned_items < project.item_count:
         return Prospect.SOON
-    dealt_with = worker.assignments.filter(hit=OuterRef("hit")).exclude(status=Assignment.Status.EXPIRED)
-    if held.filter(~Exists(dealt_with), hit__purpose=Hit.Purpose.WORK, hit__set_aside=False).exists():
+    if held.filter(leases.of_use_to(worker)).exists():
         return Prospect.LATER
     # A free HIT is passed over while another claim has its row locked.
     return Prospect.SOON if slots.has_next(worker) else Prospect.NEVER

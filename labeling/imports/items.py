@@ -15,6 +15,7 @@ from labeling.imports.uploads import job_file
 from labeling.jobs.attempts import Attempt, job_handler
 from labeling.kinds import KINDS
 from labeling.models import Item, Project
+from labeling.quality.checks import replace_checks
 from labeling.tables.candidates import read_candidates
 from labeling.tables.items import REPEATED_ID, item_ids
 from labeling.tables.reader import File, read_batches, read_table
@@ -108,6 +109,7 @@ def _store(attempt: Attempt, parts: Iterable[pl.DataFrame], count: int, roles: R
     row = Project.objects.filter(pk=project.pk)
     with attempt.holding():
         if attempt.params["replace"]:
+            replace_checks(project, [])
             row.update(item_count=0, columns=[])
             project.refresh_from_db()
     first = number = project.item_count

@@ -30,7 +30,7 @@ def sample_answers(project: Project, due: list[Worker]) -> pl.DataFrame:
     latest += [worker.assignments.filter(**valid).order_by("-pk")[:ANSWERS_EACH] for worker in due]
     turns = {pk: (hit, worker) for part in latest for pk, hit, worker in part.values_list("pk", "hit", "worker")}
     hits, workers = ({turn[side] for turn in turns.values()} for side in (0, 1))
-    answers = Assignment.objects.filter(**valid).order_by("-pk").values_list("pk", flat=True)
+    answers = Assignment.objects.filter(**valid).values_list("pk", flat=True)
     beside = answers.filter(hit__in=hits, hit__purpose=Purpose.WORK)[: max(0, MOST_ANSWERS - len(turns))]
     gold_hits = list(_gold_hits(project).values_list("pk", flat=True))
     gold = answers.filter(hit__in=gold_hits, worker__in=workers)[:MOST_GOLD_ANSWERS]

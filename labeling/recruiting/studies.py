@@ -1,5 +1,6 @@
 """A Prolific study's life: drafting it, publishing it, and keeping it in step with the project."""
 
+from contextlib import suppress
 from datetime import timedelta
 from secrets import token_hex
 
@@ -43,6 +44,7 @@ def create_study(
     project: Project, *, token: str, worker_url: str, places: int, minutes: int, description: str
 ) -> Study:
     """A draft on Prolific, which costs nothing. From here on the project takes Prolific's workers only."""
+    _notice_published_drafts(project)
     if live_studies(project).exists():
         raise ConflictError("This project has a study under way. Stop it before you create another.")
     if not reward(project):
@@ -114,6 +116,15 @@ def steer(attempt: Attempt) -> None:
         except ConflictError as error:
             Study.objects.filter(pk=study.pk).update(error=str(error))
             raise
+
+
+def _notice_published_drafts(project: Project) -> None:
+    """A draft may be live without our knowing: published on Prolific's site, or by a call whose reply was lost."""
+    for draft in project.studies.filter(state=State.DRAFT):
+        # It may have been deleted there.
+        with suppress(prolific.RefusedError):
+            if status_of(Prolific.of(draft).study(draft.external_id)) != "UNPUBLISHED":
+                _record(draft, State.RECRUITING)
 
 
 def _steer(study: Study, wanted: str) -> None:

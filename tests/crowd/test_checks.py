@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from aggregation.review import decide
+from crowdlink.pipeline.sweep import refresh_checks
 from labeling.claims import NoHit
 from labeling.errors import InputError
 from labeling.exports.answers import answer_frame
@@ -13,7 +14,7 @@ from labeling.quality.reports import report_item, reported_items
 from labeling.quality.tutorial import feedback
 from labeling.submissions import skip
 from tests.crowd.crowds import add_checks, backwards, honest, lumper, splitter, work
-from tests.factories import answer, ask, make_open_project, make_worker
+from tests.factories import answer, ask, make_open_project, make_project, make_worker, run_jobs
 from tests.uploads import imported
 
 pytestmark = pytest.mark.django_db
@@ -186,6 +187,28 @@ def test_retired_checks_are_no_longer_given_and_their_items_stay_out_of_scores()
 
     assert ask(worker).hit.purpose == "work"
     assert items_used(project) == set(taken.shown)
+
+
+def test_corrected_gold_reaches_the_checks_by_itself():
+    project = grouping()
+    imported(project, "left,right,same\nr0,r1,yes\nr1,r2,no\n", "gold")
+    add_checks(project, gold=1)
+    imported(project, "left,right,same\nr0,r1,no\nr1,r2,yes\n", "gold", replace=True)
+
+    for _ in range(2):
+        refresh_checks(project)
+        run_jobs()
+
+    assert (checks_of(project).get().truth, project.jobs.filter(kind="make-checks").count()) == ([[0], [1, 2]], 2)
+
+
+def test_replacing_a_drafts_items_drops_the_checks_made_of_them():
+    imported(project := make_project(), "id,name,entity\n1,Ann,a\n2,Anne,a\n3,Bo,b\n")
+    add_checks(project, tutorial=1)
+
+    imported(project, "id,name\n7,Cy\n8,Di\n", replace=True)
+
+    assert (project.tutorial_hits, checks_of(project).count(), items_used(project)) == (0, 0, set())
 
 
 def test_with_nothing_known_the_job_says_what_to_do():

@@ -13,7 +13,7 @@ from labeling.recruiting.addresses import address_key, client_address
 from labeling.recruiting.entry import admit
 from labeling.recruiting.refusals import TryLaterError, TurnedAwayError
 from labeling.submissions import skip
-from tests.crowd.crowds import work
+from tests.crowd.crowds import add_checks, work
 from tests.factories import answer, ask, make_open_project
 
 pytestmark = pytest.mark.django_db
@@ -78,6 +78,14 @@ def test_throw_away_workers_who_hold_every_hit_do_not_keep_out_someone_from_else
     assert (len(at_once), len(work(honest))) == (3, 7)
     project.refresh_from_db()
     assert (project.spent, project.assignments.filter(status="leased").count()) == (12, 2)
+
+
+def test_nor_do_those_who_hold_the_whole_budget_in_qualification_tests():
+    add_checks(project := make_open_project(hits=6, budget=10), qualification=1)
+    for worker in joined(project, 10):
+        ask(worker)
+
+    assert isinstance(ask(joined(project, 1, ELSEWHERE)[0]), Assignment)
 
 
 def test_within_one_address_a_newcomer_has_some_minutes_and_a_late_answer_is_still_paid():

@@ -105,6 +105,14 @@ def test_publishing_again_after_a_time_out_publishes_once(prolific):
     assert (study.state, sum("transition" in call for call in prolific.calls)) == ("recruiting", 1)
 
 
+def test_a_draft_that_went_live_unnoticed_is_not_replaced_by_another(prolific):
+    study = draft_study()
+    prolific.studies[study.external_id]["status"] = "ACTIVE"
+
+    with pytest.raises(ConflictError, match="under way"):
+        draft_study(study.project)
+
+
 def test_the_terms_hold_while_the_study_recruits(prolific):
     project = published_study().project
 

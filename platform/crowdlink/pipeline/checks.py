@@ -7,12 +7,13 @@ from itertools import cycle, islice
 import polars as pl
 
 from crowdlink.pipeline.known import known_entities, known_rankings
+from labeling import storage
 from labeling.errors import ConflictError
 from labeling.exports.items import item_keys
 from labeling.jobs.attempts import Attempt, job_handler
 from labeling.maths.known_answers import Groups, compose, look_alikes, share_out
-from labeling.models import Hit, Item, Project
-from labeling.quality.checks import CHECKS_JOB, PURPOSES, Check, replace_checks
+from labeling.models import Hit, Item, Job, Project
+from labeling.quality.checks import CHECKS_JOB, PURPOSES, Check, replace_checks, request_checks
 
 Purpose = Hit.Purpose
 TUTORIAL_SIZE = 5
@@ -25,9 +26,34 @@ NOTHING_KNOWN = {
 }
 
 
+def stale_request(project: Project) -> Job | None:
+    """The last request for checks, if what they were made from has since been corrected or changed."""
+    if not (project.tutorial_hits or project.qualification_hits or project.gold_hits):
+        return None
+    last = project.jobs.filter(kind=CHECKS_JOB).order_by("pk").last()
+    if last is None or last.state in Job.UNFINISHED:
+        return None
+    basis = _basis(project, last.params["source"])
+    return last if last.params.get("basis", basis) != basis else None
+
+
+def remake_checks(project: Project) -> None:
+    if last := stale_request(project):
+        request_checks(project, source=last.params["source"], **last.params["wanted"])
+
+
+def _basis(project: Project, source: str) -> list[object]:
+    if source == "review":
+        known: list[object] = [project.decisions.exclude(undone_at=None).count()]
+    else:
+        known = [*storage.kept_files(project, "gold").values_list("pk", flat=True), *project.columns_with("truth")]
+    return [project.hit_size, project.first_order, *known]
+
+
 @job_handler(CHECKS_JOB)
 def make_checks(attempt: Attempt) -> None:
     project, source = attempt.project, attempt.params["source"]
+    attempt.remember(basis=_basis(project, source))
     wanted = {purpose: attempt.params["wanted"][purpose] for purpose in PURPOSES}
     make = _ranking_checks if project.is_ranking else _grouping_checks
     rng = random.Random(project.seed)
