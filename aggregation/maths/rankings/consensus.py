@@ -50,7 +50,7 @@ def summarise(ballots: Ballots, estimate: Estimate, method: str) -> RankingConse
     workers = worker_table(ballots, estimate)
     # A model finds some pattern even in noise, so it is believed only as far as the workers really agree.
     belief = np.clip(_agreement(workers) / NEAR_CHANCE, 0.01, 1)
-    by_item, by_query = order_confidence(ballots.item_query, score, estimate.variance / belief**2)
+    by_item, by_query = order_confidence(ballots, score, estimate.variance / belief**2)
     rankings = pl.DataFrame(
         {
             "query": ballots.query_names.gather(ballots.item_query),

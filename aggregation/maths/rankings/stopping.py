@@ -80,20 +80,16 @@ def plan_rankings(
 
 def _progress(answers: pl.DataFrame, queries: pl.Series, step: str | None) -> pl.DataFrame:
     """`query, answers, confidence, evidence`: the answers of this step, and of every step."""
+    if step == "rate" and "step" in answers.columns:
+        # Drags must not reopen the step that they began from.
+        answers = answers.filter(pl.col("step").ne_missing("order"))
     if answers.is_empty() or not len(ballots := Ballots.from_frame(answers)):
         return queries.to_frame().with_columns(answers=pl.lit(0, pl.Int64), confidence=0.0, evidence=0)
-    confidence = summarise(ballots, run_method(ballots, "auto"), "auto").queries["confidence"]
-    dragged, others = (ballots.only(keep) for keep in (ballots.kind == DRAGGED, ballots.kind != DRAGGED))
-    drags, rest = (each.answers_by(each.query, ballots.n_queries) for each in (dragged, others))
-    answered = pl.DataFrame(
-        {
-            "query": ballots.query_names,
-            "answers": drags + rest if step is None else drags if step == "order" else rest,
-            "confidence": confidence,
-            "evidence": drags + rest,
-        }
-    )
-    return queries.to_frame().join(answered, on="query", how="left", maintain_order="left").fill_null(0)
+    table = summarise(ballots, run_method(ballots, "auto"), "auto").queries.with_columns(evidence="answers")
+    if step == "order":
+        drags = ballots.only(ballots.kind == DRAGGED)
+        table = table.with_columns(answers=drags.answers_by(drags.query, ballots.n_queries))
+    return queries.to_frame().join(table, on="query", how="left", maintain_order="left").fill_null(0)
 
 
 def _answers_short(evidence: Ints, confidence: Floats, target: float | None) -> Floats:

@@ -64,7 +64,7 @@ def name_features(queries: pl.Series, candidates: pl.Series, rarity: Mapping[str
         # Nicknames are short. A name that matches in full loses nothing for being long.
         np.maximum(1 - _of_words(candidates, _proper_words) / 4, untrained**4),
     ]
-    return np.column_stack(measures).clip(0, 1) * (words.total > 0).all(axis=0)[:, None]
+    return np.column_stack(measures).clip(0, 1) * (words.total.min(axis=0) > 0)[:, None]
 
 
 def ramps(features: Floats) -> Floats:

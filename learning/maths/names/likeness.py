@@ -68,7 +68,7 @@ class Spellings:
         self.letters = _CODE[padded]
         self.length = (self.letters > 0).sum(axis=1)
         self.number = np.array([spelling.isdigit() for spelling in spellings], bool)
-        self.vowelless = ~np.isin(self.letters, _letters(VOWELS)).any(axis=1)
+        self.vowelless = np.isin(self.letters, _letters(VOWELS)).sum(axis=1) == 0
         self.consonants = np.bitwise_or.reduce(_CONSONANT_BIT[self.letters], axis=1)
         self.known_as = self._known_names()
 

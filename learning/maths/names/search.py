@@ -35,6 +35,8 @@ def likeliest_candidates(
     # Searching in alphabetical order settles ties the same way however the list was sorted.
     order = names.arg_sort().to_numpy().astype(np.int64)
     names = names.gather(order)
+    query: Ints
+    name: Ints
     if len(queries) * len(names) <= ALL_PAIRS or len(names) <= SHORTLIST + k:
         query, name = np.indices((len(queries), len(names))).reshape(2, -1)
     else:

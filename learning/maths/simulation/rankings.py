@@ -78,7 +78,7 @@ class RankingWorld:
     @property
     def gold(self) -> pl.DataFrame:
         """`query, candidate, rank`."""
-        query, candidate = np.indices(self.merit.shape)
+        query, candidate = np.divmod(np.arange(self.merit.size), self.merit.shape[1])
         rank = 1.0 + np.argsort(np.argsort(-self.merit, axis=1), axis=1)
         return pl.DataFrame({"query": _named("q", query), "candidate": _named("c", candidate), "rank": rank.ravel()})
 

@@ -63,6 +63,11 @@ def test_the_drag_step_has_its_own_count_of_answers():
     assert plan.queries.select("answers", "more").unique().rows() == [(0, 3)]
 
 
+def test_candidates_that_everyone_rates_alike_are_settled_as_ties():
+    ratings = ballots(*["abcd"] * 3).select(pl.exclude("rank"), rating=(pl.col("rank") < 3) * 4 + 1)
+    assert plan_rankings(ratings, ["q"], ceiling=30).done
+
+
 def test_an_impossible_target_is_refused():
     with pytest.raises(InputError, match="target quality"):
         plan_rankings(ANSWERS, QUERIES, ceiling=5, target_quality=97)
