@@ -97,6 +97,10 @@ def request_import(
     place of what was imported before; otherwise it adds to that.
     """
     _check_fits(project, what, matcher, with_names=names is not None)
+    if isinstance(upload, StoredFile):
+        # A second press of the button finds the job of the first.
+        for job in project.jobs.filter(state__in=Job.UNFINISHED, params__upload=upload.pk):
+            return job
     params: dict[str, Any] = {"roles": dict(roles or {}), "mapping": dict(mapping or {}), "matcher": matcher.strip()}
     params |= {"replace": replace, "encoding": encoding, "sheet": sheet, "upload": stage_upload(project, upload).pk}
     if names is not None:

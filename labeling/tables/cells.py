@@ -1,40 +1,15 @@
-"""Typed values to text, and text to the few types that answers hold."""
-
-import datetime
-import json
-import math
+"""Typed columns to text, and text to the few types that answers hold."""
 
 import polars as pl
 
 from labeling.tables.table import Table
+from labeling.tables.values import as_text
 
 # With Excel's words for TRUE and FALSE in the commonest locales.
 YES = "1 true t yes y same match wahr vrai verdadero vero verdadeiro waar sant истина ja oui sí"
 NO = "0 false f no n different no_match falsch faux falso onwaar falskt ложь nein non"
 UNSURE = ["", "unsure", "can't_tell", "?", "na", "n/a", "nan", "null", "none"]
 TRUTH_OF = dict.fromkeys(YES.split(), True) | dict.fromkeys(NO.split(), False)
-
-
-def as_text(value: object) -> str:
-    """A value from a typed format, as someone would have typed it."""
-    match value:
-        case str():
-            return value
-        case None:
-            return ""
-        case bool():
-            return "true" if value else "false"
-        case float() if math.isnan(value):
-            return ""
-        case float() if value.is_integer() and abs(value) < 1e21:
-            return str(int(value))
-        case datetime.datetime() if value.time() == datetime.time() and not value.tzinfo:
-            return value.date().isoformat()
-        case list() | tuple() | dict():
-            return json.dumps(value, ensure_ascii=False, default=as_text)
-        case bytes():
-            return value.decode(errors="replace")
-    return str(value)
 
 
 def column_as_text(column: pl.Series) -> pl.Series:

@@ -8,8 +8,9 @@ from dataclasses import replace
 import polars as pl
 
 from labeling.errors import InputError
-from labeling.tables.cells import TRUTH_OF, as_text
+from labeling.tables.cells import TRUTH_OF
 from labeling.tables.table import Table, column_key, listed, quoted
+from labeling.tables.values import as_text
 
 FIELDS = (
     *("worker", "left", "right", "same", "hit", "item", "group", "query", "candidate", "query_id"),

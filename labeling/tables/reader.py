@@ -173,7 +173,7 @@ def _zip_batches(stream: IO[bytes], file: File) -> Iterator[Table]:
     with open_zip(stream) as archive:
         entries = users_files(archive)
         if "xl/workbook.xml" in archive.namelist():
-            yield from read_spreadsheet(stream, archive, file.sheet)
+            yield from read_spreadsheet(stream, file.sheet)
         elif pages := list(filter(is_page, entries)):
             others = len(entries) - len(pages)
             notes = [f"Files that are not web pages were left out: {others}."] if others else []

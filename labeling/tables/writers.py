@@ -6,17 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
-import xlsxwriter
-from xlsxwriter.worksheet import Worksheet
 
 from labeling.errors import InputError
 from labeling.tables import formulas, limits
 from labeling.tables.table import quoted
+from labeling.tables.workbook import write_workbook
 
 Batches = Iterable[pl.DataFrame]
 """Frames with the same columns. There is at least one, though it may have no rows."""
-
-SHEET_ROWS = 1_048_576
 
 
 def _csv(batches: Batches) -> Iterator[bytes]:
@@ -43,41 +40,10 @@ def _parquet(batches: Batches) -> Iterator[bytes]:
 
 
 def _xlsx(batches: Batches) -> Iterator[bytes]:
+    """Written whole before any of it is sent, since the last row may be one that Excel cannot hold."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "table.xlsx")
-        options = {"constant_memory": True, "tmpdir": folder, "nan_inf_to_errors": True}
-        with xlsxwriter.Workbook(path, options) as workbook:
-            sheet = workbook.add_worksheet()
-            sheet.freeze_panes(1, 0)
-            for number, cells in enumerate(_sheet_rows(batches)):
-                for place, cell in enumerate(cells):
-                    _write_cell(sheet, number, place, cell)
+        write_workbook(batches, path := Path(folder, "table.xlsx"))
         yield from _chunks(path)
-
-
-def _sheet_rows(batches: Batches) -> Iterator[Iterable[object]]:
-    rows = 1
-    for place, batch in enumerate(batches):
-        if (rows := rows + batch.height) > SHEET_ROWS:
-            raise InputError(f"Excel holds at most {SHEET_ROWS:,} rows. Choose CSV, JSON Lines or Parquet.")
-        if place == 0:
-            yield batch.columns
-        yield from batch.with_columns(pl.selectors.temporal().cast(pl.String)).iter_rows()
-
-
-def _write_cell(sheet: Worksheet, row: int, column: int, cell: object) -> None:
-    if not isinstance(cell, str) or not cell:
-        failure = sheet.write(row, column, cell)
-    elif cell.startswith("<r>"):
-        # XlsxWriter may copy such a string into the sheet as XML. In pieces, it is escaped.
-        failure = sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
-    else:
-        failure = sheet.write_string(row, column, cell)
-    if failure:
-        raise InputError(
-            f"Row {row + 1} has a cell longer than the 32,767 characters that Excel holds. "
-            "Choose CSV, JSON Lines or Parquet."
-        )
 
 
 def _chunks(path: Path) -> Iterator[bytes]:

@@ -10,10 +10,11 @@ import polars as pl
 
 from labeling.errors import InputError
 from labeling.tables import limits
-from labeling.tables.cells import as_text, column_as_text
+from labeling.tables.cells import column_as_text
 from labeling.tables.header import column_names
 from labeling.tables.streams import Bounded
 from labeling.tables.table import Table
+from labeling.tables.values import as_text
 
 
 def is_pandas(value: object) -> bool:

@@ -10,10 +10,10 @@ import polars as pl
 
 from labeling.errors import InputError
 from labeling.tables import limits
-from labeling.tables.cells import as_text
 from labeling.tables.header import column_names
 from labeling.tables.streams import open_text
 from labeling.tables.table import Table, column_key
+from labeling.tables.values import as_text
 
 BETWEEN = re.compile(r"[\s,\ufeff]*")
 # Numbers stay as typed: 1.50 is not 1.5, and a long id loses no digit.

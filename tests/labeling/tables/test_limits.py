@@ -78,10 +78,12 @@ def test_too_many_rows_are_refused_even_if_they_are_empty(monkeypatch):
         assert refused(content, "more rows than the limit")
 
 
-def test_a_sheet_with_two_far_apart_cells_is_refused():
+@pytest.mark.parametrize(("corner", "message"), [("M1000", "spans more cells"), ("XFD1000000", "more memory")])
+def test_a_sheet_with_two_far_apart_cells_is_refused(monkeypatch, corner, message):
+    monkeypatch.setattr(limits, "SHEET_CELLS", 10_000)
     with xlsxwriter.Workbook(content := io.BytesIO()) as workbook:
         sheet = workbook.add_worksheet()
         sheet.write("A1", "id")
-        sheet.write("Z1000000", "x")
+        sheet.write(corner, "x")
 
-    assert refused(content, "spans more cells than the limit")
+    assert refused(content, message)

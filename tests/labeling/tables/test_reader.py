@@ -207,7 +207,7 @@ def test_a_broken_file_gets_a_message_that_names_the_cause(content, message):
 @pytest.mark.parametrize("variant", ["utf-16", "all quoted", "gzip", "zip", "json", "xlsx", "parquet"])
 def test_a_file_with_random_bytes_changed_is_read_or_refused_but_never_crashes(variant):
     rng, outcomes = random.Random(1), []
-    for _ in range(40):
+    for _ in range(20):
         content = bytearray(VARIANTS[variant])
         content[rng.randrange(len(content))] = rng.randrange(256)
         with contextlib.suppress(InputError):

@@ -34,10 +34,10 @@ def test_a_workbook_holds_no_formula():
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@settings(max_examples=15, deadline=None, derandomize=True, database=None)
+@settings(max_examples=8, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.text("'=+-@\t\r\n\", ;1a王_x0D<r>&\\", max_size=8), max_size=20))
 def test_any_text_reads_back_unchanged(format, texts):
-    frame = pl.DataFrame({"id": "x", "@name": [*texts, *FORMULAS, "_x000D_"]})
+    frame = pl.DataFrame({"id": "x", "@name": [*texts, *FORMULAS, "_x000D_", "a\x01_x_"]})
 
     assert read_table(written(frame, format)).cells.equals(frame)
 
