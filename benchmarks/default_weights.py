@@ -41,7 +41,7 @@ class Examples:
 def examples_of(records: RecordSet, worth: float) -> Examples:
     """A table's candidates. Its matches together count as `worth`, however many they are."""
     evidence = record_evidence(records.items)
-    same = records.truth[evidence.pairs.left] == records.truth[evidence.pairs.right]
+    same = records.same(evidence.pairs)
     # Most candidates are plainly different, and a sample stands in for them.
     drawn = np.where(same | (evidence.features[:, ROUGH_CHANCE] > 0.01), 1, SAMPLED) * evidence.features[:, 0]
     rows = np.flatnonzero(np.random.default_rng(0).random(len(same)) < drawn)

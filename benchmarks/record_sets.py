@@ -9,7 +9,7 @@ import polars as pl
 
 from benchmarks.data import read
 from benchmarks.people import people
-from labeling.maths.arrays import Ints
+from labeling.maths.arrays import Bools, Ints, Pairs
 from labeling.maths.items import Items
 
 FAMILIES = {
@@ -36,6 +36,14 @@ class RecordSet:
         content = [column for column in frame.columns if column not in ("id", "entity", "source", "origin_file")]
         items = Items.from_frame(frame, content, source="source" if "source" in frame.columns else "")
         return cls(items, frame.sort("id")["entity"].rank("dense").cast(pl.Int64).to_numpy() - 1)
+
+    def same(self, pairs: Pairs) -> Bools:
+        return self.truth[pairs.left] == self.truth[pairs.right]
+
+    def share_of_matches(self, pairs: Pairs) -> float:
+        """The share of all true matches that are among these pairs."""
+        sizes = np.bincount(self.truth)
+        return float(self.same(pairs).sum() / (sizes * (sizes - 1) // 2).sum())
 
 
 @cache

@@ -13,7 +13,7 @@ from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
 from labeling.maths.arrays import Floats, Ints
-from labeling.maths.groups import ranges, rank_within
+from labeling.maths.groups import ranges
 from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, shard_function, unpack_matrix
 from learning.maths.text import Cells, Tokenizer, joined
 
@@ -28,13 +28,14 @@ SHARD_LETTERS = 1_000_000
 _SMALL_TABLE_BUDGET = 10_000_000
 """For all its records together, where that gives each more than `BUDGET`."""
 _MOST_CLOSE_PAIRS = 5_000_000
-_ROW_BITS = np.uint64(24)
-_ROW_MASK = np.uint64((1 << 24) - 1)
+_ROW_BITS = np.uint64(25)
+"""Room for more rows than a file may have."""
+_ROW_MASK = np.uint64((1 << 25) - 1)
 _BLOCK_SALT = np.uint64(0x94D049BB133111EB)
 
 
 class Neighbours(NamedTuple):
-    """`found` is a record of the index, near to `query`."""
+    """`found` is a record of the index, near to `query`. Sorted by query, and then the nearest first."""
 
     query: Ints
     found: Ints
@@ -95,8 +96,11 @@ def search_records(shared: Arrays, part: Arrays) -> Arrays:
     sizes = np.diff(found.indptr)
     query = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
     across = part["sources"][query] != index.sources[found.indices]
-    rank = rank_within(2 * query + across, found.data)
-    close = (found.data >= CLOSE * found.data[found.indptr[query]]) & (rank < _MOST_CLOSE_PAIRS // len(index.sources))
+    # Each query's finds come best first, so counting them ranks those from its own source and from the others.
+    first, others = found.indptr[query], np.cumsum(across) - across
+    others -= others[first]
+    rank = np.where(across, others, np.arange(len(query)) - first - others)
+    close = (found.data >= CLOSE * found.data[first]) & (rank < _MOST_CLOSE_PAIRS // len(index.sources))
     keep = close | (rank < NEIGHBOURS + ~across)
     return {"query": query[keep], "found": found.indices[keep]}
 

@@ -41,7 +41,7 @@ def compare_in_shards(
     letters = int(cells.row_lengths[pairs.left].sum()) + len(pairs) * cells.width
     chunks = slices(len(pairs), max(1, SHARD_LETTERS * len(pairs) // max(letters, 1)))
     whole = Comparison(*(np.empty((len(pairs), width), np.float32) for width in (len(MEASURES), cells.width)))
-    shared = vocabulary.pack() | {"usual": np.array([usual])}
+    shared = vocabulary.packed | {"usual": np.array([usual])}
     results = shards(compare_records.__name__, shared, (_part(cells, pairs[chunk]) for chunk in chunks))
     for chunk, result in zip(chunks, results, strict=True):
         whole.measures[chunk], whole.columns[chunk] = result["measures"], result["columns"]

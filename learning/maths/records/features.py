@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from labeling.maths.groups import best_within
+from learning.maths.blockwise import NO_MATCH
 from learning.maths.records.comparison import MEASURES, Comparison
 from learning.maths.records.vectors import row_sums
 from learning.maths.shards import slices
@@ -86,6 +87,13 @@ def features_of(comparison: Comparison, pairs: Pairs, sources: Ints, n_sources: 
     agrees[:], differs[:] = np.nan_to_num(columns**2), np.nan_to_num((1 - columns) ** 2)
     features[likeness == 0] = 0
     return features
+
+
+def log_odds(features: Floats, weights: Floats) -> Floats:
+    """A pair with no features has nothing in common, or lies across blocks."""
+    # Unlike a matrix product, this rounds a row's sum alike wherever the row stands.
+    total = np.einsum("ij,j->i", features, weights.astype(np.float32))
+    return np.where(features[:, 0] > 0, total, np.float32(NO_MATCH))
 
 
 def by_column(features: Floats) -> list[Floats]:

@@ -8,10 +8,13 @@ import polars as pl
 from labeling.maths.arrays import Ints, Pairs
 from labeling.maths.items import Items
 from learning.maths.candidates import Neighbours
-from learning.maths.records.features import feature_names
-from learning.maths.records.scorer import RecordScorer, log_odds
+from learning.maths.records.features import feature_names, log_odds
+from learning.maths.records.scorer import RecordScorer
 from learning.maths.records.table import Norms, Records
 from learning.maths.scorer import Evidence
+
+LINKED = 12
+"""So many of a new record's nearest neighbours are scored. Each costs a search for its rivals."""
 
 
 class RecordMatcher:
@@ -29,7 +32,8 @@ class RecordMatcher:
         cells = Records.of(new, self._scorer.ignored).cells
         records = Records(cells, _codes(self._blocks, new.blocks), _codes(self._sources, new.sources))
         query, found = self._index.search(records.cells, records.blocks, records.sources)
-        rivals = self._known.neighbours(self._index, np.unique(found))
+        linked = np.arange(len(query)) - np.searchsorted(query, query) < LINKED
+        rivals = self._known.neighbours(self._index, np.unique(found[linked]))
         near = np.union1d(found, rivals.found)
         neighbours = Neighbours(
             np.append(len(near) + query, np.searchsorted(near, rivals.query)),
@@ -40,7 +44,7 @@ class RecordMatcher:
         given = [not column.has_nulls() for column in new.content]
         norms = replace(self._norms, information=self._norms.information * given)
         features = together.features(pairs, neighbours, norms)
-        wanted = pairs.right >= len(near)
+        wanted = np.sort(pairs.find(*(codes[: len(query)][linked] for codes in neighbours)))
         pairs = Pairs(near[pairs.left[wanted]], pairs.right[wanted] - len(near) + len(self._known.cells))
         features = features[wanted]
         return Evidence(pairs, features, feature_names(new.content.columns), log_odds(features, self._scorer.weights))

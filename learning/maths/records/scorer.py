@@ -7,8 +7,7 @@ import numpy as np
 
 from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
 from labeling.maths.items import Items
-from learning.maths.blockwise import NO_MATCH
-from learning.maths.records.features import feature_names
+from learning.maths.records.features import feature_names, log_odds
 from learning.maths.records.reasons import contributions_of
 from learning.maths.records.serials import serial_columns, serial_notes
 from learning.maths.records.table import Norms, Records
@@ -46,7 +45,7 @@ class RecordScorer:
         return contributions_of(features, self.weights)
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
-        return {"ignored": self.ignored}, {"weights": self.weights} | self.vocabulary.pack()
+        return {"ignored": self.ignored}, {"weights": self.weights} | self.vocabulary.packed
 
     @classmethod
     def load(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
@@ -68,13 +67,6 @@ def record_evidence(
     survey = _survey(items, ignored, None, extra, only, shards, progress)
     evidence = survey.evidence(default_weights(survey.features_of(survey.candidates), survey.n_searched))
     return replace(evidence, notes=evidence.notes + serial_notes(ignored))
-
-
-def log_odds(features: Floats, weights: Floats) -> Floats:
-    """A pair with no features has nothing in common, or lies across blocks."""
-    # Unlike a matrix product, this rounds a row's sum alike wherever the row stands.
-    total = np.einsum("ij,j->i", features, weights.astype(np.float32))
-    return np.where(features[:, 0] > 0, total, np.float32(NO_MATCH))
 
 
 @dataclass(frozen=True)

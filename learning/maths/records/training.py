@@ -7,7 +7,8 @@ from aggregation.maths.logistic import fit_logistic
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Floats, Ints
 from labeling.maths.items import Items
-from learning.maths.records.scorer import RecordScorer, log_odds
+from learning.maths.records.features import log_odds
+from learning.maths.records.scorer import RecordScorer
 from learning.maths.records.serials import serial_columns
 from learning.maths.records.table import Records
 from learning.maths.records.vocabulary import Vocabulary

@@ -1,6 +1,7 @@
 """How rare each token is, since sharing a rare one says more than sharing a common one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -41,7 +42,8 @@ class Vocabulary:
         counts[arrays["buckets"]] = arrays["counts"]
         return cls(counts, max(0, int(arrays["rows"][0])))
 
-    def pack(self) -> Arrays:
+    @cached_property
+    def packed(self) -> Arrays:
         """Tokens seen once are left out: `rarity` treats them as unseen ones."""
         used = np.flatnonzero(self.counts > 1).astype(np.int32)
         return {"buckets": used, "counts": self.counts[used], "rows": np.array([self.rows])}

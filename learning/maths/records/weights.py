@@ -4,9 +4,10 @@
 """
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from labeling.maths.arrays import Floats
-from learning.maths.records.features import GENERAL, ROUGH_CHANCE, by_column
+from learning.maths.records.features import GENERAL, ROUGH_CHANCE, by_column, log_odds
 
 TABLE_TERMS = ("size of the table", "duplicates for each record", "agreement of telling columns")
 DEFAULTS = {
@@ -34,14 +35,34 @@ DEFAULTS = {
     "duplicates for each record": 1.21,
     "agreement of telling columns": 1.01,
 }
+_VALLEY_SPREAD = 2.5
+_VALLEY_DEPTH = 0.7
 _SAMPLE = 200_000
 _MOST_TELLING = 15
 
 
 def default_weights(features: Floats, n_records: int) -> Floats:
     """From the features of a table's candidates."""
-    terms = term_weights(features, n_records)
-    return (terms @ np.array([DEFAULTS.get(name, 0) for name in (*GENERAL, *TABLE_TERMS)])).round(3)
+    weights = term_weights(features, n_records) @ np.array([DEFAULTS[name] for name in (*GENERAL, *TABLE_TERMS)])
+    shift = _valley(log_odds(features, weights))
+    weights[0] -= shift
+    weights[GENERAL.index("identical")] += max(shift, 0)
+    return weights.round(3)
+
+
+def _valley(odds: Floats) -> float:
+    """The log-odds near zero at which pairs are fewest. Matches and others are two heaps, and there they part.
+
+    The search only goes downhill, so it never crosses a heap of look-alikes, such as the members of households.
+    """
+    counts, edges = np.histogram(odds, bins=81, range=(-10.125, 10.125))
+    places = edges[:-1] + 0.125
+    cost = np.log(gaussian_filter1d(counts.astype(float), 3) + 1) + (places / _VALLEY_SPREAD) ** 2 / 2
+    at = middle = len(cost) // 2
+    while 0 < at < len(cost) - 1 and cost[lower := at - 1 + int(cost[at - 1 : at + 2].argmin())] < cost[at]:
+        at = lower
+    # In a shallow valley the two heaps overlap, and its lowest point is no better a place to cut.
+    return float(places[at]) if cost[middle] - cost[at] > _VALLEY_DEPTH else 0.0
 
 
 def term_weights(features: Floats, n_records: int) -> Floats:

@@ -1,0 +1,131 @@
+"""The model on tables of records, with no labels and with 200, beside Splink and dedupe."""
+
+import argparse
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from aggregation.maths.entities.clustering import cluster
+from aggregation.maths.metrics import pairwise
+from aggregation.maths.pairs.votes import Votes
+from benchmarks.default_weights import TERMS, fitted
+from benchmarks.labels import PICKED
+from benchmarks.output import print_table, timed
+from benchmarks.record_sets import FAMILIES, RecordSet, small, table
+from labeling.maths.arrays import Ints, Pairs
+from labeling.maths.groups import pairs_within
+from learning.maths.evidence import pair_evidence
+from learning.maths.model import train_model
+from learning.maths.records.weights import DEFAULTS
+
+SEEDS = range(3)
+SPLINK_TABLES = ("chicago_ece", "cora", "fodors_zagats", "febrl3", "febrl4")
+DEDUPE_TABLES = ("abt_buy", "chicago_ece", "cora")
+
+
+def without_labels(records: RecordSet) -> Ints:
+    evidence = pair_evidence(records.items)
+    return cluster(len(records.items), evidence.pairs, evidence.prior).labels
+
+
+def with_labels(records: RecordSet, labels: pl.DataFrame) -> Ints:
+    """The trained model's own entities, in which the labelled pairs get no special treatment."""
+    return train_model(records.items, Votes.from_frame(labels, records.items.ids)).cluster(records.items).labels
+
+
+def f1(records: RecordSet, entities: Ints, labels: pl.DataFrame | None = None) -> float:
+    """Pairwise F1 of the entities, on all pairs but the labelled ones."""
+    if labels is None:
+        return pairwise(records.truth, entities).f1
+    seen = Votes.from_frame(labels, records.items.ids).pairs
+    true, found = (
+        np.setdiff1d(Pairs.of(*pairs_within(groups)).keys, seen.keys) for groups in (records.truth, entities)
+    )
+    return 2 * len(np.intersect1d(true, found)) / (len(true) + len(found))
+
+
+def peer(python: str, tool: str, name: str, labels: pl.DataFrame | None = None) -> tuple[Ints, float]:
+    """A peer's entities and CPU seconds. It is given the text in lower case, with no punctuation."""
+    frame = table(name).drop("entity", "origin_file", strict=False)
+    frame = frame.select(pl.all().str.to_lowercase().str.replace_all(r"\W+", " ").str.strip_chars().replace("", None))
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder) / file for file in ("table.csv", "entities.csv", "labels.csv")]
+        frame.write_csv(files[0])
+        if labels is not None:
+            labels.write_csv(files[2])
+        script = Path(__file__).parent / "linkers" / f"run_{tool}.py"
+        seconds = float(subprocess.check_output([python, script, name, *files]).split()[-1])
+        return RecordSet.of(pl.read_csv(files[1], infer_schema=False)).truth, seconds
+
+
+def unlabelled_row(name: str, records: RecordSet) -> list[object]:
+    evidence = pair_evidence(records.items)
+    tiny = [RecordSet.of(small(name, rows, seed)) for seed, rows in enumerate((8, 15, 30, 50) * 3, 100)]
+    return [
+        records.share_of_matches(evidence.pairs),
+        float(expit(evidence.prior).sum() / records.same(evidence.pairs).sum()),
+        f1(records, cluster(len(records.items), evidence.pairs, evidence.prior).labels),
+        float(np.mean([f1(some, without_labels(some)) for some in tiny])),
+    ]
+
+
+def labelled_cells(records: RecordSet) -> Iterator[str]:
+    evidence = pair_evidence(records.items)
+    for pick in PICKED.values():
+        scores = []
+        for seed in SEEDS:
+            labels = pick(records, evidence, np.random.default_rng(seed))
+            model = train_model(records.items, Votes.from_frame(labels, records.items.ids), evidence=evidence)
+            odds = evidence.features @ model.scorer.weights
+            scores.append(f1(records, cluster(len(records.items), evidence.pairs, odds).labels, labels))
+        yield f"{np.mean(scores):.3f} ± {np.std(scores):.3f}"
+
+
+def beside_peer(tool: str, python: str, name: str, records: RecordSet) -> list[object]:
+    labels = PICKED["doubtful pairs"](records, pair_evidence(records.items), np.random.default_rng(0))
+    theirs, their_seconds = peer(python, tool, name, labels)
+    alone, alone_seconds = timed(lambda: without_labels(records))
+    trained, trained_seconds = timed(lambda: with_labels(records, labels))
+    return [
+        *(f1(records, theirs, labels), f"{their_seconds:.1f}"),
+        *(f1(records, alone, labels), f"{their_seconds / alone_seconds:.1f}x"),
+        *(f1(records, trained, labels), f"{their_seconds / trained_seconds:.1f}x"),
+    ]
+
+
+def held_out(
+    names: tuple[str, ...], row: Callable[[str, RecordSet], Iterable[object]], weights: dict[str, dict[str, float]]
+) -> Iterator[list[object]]:
+    """A row for each table, made with default weights that were fitted without that table's family."""
+    for name in names:
+        with patch.dict(DEFAULTS, weights[FAMILIES[name]]):
+            yield [name, *row(name, RecordSet.of(table(name)))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--splink", metavar="PYTHON", help="an interpreter that has splink")
+    parser.add_argument("--dedupe", metavar="PYTHON", help="an interpreter that has dedupe")
+    parser.add_argument("--peers-only", action="store_true")
+    options = parser.parse_args()
+    weights = {family: dict(zip(TERMS, fitted(family), strict=True)) for family in set(FAMILIES.values())}
+    if not options.peers_only:
+        header = ["table", "matches among candidates", "expected / true matches", "F1", "F1, 8 to 50 rows"]
+        print_table("No labels", header, held_out(tuple(FAMILIES), unlabelled_row, weights))
+        rows = held_out(tuple(FAMILIES), lambda name, records: labelled_cells(records), weights)
+        print_table("200 labelled pairs: F1 on the other pairs", ["table", *PICKED], rows)
+    for tool, python, names in (("splink", options.splink, SPLINK_TABLES), ("dedupe", options.dedupe, DEDUPE_TABLES)):
+        if python:
+            header = ["table", f"{tool} F1", "its CPU s", "ours, no labels", "faster", "ours, 200 labels", "faster"]
+            print_table(f"Beside {tool}", header, held_out(names, partial(beside_peer, tool, python), weights))
+
+
+if __name__ == "__main__":
+    main()
