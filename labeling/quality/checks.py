@@ -11,6 +11,7 @@ from labeling.errors import InputError
 from labeling.jobs.queue import enqueue
 from labeling.kinds import KINDS
 from labeling.models import Hit, Job, Project
+from labeling.quality.marks import places_of
 
 Purpose = Hit.Purpose
 CHECKS_JOB = "make-checks"
@@ -70,5 +71,5 @@ def replace_checks(project: Project, checks: list[Check]) -> None:
 def items_used(project: Project) -> set[int]:
     """The numbers of the items whose truth has taught or screened workers, and which scores must leave out."""
     retired = project.hits.filter(purpose__in=PURPOSES, truth__isnull=True, assignments__isnull=False).distinct()
-    known = {item for truth in checks_of(project).values_list("truth", flat=True) for group in truth for item in group}
+    known = {item for hit in checks_of(project) for item in places_of(hit)}
     return known | {item for items in retired.values_list("items", flat=True) for item in items}

@@ -61,6 +61,7 @@ def _gold_hits(project: Project) -> QuerySet[Hit]:
 def _frame(project: Project, answers: QuerySet[Assignment]) -> pl.DataFrame:
     fields = ["worker", "worker__simulated", "hit", "hit__step", "leased_at", "answered_at", "shown", "answer"]
     rows: list[tuple[object, ...]] = []
+    cells: tuple[list[object], ...]
     for worker, simulated, hit, step, start, end, shown, answer in answers.order_by("pk").values_list(*fields):
         turn = (worker, hit, step, None if simulated else (end - start).total_seconds())
         blanks = [None] * len(shown)
