@@ -22,6 +22,8 @@ from learning.maths.scorer import Evidence
 
 @dataclass(frozen=True)
 class Resolution:
+    """With `auto`, a pair is the same in the consensus exactly where its items share an entity."""
+
     consensus: Consensus
     entities: Entities
     partition: Partition
@@ -31,23 +33,27 @@ class Resolution:
     @cached_property
     def doubts(self) -> Doubts:
         """What to review: pairs of items whose verdict may be wrong, those with most at stake first."""
-        doubts = find_doubts(self.partition, self.seed)
+        doubts = self._all_doubts[self._all_doubts.wrong > 0]
         doubts = doubts[np.argsort(-doubts.wrong_pairs, kind="stable")]
         return doubts[np.sort(np.unique(pair_keys(doubts.one, doubts.other), return_index=True)[1])]
 
     @property
     def estimated_quality(self) -> float:
         """The pairwise F1 that the entities are expected to have."""
-        return self.doubts.estimated_f1(self.entities.labels)
+        return self._all_doubts.estimated_f1(self.entities.labels)
 
     @property
     def expected_errors(self) -> float:
         """How many pairs of items the entities are expected to have wrongly together or apart."""
-        return float(self.doubts.wrong_pairs.sum())
+        return self._all_doubts.expected_errors(self.entities.labels)
 
     def probability(self, pairs: Pairs) -> Floats:
         """The chance that each of any pairs is the same, voted on or not."""
         return self.partition.probability(pairs)
+
+    @cached_property
+    def _all_doubts(self) -> Doubts:
+        return find_doubts(self.partition, self.seed)
 
 
 def resolve_votes(
@@ -60,7 +66,8 @@ def resolve_votes(
     seed: int = 0,
 ) -> Resolution:
     """The consensus and entities. Only `auto` reads `evidence`; with none, it goes by the votes alone."""
-    constraints = _kept_in_blocks(constraints or Constraints(), items, votes.pairs)
+    candidates = evidence.pairs if evidence else Pairs.of()
+    constraints = (constraints or Constraints()).within_blocks(items.block_codes, votes.pairs, candidates)
     if method == "auto":
         fit = fit_votes(votes, evidence, constraints)
         consensus, partition = fit.consensus, fit.partition
@@ -70,13 +77,6 @@ def resolve_votes(
     entities = Entities.of(partition)
     consensus = _overruled(consensus, constraints, len(items))
     return Resolution(consensus, entities, partition, seed, consensus.notes + entities.notes)
-
-
-def _kept_in_blocks(constraints: Constraints, items: Items, voted: Pairs) -> Constraints:
-    """Items of different blocks never match, whatever a file of answers says."""
-    blocks, joined = items.block_codes, constraints.joined(len(items))
-    across = voted[(blocks[voted.left] != blocks[voted.right]) & (joined[voted.left] != joined[voted.right])]
-    return replace(constraints, different=constraints.different | across)
 
 
 def _links_of(consensus: Consensus, votes: Votes) -> Links:

@@ -1,6 +1,7 @@
 """What the requester knows for certain. No vote and no model overrules it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -36,12 +37,20 @@ class Constraints:
         *,
         same: Pairs | None = None,
         different: Pairs | None = None,
-        duplicate_free: tuple[str, ...] | list[str] = (),
+        duplicate_free: Sequence[str] = (),
     ) -> Self:
         """With the duplicate-free sources given by name."""
         free = items.sources.is_in(list(duplicate_free)).to_numpy()
         sources = np.where(free, items.source_codes, -1) if free.any() else None
         return cls(same or Pairs.of(), different or Pairs.of(), sources)
+
+    def within_blocks(self, blocks: Ints, *linked: Pairs) -> Self:
+        """With those of the linked pairs that cross blocks ruled out, unless the requester joined them."""
+        joined, different = self.joined(len(blocks)), self.different
+        for pairs in linked:
+            across = pairs[blocks[pairs.left] != blocks[pairs.right]]
+            different |= across[joined[across.left] != joined[across.right]]
+        return replace(self, different=different)
 
     def joined(self, n_items: int) -> Ints:
         """The clusters that the "same" decisions make by themselves."""

@@ -43,19 +43,26 @@ class Doubts:
 
     def estimated_f1(self, labels: Ints) -> float:
         """The pairwise F1 that the clustering is expected to have."""
-        sizes = np.bincount(labels)
-        inside = self[self.together]
-        entity, single = labels[inside.one], inside.size_one == 1
-        # The ways to split an entity overlap, so only the worst one counts, beside its single items.
-        lost = np.zeros(len(sizes))
-        np.maximum.at(lost, entity[~single], inside.wrong_pairs[~single])
-        lost += np.bincount(entity[single], inside.wrong_pairs[single], len(sizes))
-        pairs = sizes * (sizes - 1) / 2
-        found, false = pairs.sum(), np.minimum(lost, pairs * 0.6).sum()
-        missed = self.wrong_pairs[~self.together].sum()
+        found, false, missed = self._expected_pairs(labels)
         # One pair's grace, so that a table with no duplicates and little doubt is rated well.
         right = 2 * (found - false) + 1
-        return float(right / (right + false + missed))
+        return right / (right + false + missed)
+
+    def expected_errors(self, labels: Ints) -> float:
+        """How many pairs the clustering is expected to have wrongly together or apart."""
+        return sum(self._expected_pairs(labels)[1:])
+
+    def _expected_pairs(self, labels: Ints) -> tuple[float, float, float]:
+        """The pairs that are together, those of them expected to be false, and those expected to be missed."""
+        sizes, inside = np.bincount(labels), self[self.together]
+        entity, single = labels[inside.one], inside.size_one == 1
+        # The ways to split an entity overlap, so only the worst one counts, beside its single items.
+        false = np.zeros(len(sizes))
+        np.maximum.at(false, entity[~single], inside.wrong_pairs[~single])
+        false += np.bincount(entity[single], inside.wrong_pairs[single], len(sizes))
+        pairs = sizes * (sizes - 1) / 2
+        missed = self.wrong_pairs[~self.together].sum()
+        return float(pairs.sum()), float(np.minimum(false, pairs / 2).sum()), float(missed)
 
 
 def find_doubts(partition: Partition, seed: int = 0) -> Doubts:
@@ -83,8 +90,8 @@ def _merges(partition: Partition, leader: Ints) -> Doubts:
 
 def _moves(partition: Partition, leader: Ints, fitness: Floats) -> Doubts:
     labels, sizes = partition.labels, partition.sizes
-    links, chance = partition.options
-    own = partition.is_own(links)
+    links, strength = partition.options
+    own, chance = partition.is_own(links), partition.chances(strength)
     is_leader = leader[labels] == np.arange(len(labels))
     deputy = best_within(labels, np.where(is_leader, -1.0, fitness), len(sizes))
     other = np.where(own & is_leader[links.one], deputy[links.other], leader[links.other])

@@ -5,7 +5,7 @@ import numpy as np
 from aggregation.maths.choices import fit_choices
 from aggregation.maths.entities.links import DEFAULT_WEIGHTS, VOTES_ALONE_WEIGHTS, LinkWeights
 from aggregation.maths.entities.partition import Partition
-from labeling.maths.arrays import Ints
+from labeling.maths.arrays import Floats, Ints
 
 FITTED_LINKS = 60_000
 FIXED = 1e-4
@@ -16,11 +16,22 @@ VOTES_ALONE_SPREAD = LinkWeights(0.5, 0.15, 1.5, 0.3, FIXED, 0.7, FIXED, FIXED)
 # Neither size nor a lack of scores may attract without limit, or one cluster swallows the rest.
 LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5)
 HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5)
-WP = 0.25
-GA, GB = 2, 1
+USUAL_GROWTH = 1.0
+"""Pairs that agree on average say more than one such pair does."""
 
 
-def fit_link_weights(partition: Partition, *, worth: float, with_content: bool) -> LinkWeights:
+def fit_link_weights(partition: Partition, *, worth: float) -> LinkWeights:
+    """Weights for links with content. `worth` is what a voted pair is worth as an observation."""
+    growth = _most_growth(partition.sizes)
+    start = DEFAULT_WEIGHTS._replace(grown=min(USUAL_GROWTH, growth))
+    return _fit(partition, start, np.array(SPREAD) * worth**0.25, HIGHEST._replace(grown=growth))
+
+
+def fit_votes_alone_weights(partition: Partition) -> LinkWeights:
+    return _fit(partition, VOTES_ALONE_WEIGHTS, np.array(VOTES_ALONE_SPREAD), HIGHEST)
+
+
+def _fit(partition: Partition, start: LinkWeights, spread: Floats, highest: LinkWeights) -> LinkWeights:
     """Maximum pseudo-likelihood: each item in turn chooses a cluster, or none, while the others stay put."""
     labels, links, constraints = partition.labels, partition.links, partition.constraints
     voted = links.asked > 0
@@ -33,11 +44,7 @@ def fit_link_weights(partition: Partition, *, worth: float, with_content: bool) 
     options = options[~constraints.forbid_move(labels, options.one, options.other)]
     features = np.column_stack(options.features(1, partition.sizes[options.other] - partition.is_own(options)))
     chooser = np.unique(options.one, return_inverse=True)[1]
-    start, spread, highest = VOTES_ALONE_WEIGHTS, VOTES_ALONE_SPREAD, HIGHEST
-    if with_content:
-        start, spread, highest = DEFAULT_WEIGHTS, SPREAD, HIGHEST._replace(grown=_most_growth(partition.sizes))
-    limits = np.column_stack([LOWEST, highest])
-    weights = fit_choices(features, options.votes, chooser, np.array(start), np.array(spread) * worth**WP, limits)
+    weights = fit_choices(features, options.votes, chooser, np.array(start), spread, np.column_stack([LOWEST, highest]))
     return LinkWeights(*weights.tolist())
 
 
@@ -49,4 +56,4 @@ def _most_growth(sizes: Ints) -> float:
     """
     _, ones, twos, more = np.bincount(sizes.clip(max=3), minlength=4) + 3.0
     excess = np.log(3 * ones * more / (2 * twos**2))
-    return float(np.clip(GA * excess + GB, LOWEST.grown + 1, HIGHEST.grown))
+    return float(np.clip(2 * excess + USUAL_GROWTH, LOWEST.grown + 1, HIGHEST.grown))

@@ -71,7 +71,7 @@ class Links:
 
     def summed(self, keys: Ints, rows: Ints) -> Self:
         """These rows added up by key: `one` in its high 32 bits and `other` in the low."""
-        order = np.argsort(keys, kind="stable")
+        order = np.argsort(keys)
         keys, rows = keys[order], rows[order]
         first = np.diff(keys, prepend=-1) != 0
         keys, group = keys[first], np.cumsum(first) - 1

@@ -11,10 +11,12 @@ from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.entities.links import Links, LinkWeights
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs, pair_keys
 
+NEGLIGIBLE = -9.0
+"""Log odds under which a link changes no confidence."""
+LARGE_GRAPH, NEGLIGIBLE_IF_LARGE = 200_000, -5.0
+"""Past this many links, two clusters with no pair above these log odds are not weighed against each other."""
 TELLING_JUDGEMENTS = 10.0
 """More judgements than this make an item no surer: one that misleads does so in all its pairs."""
-NEGLIGIBLE = -9.0
-"""Log odds under which a link between two clusters changes no item's confidence."""
 
 
 @dataclass(frozen=True)
@@ -31,68 +33,82 @@ class Partition:
     @cached_property
     def rivals(self) -> tuple[Links, Floats]:
         """The links between clusters that may be merged, and the log odds that they should be."""
-        links = self.links.between(self.labels)
+        links = self._live_links.between(self.labels)
         strength = links.strength(self.sizes[links.one], self.sizes[links.other], self.weights)
         rows = np.flatnonzero(strength > NEGLIGIBLE)
         rows = rows[~self.constraints.forbid_merge(self.labels, links.one[rows], links.other[rows])]
         return links[rows], strength[rows]
 
     @cached_property
-    def _strengths(self) -> tuple[Links, Floats]:
-        """Each item's links to the clusters that it may belong to, and their log odds."""
-        links = self.links.to_clusters(self.labels, np.ones(len(self.labels), bool))
+    def options(self) -> tuple[Links, Floats]:
+        """Each item's links to the clusters that it may belong to, its own among them, and their log odds."""
+        links = self._live_links.to_clusters(self.labels, np.ones(len(self.labels), bool))
         strength = links.strength(1, self.sizes[links.other] - self.is_own(links), self.weights)
         rows = np.flatnonzero(strength > NEGLIGIBLE)
         rows = rows[~self.constraints.forbid_move(self.labels, links.one[rows], links.other[rows])]
         return links[rows], strength[rows]
 
-    @cached_property
-    def options(self) -> tuple[Links, Floats]:
-        """The same links with the chance of each, as far as more votes could change it."""
-        links, strength = self._strengths
-        return links, self._chances(strength)
+    def is_own(self, options: Links) -> Bools:
+        return self.labels[options.one] == options.other
 
-    @cached_property
-    def _tempered(self) -> Floats:
-        """The chances that are reported. They allow for items that mislead the whole crowd."""
-        links, strength = self._strengths
-        asked = np.full(len(self.labels), TELLING_JUDGEMENTS, links.asked.dtype)
-        np.maximum.at(asked, links.one, links.asked)
-        return self._chances(np.where(strength > 0, strength * TELLING_JUDGEMENTS / asked[links.one], strength))
-
-    def _chances(self, strength: Floats) -> Floats:
-        item = self._strengths[0].one
+    def chances(self, strength: Floats) -> Floats:
+        """The chance of each of `options`, given these log odds. An item takes one of them, or stays alone."""
+        item = self.options[0].one
         return np.where(self.constraints.pinned(len(self.labels))[item], 1.0, choice_shares(strength, item)[0])
 
     @cached_property
     def item_confidence(self) -> Floats:
-        links, chance = self._strengths[0], self._tempered
+        links, chance = self.options[0], self._tempered_chances
         own, n_items = self.is_own(links), len(self.labels)
         staying = np.bincount(links.one[own], chance[own], n_items)
         alone = 1 - np.bincount(links.one, chance, n_items)
         confidence = np.where(self.sizes[self.labels] > 1, staying, alone).clip(0, 1)
-        return np.where(self.constraints.pinned(n_items), 1.0, confidence)
-
-    def is_own(self, options: Links) -> Bools:
-        return self.labels[options.one] == options.other
+        return np.where(self.constraints.pinned(n_items), 1.0, confidence).round(6)
 
     def probability(self, pairs: Pairs) -> Floats:
         """The chance that each pair is the same: over a half exactly where it lies in one cluster."""
-        left, right = self.labels[pairs.left], self.labels[pairs.right]
-        options, chance, (rivals, strength) = self._strengths[0], self._tempered, self.rivals
-        keys = (options.one.astype(np.int64) << 32) | options.other
-        forth = _looked_up(keys, chance, (pairs.left.astype(np.int64) << 32) | right)
-        back = _looked_up(keys, chance, (pairs.right.astype(np.int64) << 32) | left)
-        merged = _looked_up(pair_keys(rivals.one, rivals.other), expit(strength), pair_keys(left, right))
+        one, other = self.labels[pairs.left], self.labels[pairs.right]
         together = np.minimum(self.item_confidence[pairs.left], self.item_confidence[pairs.right])
-        apart = np.maximum(np.maximum(forth, back), merged)
-        probability = np.where(left == right, together.clip(min=0.501), apart.clip(max=0.499))
+        probability = np.where(one == other, together.clip(min=0.501), 0.0)
+        rows = np.flatnonzero((one != other) & self._is_live(one, other))
+        pairs, one, other = pairs[rows], one[rows], other[rows]
+        (rivals, strength), options = self.rivals, self.options[0]
+        chance = _looked_up(rivals, expit(strength), np.minimum(one, other), np.maximum(one, other))
+        for item, cluster in ((pairs.left, other), (pairs.right, one)):
+            chance = np.maximum(chance, _looked_up(options, self._tempered_chances, item, cluster))
+        probability[rows] = chance.clip(max=0.499)
         return probability.round(6)
 
+    @cached_property
+    def _tempered_chances(self) -> Floats:
+        links, strength = self.options
+        asked = np.full(len(self.labels), TELLING_JUDGEMENTS, links.asked.dtype)
+        np.maximum.at(asked, links.one, links.asked)
+        return self.chances(np.where(strength > 0, strength * TELLING_JUDGEMENTS / asked[links.one], strength))
 
-def _looked_up(keys: Ints, values: Floats, wanted: Ints) -> Floats:
-    """The value of each wanted key among the sorted ones, or 0."""
-    if not len(keys):
-        return np.zeros(len(wanted))
-    at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-    return np.where(keys[at] == wanted, values[at], 0.0)
+    @cached_property
+    def _live_links(self) -> Links:
+        return self.links[self._is_live(self.labels[self.links.one], self.labels[self.links.other])]
+
+    def _is_live(self, one: Ints, other: Ints) -> Bools:
+        """Whether these two clusters are worth weighing. A table of hashes is fast, and errs only towards yes."""
+        if len(self.links) < LARGE_GRAPH:
+            return np.ones(len(one), bool)
+        return (one == other) | self._live_table[pair_keys(one, other) % len(self._live_table)]
+
+    @cached_property
+    def _live_table(self) -> Bools:
+        live = self.links.strength(1, 1, self.weights) > NEGLIGIBLE_IF_LARGE
+        table = np.zeros(8 * len(self.links) + 1, bool)
+        table[pair_keys(self.labels[self.links.one[live]], self.labels[self.links.other[live]]) % len(table)] = True
+        return table
+
+
+def _looked_up(links: Links, values: Floats, one: Ints, other: Ints) -> Floats:
+    """The value of each wanted link among these sorted ones, or 0."""
+    keys, wanted = (links.one.astype(np.int64) << 32) | links.other, (one.astype(np.int64) << 32) | other
+    # Searching in order keeps to the processor's cache, which more than pays for the sort.
+    order = np.argsort(wanted)
+    at = np.empty_like(order)
+    at[order] = np.searchsorted(keys, wanted[order])
+    return np.where(np.append(keys, -1)[at] == wanted, np.append(values, 0.0)[at], 0.0)

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from aggregation.maths.entities.clustering import partition_of
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.link_weights import fit_link_weights
+from aggregation.maths.entities.link_weights import fit_link_weights, fit_votes_alone_weights
 from aggregation.maths.entities.links import DEFAULT_WEIGHTS, VOTES_ALONE_WEIGHTS, Links
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.pairs.consensus import Consensus
@@ -18,9 +18,9 @@ from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.pairs.workers import WorkerModel
 from labeling.maths.arrays import Floats, Ints
 
-# Steps of EM: with all workers alike, with a model for each, and with entities. It is stopped early on
-# purpose: run to the end, it mistakes errors that workers share for the truth.
-POOLED_STEPS, WORKER_STEPS, ENTITY_STEPS = 3, 4, 1
+# Steps of EM with all workers alike, then with a model for each; one more is taken with entities. It is stopped
+# early on purpose: run to the end, it mistakes errors that workers share for the truth.
+POOLED_STEPS, WORKER_STEPS = 3, 4
 TOLERANCE = 0.01
 """The fit has converged if its last step changed the verdict on at most this share of the voted pairs."""
 
@@ -44,7 +44,7 @@ class Fit:
             same=same,
             worker_quality=worker_quality(votes, self.workers.vote_evidence(self.ratios), self.prior.looks),
             worker_weight=(self.ratios[:, 1, 1] - self.ratios[:, 1, 0]).clip(0),
-            iterations=POOLED_STEPS + WORKER_STEPS + ENTITY_STEPS,
+            iterations=POOLED_STEPS + WORKER_STEPS + 1,
             tolerance=TOLERANCE,
             converged=bool((same != (earlier[left] == earlier[right])).sum() <= TOLERANCE * len(same)),
             notes=quality_notes(votes),
@@ -62,7 +62,7 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
     pairs = votes.pairs | content.pairs if content else votes.pairs
     prior = Prior.of(votes, pairs, content)
     workers = WorkerModel(votes, prior.looks)
-    prior, ratios = fit_pairs(prior, workers)
+    prior, probability = fit_pairs(votes, prior)
 
     voted = pairs.find(votes.pairs.left, votes.pairs.right) if content else slice(None)
     scored = pairs.find(content.pairs.left, content.pairs.right) if content else slice(None)
@@ -82,20 +82,19 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
         return Links(pairs.left, pairs.right, *sums)
 
     start = DEFAULT_WEIGHTS if content else VOTES_ALONE_WEIGHTS
-    partition = partition_of(votes.n_items, links(ratios), start, constraints)
-    earlier = partition.labels
-    for _ in range(ENTITY_STEPS if len(votes) else 0):
-        earlier, probability = partition.labels, partition.probability(votes.pairs)
-        ratios = workers.ratios(probability)
-        partition = replace(partition, links=links(ratios, probability))
-        weights = fit_link_weights(partition, worth=prior.worth if content else 1.0, with_content=content is not None)
-        partition = partition_of(votes.n_items, partition.links, weights, constraints)
-    return Fit(partition, prior, workers, ratios, earlier)
+    partition = partition_of(votes.n_items, links(workers.ratios(probability)), start, constraints)
+    earlier, probability = partition.labels, partition.probability(votes.pairs) if len(votes) else probability
+    ratios = workers.ratios(probability)
+    partition = replace(partition, links=links(ratios, probability))
+    weights = fit_link_weights(partition, worth=prior.worth) if content else fit_votes_alone_weights(partition)
+    return Fit(partition_of(votes.n_items, partition.links, weights, constraints), prior, workers, ratios, earlier)
 
 
-def fit_pairs(prior: Prior, workers: WorkerModel) -> tuple[Prior, Floats]:
-    """EM on each pair by itself: the calibrated prior, and the workers' log-likelihood ratios."""
-    probability = workers.votes.count_same / workers.votes.count
+def fit_pairs(votes: Votes, prior: Prior) -> tuple[Prior, Floats]:
+    """EM on each pair by itself: the calibrated prior, and the probability of each voted pair."""
+    # Votes count more fully here than between clusters: EM on discounted votes drifts to "nobody knows anything".
+    workers = WorkerModel(replace(votes, share=votes.share ** (0.5 if prior.content else 0)), prior.looks)
+    probability = votes.count_same / votes.count
     if prior.content:
         probability = expit(prior.looks.clip(-7, 3) + 3 * (2 * probability - 1))
     for step in range(POOLED_STEPS + WORKER_STEPS):
@@ -103,4 +102,4 @@ def fit_pairs(prior: Prior, workers: WorkerModel) -> tuple[Prior, Floats]:
         evidence = workers.evidence(ratios)
         prior = prior.refitted(probability, workers.damped(evidence))
         probability = expit(prior.of_voted() + evidence)
-    return prior, ratios
+    return prior, probability

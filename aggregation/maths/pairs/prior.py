@@ -16,8 +16,10 @@ from labeling.maths.groups import components
 NOT_A_CANDIDATE = -7.0
 FITTED_PAIRS = 30_000
 ANSWER_WORTH = 4.0
+"""How many independent observations one answer amounts to, however many pairs it holds."""
 MATURE_ANSWERS = 150
-ANCHOR = 100
+ANCHORS, ANCHORS_WORTH = 2000, 100.0
+"""Candidates that keep their odds while features are weighed, as votes fall on the doubtful pairs only."""
 # How far votes may be expected to move the log odds: everywhere, in one block, and by a deviation of one feature.
 LEVEL_SPREAD, BLOCK_SPREAD, FEATURE_SPREAD = 1.0, 1.0, 0.4
 SLOPE_SPREAD = 0.25
@@ -104,7 +106,7 @@ class Prior:
         odds = self.level + self.slope * content.prior + self.offset[self.block[content.pairs.left]]
         rows = self._sample()
         if probability is not None and len(rows):
-            anchors = np.arange(0, len(odds), len(odds) // 2000 + 1)
+            anchors = np.arange(0, len(odds), len(odds) // ANCHORS + 1)
             at = np.append(self.row[rows], anchors)
             features = content.features[at].astype(float)
             mean, deviation = features.mean(axis=0), features.std(axis=0).clip(0.05)
@@ -112,7 +114,7 @@ class Prior:
             weights = fit_logistic(
                 terms,
                 np.append(probability[rows], expit(odds[anchors])),
-                np.repeat([self.worth, ANCHOR / len(anchors)], [len(rows), len(anchors)]),
+                np.repeat([self.worth, ANCHORS_WORTH / len(anchors)], [len(rows), len(anchors)]),
                 start=np.r_[0.0, 1.0, np.zeros(len(mean))],
                 spread=np.r_[LEVEL_SPREAD, SLOPE_SPREAD, np.full(len(mean), FEATURE_SPREAD)],
             )

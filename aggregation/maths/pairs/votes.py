@@ -18,7 +18,7 @@ MAX_VOTES = 200_000_000
 def item_ids_of(answers: pl.DataFrame) -> pl.Series:
     """The sorted ids of the items that the answers name."""
     columns = ["item"] if "item" in answers.columns else ["left", "right"]
-    return pl.concat([answers[name].unique().alias("id") for name in columns]).unique().sort()
+    return pl.concat([answers[name].unique(maintain_order=True).alias("id") for name in columns]).unique().sort()
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Votes:
     @classmethod
     def from_frame(cls, answers: pl.DataFrame, item_ids: pl.Series) -> Self:
         """From `worker,left,right,same[,hit]` or `worker,hit,item,group`."""
-        names = answers["worker"].unique().sort()
+        names = answers["worker"].unique(maintain_order=True).sort()
         worker = codes_in(names, answers["worker"])
         answer = _answer_codes(answers, worker)
         author = np.zeros(answer.max(initial=-1) + 1, np.int32)

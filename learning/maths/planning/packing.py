@@ -6,13 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from labeling.maths.arrays import Floats, Ints
+from labeling.maths.arrays import Ints
+from learning.maths.planning.questions import Questions
 
 
 class Packer:
     """Greedy: each place in a HIT goes to whatever adds most worth for the places that it takes."""
 
-    def __init__(self, one: Ints, other: Ints, worth: Floats, blocks: Ints) -> None:
+    def __init__(self, questions: Questions, blocks: Ints) -> None:
+        one, other, worth = questions
         self.open: dict[int, dict[int, float]] = defaultdict(dict)
         self.queues: dict[int, list[tuple[int, int]]] = defaultdict(list)
         order = np.argsort(worth, kind="stable")

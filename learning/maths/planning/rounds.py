@@ -8,25 +8,26 @@ from math import ceil
 import numpy as np
 
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.doubts import find_doubts
+from aggregation.maths.entities.doubts import Doubts, find_doubts
 from aggregation.maths.pairs.auto import fit_votes
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
-from labeling.maths.arrays import Ints
+from labeling.maths.arrays import Floats, Ints
 from labeling.maths.items import Items
+from learning.maths.planning.blind import blind_evidence
 from learning.maths.planning.packing import Packer
-from learning.maths.planning.questions import covered, pairs_in, worth
-from learning.maths.planning.spot_checks import spot_checks
+from learning.maths.planning.questions import WORTH_ASKING, Questions, covered, worth
+from learning.maths.planning.spot_checks import spot_checks, strangers
 from learning.maths.scorer import Evidence
 
 ROUND_SHARE = 0.5
-"""A round shows at most this many items for each item of the project."""
+"""A round, with what is still pending, shows about this share of the number of items."""
 LEAST_HITS, MOST_HITS = 4, 5_000
-QUESTIONS_PER_PLACE = 10
-WORTH_ASKING = 0.02
+QUESTIONS_PER_PLACE = 5
+"""How many of the best questions are considered for each place in a round's HITs."""
 CHECKED_SHARE = 0.05
-TESTING_HITS = 20
-FULL = lambda h, n: n
+TRIAL_HITS = 20
+"""Until this many answers are in (fewer in a small project), the model is on trial: its estimates stop nothing."""
 
 
 @dataclass(frozen=True)
@@ -71,33 +72,57 @@ def plan_round(
     """
     if hit_size < 2:
         raise InputError(f"A HIT needs at least 2 items, not {hit_size}.")
+    evidence = evidence if len(evidence.pairs) else blind_evidence(items, seed)
+    constraints = (constraints or Constraints()).within_blocks(items.block_codes, votes.pairs, evidence.pairs)
     partition = fit_votes(votes, evidence, constraints).partition
-    doubts = find_doubts(partition, seed + len(votes))
-    quality, errors = doubts.estimated_f1(partition.labels), float(doubts.wrong_pairs.sum())
+    labels, given = partition.labels, int(votes.answers_per_worker.sum())
+    doubts = find_doubts(partition, seed + given)
+    quality = doubts.estimated_f1(labels)
+    trial = min(TRIAL_HITS, ceil(len(items) / hit_size)) - given - len(set_aside)
 
     def result(hits: list[Ints], *notes: str) -> Round:
         done = not hits and not len(pending)
-        return Round(hits, np.ones(len(hits), int), done, quality, errors, partition.labels, notes)
+        return Round(hits, np.ones(len(hits), int), done, quality, doubts.expected_errors(labels), labels, notes)
 
     if budget is not None and budget <= 0:
         return result([], "The budget is spent.")
-    given = int(votes.answers_per_worker.sum())
-    untested = max(0, min(TESTING_HITS, ceil(len(items) / hit_size)) - given)
-    if target_quality is not None and quality >= target_quality and not untested:
+    if target_quality is not None and quality >= target_quality and trial <= 0:
         return result([], "The estimated quality has reached the target.")
-    value = worth(doubts, votes, workers_per_hit=workers_per_hit, crowd_size=crowd_size)
-    value[covered(doubts, partition.labels, pairs_in([*pending, *set_aside]))] = 0
-    room = max(least_hits, min(round(ROUND_SHARE * len(items) / hit_size), MOST_HITS))
-    room = room if budget is None else min(room, budget)
 
-    places = min(room * hit_size, 2 * np.count_nonzero(value > WORTH_ASKING))
-    places = max(int(CHECKED_SHARE * places), min(room, untested - len(pending)) * hit_size // 2)
-    checks = spot_checks(doubts, (value > 0) & (value <= WORTH_ASKING), places // 2, seed + given)
-    rows = np.flatnonzero(value > WORTH_ASKING / 10)
-    rows = rows[np.argsort(-value[rows], kind="stable")[: room * hit_size * QUESTIONS_PER_PLACE]]
-    # A check must compete with the round's other questions to get a place.
-    value[checks] = max(2 * WORTH_ASKING, value[rows[: room * hit_size // 4]].min(initial=1))
-    rows = np.union1d(rows, checks)
-    packer = Packer(doubts.one[rows], doubts.other[rows], value[rows], items.block_codes)
-    hits = [hit for hit, gain in islice(packer.hits(hit_size), room) if gain > WORTH_ASKING * FULL(hit, hit_size) / 2]
+    room = max(least_hits, min(round(ROUND_SHARE * len(items) / hit_size), MOST_HITS) - len(pending))
+    room = room if budget is None else min(room, budget)
+    trial = max(0, min(room, trial - len(pending)))
+    crowd_size = max(1, crowd_size or int(np.count_nonzero(votes.answers_per_worker)))
+    value = worth(doubts, votes, workers_per_hit=workers_per_hit, crowd_size=crowd_size)
+    value[covered(doubts, labels, [*pending, *set_aside])] = 0
+    questions = _chosen(doubts, value, room * hit_size, trial * hit_size, seed + given)
+    if trial:
+        questions = _with_strangers(questions, items, votes, [*pending, *set_aside], trial * hit_size, seed)
+    packed = islice(Packer(questions, items.block_codes).hits(hit_size), room)
+    hits = [hit for number, (hit, gain) in enumerate(packed) if number < trial or gain > WORTH_ASKING * hit_size / 2]
     return result(hits) if hits else result([], "No question is left that is worth an answer.")
+
+
+def _chosen(doubts: Doubts, value: Floats, places: int, trial_places: int, seed: int) -> Questions:
+    """The questions that compete for a round's places: the most valuable, and some spot checks."""
+    rows = np.flatnonzero(value > WORTH_ASKING / 10)
+    rows = rows[np.argsort(-value[rows], kind="stable")[: places * QUESTIONS_PER_PLACE]]
+    asking = min(places // 2, np.count_nonzero(value > WORTH_ASKING))
+    count = max(int(CHECKED_SHARE * asking), trial_places // 4)
+    checks = spot_checks(doubts, (value > 0) & (value <= WORTH_ASKING), count, seed)
+    # A check is worth little by the model's own account, so it is given the worth of a middling question.
+    raised = value.copy()
+    raised[checks] = max(2 * WORTH_ASKING, value[rows[: places // 4]].min(initial=0.5))
+    rows = np.union1d(rows, checks)
+    return Questions(doubts.one[rows], doubts.other[rows], raised[rows])
+
+
+def _with_strangers(
+    questions: Questions, items: Items, votes: Votes, out: Sequence[Ints], count: int, seed: int
+) -> Questions:
+    """With pairs of unseen items added at so low a worth that they only fill places that would stay empty."""
+    shown = np.zeros(len(items), bool)
+    shown[np.concatenate([votes.pairs.left, votes.pairs.right, votes.unsure, *out])] = True
+    one, other = strangers(items.block_codes, shown, count, seed)
+    added = Questions(one, other, np.full(len(one), WORTH_ASKING / 100))
+    return Questions(*map(np.append, questions, added))
