@@ -1,7 +1,7 @@
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from crowdlink.server import health
+from crowdlink.server import health, metrics
 
 urlpatterns = [
     path("w/", include("labeling.worker.urls")),
@@ -10,4 +10,6 @@ urlpatterns = [
     path("reconcile/", include("crowdlink.integrations.urls")),
     path("api/", include("crowdlink.api.urls")),
     path("healthz", health.alive),
+    path("readyz", health.ready),
+    path("metrics", metrics.metrics),
 ]

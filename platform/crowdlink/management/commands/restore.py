@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from crowdlink.server.backups import restore
+from labeling.errors import InputError
+
+
+class Command(BaseCommand):
+    help = "Fill an empty database, SQLite or PostgreSQL, from a file that `backup` wrote."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        try:
+            restore(file)
+        except (InputError, OSError) as error:
+            raise CommandError(error) from error
+        self.stdout.write(f"Restored {file}. Start the server with the secret key that it had then.")
