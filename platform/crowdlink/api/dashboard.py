@@ -6,7 +6,7 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 from aggregation.results import latest_run
 from crowdlink.api.calls import CallRequest, project_call
 from crowdlink.api.projects import ProgressSerializer
-from crowdlink.pipeline.outlook import outlook_of, quality_by_answers
+from crowdlink.pipeline.outlook import Outlook, outlook_of, quality_by_answers
 from crowdlink.pipeline.status import progress_of
 from labeling import dashboard
 from labeling.jobs.recovery import job_workers_alive
@@ -26,9 +26,12 @@ class PaceSerializer(DataclassSerializer):
 
 class LeftSerializer(s.Serializer):
     answers = s.IntegerField(source="answers_left")
-    seconds = s.FloatField(source="time_left.total_seconds", allow_null=True, help_text="At the present pace.")
+    seconds = s.SerializerMethodField(help_text="At the present pace.")
     budget = s.IntegerField(source="budget_left", allow_null=True)
     cents = s.IntegerField(source="cents_left")
+
+    def get_seconds(self, outlook: Outlook) -> float | None:
+        return None if outlook.time_left is None else outlook.time_left.total_seconds()
 
 
 class AnswersAtSerializer(s.Serializer):

@@ -33,7 +33,7 @@ def list_items(request: CallRequest, project: Project, limit: int, cursor: int |
 def ids_of(project: Project, groups: Iterable[Iterable[int]]) -> dict[int, str]:
     """The id for each number in these groups, with one query."""
     numbers = {number for group in groups for number in group}
-    return dict(Item.visible(project).filter(number__in=numbers).values_list("number", "external_id"))
+    return dict(Item.numbered(project, numbers).values_list("number", "external_id"))
 
 
 def numbers_of(project: Project, groups: list[list[str]], query: str = "") -> list[list[int]]:

@@ -89,7 +89,7 @@ def get_entity(request: CallRequest, project: Project, key: str) -> Json:
     votes = members_to_review(entity)
     members = [
         {"item": item, **dict(zip(("votes_for", "votes_against"), votes[item.number] or (None, None), strict=True))}
-        for item in Item.visible(project).filter(number__in=votes).order_by("number")
+        for item in Item.numbered(project, votes).order_by("number")
     ]
     return described_entities(project, [entity], MOST_ITEMS)[0] | {"members": members}
 

@@ -128,7 +128,7 @@ def _described(project: Project, decisions: Sequence[Decision]) -> list[Json]:
     shown = {decision.pk: _first_items(decision.groups) for decision in decisions}
     ids = ids_of(project, (group for groups in shown.values() for group in groups))
     firsts = [decision.groups[0][0] for decision in decisions if decision.action == review.Action.RANK]
-    queries = dict(Item.visible(project).filter(number__in=firsts).values_list("number", "block"))
+    queries = dict(Item.numbered(project, firsts).values_list("number", "block"))
     return [
         {
             "id": decision.pk,

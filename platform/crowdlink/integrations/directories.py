@@ -94,7 +94,7 @@ class Entities:
         current, wanted = self._current(), set(ids)
         stored = current.stored.filter(key__in=wanted).only("key", "items", "name")
         entities: list[Entity] = [*stored, *(entity for entity in current.fresh if entity.key in wanted)]
-        canonical = Item.visible(self.project).filter(number__in=[entity.items[0] for entity in entities])
+        canonical = Item.numbered(self.project, [entity.items[0] for entity in entities])
         rows = dict(canonical.values_list("number", "data"))
         return {entity.key: self._listing(entity, rows.get(entity.items[0], {})) for entity in entities}
 
