@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                 ('qualification_hits', models.PositiveSmallIntegerField(default=0, editable=False)),
                 ('gold_hits', models.PositiveSmallIntegerField(default=0, editable=False)),
                 ('gold_every', models.PositiveSmallIntegerField(default=10, help_text="Among a worker's first nine HITs it is at least one in three.", validators=[django.core.validators.MinValueValidator(2), django.core.validators.MaxValueValidator(1000)], verbose_name='one gold HIT in every')),
-                ('pass_mark', models.FloatField(default=0.7, help_text='For the qualification test. Guessing scores 0.5, and a perfect test 1.', validators=[django.core.validators.MinValueValidator(0.5), django.core.validators.MaxValueValidator(1)])),
+                ('pass_mark', models.FloatField(default=0.6, help_text='For the qualification test. Guessing scores 0.5, and a perfect test 1.', validators=[django.core.validators.MinValueValidator(0.5), django.core.validators.MaxValueValidator(1)])),
                 ('auto_pause', models.BooleanField(default=True, help_text='When off, they are only flagged.', verbose_name='pause bad workers automatically')),
                 ('rate', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=6, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000)], verbose_name='pay per HIT')),
                 ('currency', models.CharField(default='USD', max_length=3, validators=[django.core.validators.RegexValidator('^[A-Z]{3}\\Z', 'Give a code of three capitals, such as USD or GBP.')])),
