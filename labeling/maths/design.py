@@ -3,8 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
 
 from labeling.errors import InputError
 from labeling.maths.arrays import Ints
@@ -96,6 +94,10 @@ def _even_out(hits: Ints, n_items: int) -> None:
 
 def _connect(hits: Ints, n_items: int) -> None:
     """Chain separate groups of HITs: each hands the next one an item that it can spare."""
+    # Imported here because the web process needs only `hit_count`, and scipy is slow to load.
+    from scipy import sparse
+    from scipy.sparse import csgraph
+
     nodes = n_items + len(hits)
     owner = n_items + np.arange(hits.size) // hits.shape[1]
     graph = sparse.csr_array((np.ones(hits.size), (owner, hits.ravel())), shape=(nodes, nodes))

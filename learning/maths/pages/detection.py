@@ -20,12 +20,13 @@ def is_pages(items: Items) -> bool:
     if not len(items) or not items.content.width:
         return False
     sample = items.content.gather_every(len(items) // 1000 + 1)
-    words = max(sample.select(pl.all().str.count_matches(r"\S+").median()).row(0))
-    # Some scripts are written without spaces.
-    letters = max(sample.select(pl.all().str.len_bytes().median()).row(0))
-    words = max(words, letters / 10)
-    if words < SNIPPET_WORDS or words >= ARTICLE_WORDS:
-        return words >= ARTICLE_WORDS
+    # Counted in bytes too, as some scripts are written without spaces.
+    lengths = pl.all().str.count_matches(r"\S+"), pl.all().str.len_bytes() // 10
+    words = np.hstack([sample.select(length).to_numpy() for length in lengths]).max(axis=1)
+    if np.mean(words >= ARTICLE_WORDS) > 1 / 3:
+        return True
+    if np.median(words) < SNIPPET_WORDS:
+        return False
     has_address = max(sample.select(pl.all().str.contains(ADDRESS).mean()).row(0)) > 0.5
     fields = sum(column.n_unique() > 1 and column.str.contains(r"\p{L}").any() for column in sample)
     if fields > (5 if has_address else 2):
