@@ -75,7 +75,7 @@ def _stored_holding(run: Run, numbers: Collection[int]) -> list[Entity]:
     """No index leads from an item to its entity, but the table of entities is quick to filter."""
     if not numbers:
         return []
-    ids = Item.visible(run.project).filter(number__in=numbers).values_list("external_id", flat=True)
+    ids = Item.numbered(run.project, numbers).values_list("external_id", flat=True)
     keys = result_table(run, "entities").filter(pl.col("id").is_in(list(ids)))["entity"]
     return list(run.entities.filter(key__in=keys.cast(pl.String).unique().to_list()).order_by("pk"))
 

@@ -58,7 +58,7 @@ def decided_rankings(project: Project) -> dict[str, list[int]]:
     orders = standing(project).filter(action=Action.RANK).reverse().values_list("groups", flat=True)
     # The lowest number names the query, since a decision holds all of its candidates.
     latest = {min(order): order for (order,) in orders}
-    queries = Item.visible(project).filter(number__in=latest).values_list("number", "block")
+    queries = Item.numbered(project, latest).values_list("number", "block")
     return {query: latest[number] for number, query in queries}
 
 
@@ -83,7 +83,7 @@ def _check_items(project: Project, action: str, numbers: list[int]) -> None:
         raise InputError("An item is named twice.")
     if not all(0 <= number < project.item_count for number in numbers):
         raise InputError("The decision names an item that the project does not have.")
-    blocks = set(Item.visible(project).filter(number__in=numbers).values_list("block", flat=True))
+    blocks = set(Item.numbered(project, numbers).values_list("block", flat=True))
     if len(blocks) > 1:
         one = "query" if project.is_ranking else "block"
         raise InputError(f"A decision is about the items of one {one}, and these are of {len(blocks)}.")

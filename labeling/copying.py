@@ -50,7 +50,9 @@ def copy_items(attempt: Attempt) -> None:
 
 def _item_rows(source: Project, copy: Project) -> Iterator[list[tuple[object, ...]]]:
     for start in range(0, source.item_count, BATCH_ROWS):
-        items = Item.visible(source).filter(number__gte=start, number__lt=start + BATCH_ROWS)
+        items = Item.objects.filter(
+            project=source, number__range=(start, min(start + BATCH_ROWS, source.item_count) - 1)
+        )
         yield [
             (copy.pk, *row) for row in items.values_list("number", "external_id", "block", Cast("data", TextField()))
         ]

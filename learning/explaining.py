@@ -11,7 +11,7 @@ from learning.trained import loaded_model, trained_model
 
 def reasons_for(project: Project, numbers: list[int]) -> dict[int, list[tuple[str, float]]]:
     """For each item but the first, what speaks for (above zero) and against its matching the first."""
-    rows = list(Item.visible(project).filter(number__in=numbers).order_by("number"))
+    rows = list(Item.numbered(project, numbers).order_by("number"))
     if len(rows) < len(numbers) or len(rows) < 2:
         return {}
     roles = roles_of(project)

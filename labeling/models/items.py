@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 
 from labeling.models.projects import Project
@@ -24,3 +26,8 @@ class Item(models.Model):
     def visible(cls, project: Project) -> "models.QuerySet[Item]":
         """The project's items, without those of an import that is still being staged."""
         return cls.objects.filter(project=project, number__lt=project.item_count)
+
+    @classmethod
+    def numbered(cls, project: Project, numbers: Iterable[int]) -> "models.QuerySet[Item]":
+        """Those of the visible items. Given `visible`'s range as well, SQLite would walk it instead of seeking."""
+        return cls.objects.filter(project=project, number__in={n for n in numbers if n < project.item_count})

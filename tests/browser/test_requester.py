@@ -14,7 +14,12 @@ from tests.pipeline.world import label, launched, people
 
 pytestmark = pytest.mark.browser
 
-SHOPS = "Ref,name,phone,notes\na,Café Nero,111,private\nb,Cafe Nero Ltd,111,private\nc,Bob's Bikes,222,private\nd,Tea Hut,333,private\n"
+SHOPS = """Ref,name,phone,notes
+a,Café Nero,111,private
+b,Cafe Nero Ltd,111,private
+c,Bob's Bikes,222,private
+d,Tea Hut,333,private
+"""
 
 
 def log_in(page, server, user, path="/admin/"):

@@ -62,7 +62,7 @@ def reasons(request: PageRequest, project: Project) -> HttpResponse:
         found = {} if project.is_ranking else reasons_for(project, numbers)
     except ConflictError:
         found = {}
-    ids = dict(Item.visible(project).filter(number__in=numbers).values_list("number", "external_id"))
+    ids = dict(Item.numbered(project, numbers).values_list("number", "external_id"))
     rows = [(ids[number], found[number]) for number in numbers if found.get(number)]
     return TemplateResponse(request, "admin/review/reasons.html", {"first": ids.get(numbers[0]), "rows": rows})
 

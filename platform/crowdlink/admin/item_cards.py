@@ -21,7 +21,7 @@ class ItemCard:
 
 
 def items_by_number(project: Project, numbers: Collection[int]) -> dict[int, Item]:
-    return {item.number: item for item in Item.visible(project).filter(number__in=set(numbers))}
+    return {item.number: item for item in Item.numbered(project, numbers)}
 
 
 def item_cards(project: Project, numbers: list[int]) -> list[ItemCard]:

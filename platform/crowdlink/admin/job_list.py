@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Max
 from django.utils import timezone
 
 from labeling.jobs.recovery import NO_WORKER, job_workers_alive, waiting_reason
@@ -21,12 +20,16 @@ LABELS = {
     "copy-items": "Copying the items",
     "fetch-pages": "Fetching pages",
     "launch": "Making the HITs",
-    "plan": "Planning the next HITs",
+    "make-checks": "Making HITs with known answers",
     "run": "Working out the results",
 }
-LOOKED_AT = 30
-# An import that went well is mentioned for this long.
-NEWS = timedelta(minutes=2)
+# These come and go by themselves, and are news only when they go wrong.
+ROUTINE = {
+    "plan": "Planning the next HITs",
+    "screen": "Checking the workers",
+}
+# How long an import that has ended is mentioned.
+GOOD_NEWS, BAD_NEWS = timedelta(minutes=2), timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class JobLine:
 
     @property
     def label(self) -> str:
-        return LABELS.get(self.job.kind) or self.job.kind.replace("-", " ").capitalize()
+        return (LABELS | ROUTINE).get(self.job.kind) or self.job.kind.replace("-", " ").capitalize()
 
 
 @dataclass(frozen=True)
@@ -45,32 +48,34 @@ class Notices:
     lines: list[JobLine]
 
 
-def latest_jobs(project: Project, count: int = 10) -> list[JobLine]:
-    """Of a string of like jobs that went well, such as the planner's rounds, only the last."""
-    alike = groupby(_newest(project)[:LOOKED_AT], lambda job: job.kind if job.state == Job.State.DONE else job.pk)
-    jobs = [next(string) for _, string in alike]
-    return [JobLine(job, waiting_reason(job)) for job in jobs[:count]]
+def latest_jobs(project: Project) -> list[JobLine]:
+    """The latest of each kind, newest first."""
+    return [JobLine(job, waiting_reason(job)) for job in _latest_by_kind(project)]
 
 
 def job_notices(project: Project, *, with_imports: bool = False) -> Notices:
-    """The latest job of each kind, if it is under way or has failed, or `with_imports` has just imported a file."""
-    latest: dict[str, Job] = {}
-    for job in _newest(project).filter(kind__in=LABELS)[:LOOKED_AT]:
-        # Items come by either of two jobs, and one that succeeds mends the other's failure.
-        latest.setdefault("import-items" if job.kind == "import-queries" else job.kind, job)
-    jobs = (job for job in reversed(latest.values()) if with_imports or job.state != Job.State.DONE)
-    lines = [JobLine(job, waiting_reason(job)) for job in jobs if _worth_telling(job)]
+    """The jobs that are under way or have failed, and `with_imports` those that have just imported a file."""
+    jobs = [job for job in _latest_by_kind(project) if _worth_telling(job, with_imports)]
+    lines = [JobLine(job, waiting_reason(job)) for job in reversed(jobs)]
     told = any(line.waiting == NO_WORKER for line in lines)
     needs_jobs = project.state in (Project.State.OPEN, Project.State.PAUSED)
     return Notices(NO_WORKER if needs_jobs and not told and not job_workers_alive() else "", lines)
 
 
-def _newest(project: Project) -> QuerySet[Job]:
-    return project.jobs.exclude(kind="shard").defer("params").order_by("-pk")
+def _latest_by_kind(project: Project) -> list[Job]:
+    last = project.jobs.exclude(kind="shard").values("kind").annotate(last=Max("pk")).values("last")
+    latest: dict[str, Job] = {}
+    for job in Job.objects.filter(pk__in=last).defer("params").order_by("-pk"):
+        # Items come by either of two jobs, and one that succeeds mends the other's failure.
+        latest.setdefault("import-items" if job.kind == "import-queries" else job.kind, job)
+    return list(latest.values())
 
 
-def _worth_telling(job: Job) -> bool:
+def _worth_telling(job: Job, with_imports: bool) -> bool:
+    age = timezone.now() - (job.finished_at or job.created_at)
     if job.state == Job.State.DONE:
-        return "rows" in job.result and (job.finished_at or job.created_at) > timezone.now() - NEWS
-    # Planning comes and goes every few seconds, and is news only when it goes wrong.
-    return job.kind != "plan" or bool(job.error)
+        return with_imports and age < GOOD_NEWS and "rows" in job.result
+    if job.state == Job.State.FAILED and job.kind.startswith("import-"):
+        # A refused file changed nothing, so it is not held against the project for ever.
+        return age < BAD_NEWS
+    return job.kind in LABELS or (job.kind in ROUTINE and bool(job.error))

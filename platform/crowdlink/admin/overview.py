@@ -56,7 +56,7 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
         crowd=crowd_of(project),
         run=latest_run(project),
         notices=job_notices(project, with_imports=project.state != Project.State.FINISHED),
-        **_cost(project),
+        **(_cost(project) if project.state == Project.State.DRAFT else {"launched": True}),
     )
 
 

@@ -10,14 +10,15 @@ from django.shortcuts import get_object_or_404
 
 from aggregation import queues, review
 from aggregation.browsing import CurrentEntities
+from aggregation.merging import merge_entities
 from aggregation.models import Run
-from aggregation.results import latest_run, required_run
+from aggregation.results import latest_run
 from crowdlink.admin import cases
 from crowdlink.admin.item_cards import items_by_number, short_name
 from crowdlink.admin.pages import PageRequest, back, project_page, render_page, to_page
 from crowdlink.admin.paging import page_of, whole_number
 from labeling.access import Role
-from labeling.errors import ConflictError, InputError
+from labeling.errors import InputError
 from labeling.models import Project
 
 CASES: dict[str, Any] = {"entities": cases.entity_case, "pairs": cases.pair_case, "rankings": cases.ranking_case}
@@ -61,17 +62,9 @@ def decide(request: PageRequest, project: Project) -> HttpResponse:
 
 @project_page("review/merge/", "merge", read=None, change=Role.REVIEWER)
 def merge(request: PageRequest, project: Project) -> HttpResponse:
-    keys = [key for key in dict.fromkeys(request.POST.getlist("entity")) if key.isprintable()]
-    if len(keys) < 2:
-        raise InputError("Tick at least two entities to merge.")
-    current, numbers = CurrentEntities(required_run(project)), []
-    for key in keys:
-        if (entity := current.get(key)) is None:
-            raise ConflictError("The results have changed since you opened the page. Choose the entities again.")
-        numbers += entity.items
-    review.decide(project, request.user, review.Action.MERGE, [numbers])
+    decision = merge_entities(project, request.user, request.POST.getlist("entity"))
     messages.success(request, DONE["merge"])
-    return to_page("entity", project, numbers[0])
+    return to_page("entity", project, decision.groups[0][0])
 
 
 @project_page("review/history/", "history", change=None)

@@ -102,5 +102,5 @@ def _sources(project: Project) -> list[str]:
     if not columns:
         return []
     numbers = [*range(0, last, last // SAMPLED_FOR_SOURCES + 1), last]
-    rows = Item.visible(project).filter(number__in=numbers).values_list("data", flat=True)
+    rows = Item.numbered(project, numbers).values_list("data", flat=True)
     return sorted(({row.get(columns[0], "").strip() for row in rows} - {""}) | set(project.duplicate_free_sources))

@@ -100,7 +100,9 @@ def _preview(project: Project, staged: StoredFile, options: dict[str, Any], role
 
 
 def _chosen(request: PageRequest, prefix: str) -> dict[str, str]:
-    given = ((name, str(value).strip()) for name, value in request.POST.items() if name.startswith(prefix))
+    given = (
+        (name, str(value).replace("\0", "").strip()) for name, value in request.POST.items() if name.startswith(prefix)
+    )
     return {name.removeprefix(prefix): value for name, value in given if value}
 
 

@@ -67,7 +67,11 @@ def addresses(project, rows_from=None):
         "decision_id": source.decisions.first().pk,
         "member_id": source.memberships.last().pk,
         "upload_id": stage_upload(source, f"id,{MARK[:10]}>\n1,{MARK[:10]}>\n".encode(), MARK).pk,
-        "number": 0, "version": 1, "method": "auto", "name": "items", "format": "csv",
+        "number": 0,
+        "version": 1,
+        "method": "auto",
+        "name": "items",
+        "format": "csv",
     }
     queries = {"check_upload": "?what=items", "reasons": "?items=0,1", "entity": "?q=name"}
     return {
@@ -106,7 +110,7 @@ def test_every_page_of_a_project_as_every_role(kind):
                     assert not (wrote and method == "get"), where
                     if status == 200 and "text/html" in response["Content-Type"]:
                         assert LexborHTMLParser(body).css_first("zz-secret") is None, where
-                        assert role == "owner" or project.key not in body or name == "preview", where
+                        assert role == "owner" or project.key not in body, where
                         shown |= {name} if "zz-secret" in body else set()
                     continue
                 assert status in {"nobody": [302], "outsider": [404]}.get(role, [403, 405]), where
