@@ -1,6 +1,6 @@
 """A lease's time: renewing it, and ending it without an answer."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -24,7 +24,8 @@ def lease_length() -> timedelta:
 
 
 def leases_of(project: Project) -> QuerySet[Assignment]:
-    return project.assignments.filter(status=Status.LEASED)
+    # The bound holds for every lease. Without it SQLite walks all the project's answers, not the index of leases.
+    return project.assignments.filter(status=Status.LEASED, expires_at__gt=datetime(2000, 1, 1, tzinfo=UTC))
 
 
 def held_by(worker: Worker) -> Assignment | None:

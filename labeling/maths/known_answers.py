@@ -37,18 +37,19 @@ def cases_from_pairs(same: Iterable[Pair], different: Iterable[Pair]) -> Iterato
 
 
 def compose(case: Groups, texts: Mapping[int, str], size: int, rng: random.Random) -> Groups:
-    """Up to `size` items: some of the case's first entity, and look-alikes from its others.
+    """Up to `size` items: some of the case's first entity, and of others that look like it.
 
-    A match catches those who never group, and a look-alike those who group everything.
+    A match catches those who never group, and a look-alike those who group everything. Look-alikes bring their
+    own matches, or the score would hang on a single pair.
     """
     most_of_one = max(2, size // 3) if size > 2 else rng.choice([1, 2])
     first = rng.sample(case[0], min(len(case[0]), most_of_one))
-    entity_of = {item: entity for entity, members in enumerate(case[1:]) for item in members}
-    others: dict[int, list[int]] = defaultdict(list)
-    spare = [item for members in case[1:] for item in rng.sample(members, min(len(members), most_of_one))]
-    for item in look_alikes(first[0], spare, texts, size - len(first), rng):
-        others[entity_of[item]].append(item)
-    return sorted(sorted(group) for group in (first, *others.values()))
+    rivals, truth, room = {members[0]: members for members in case[1:]}, [first], size - len(first)
+    for rival in look_alikes(first[0], list(rivals), texts, room, rng):
+        if room:
+            truth.append(rng.sample(rivals[rival], min(len(rivals[rival]), most_of_one, room)))
+            room -= len(truth[-1])
+    return sorted(map(sorted, truth))
 
 
 def look_alikes(item: int, among: Sequence[int], texts: Mapping[int, str], count: int, rng: random.Random) -> list[int]:

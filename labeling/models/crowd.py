@@ -72,7 +72,7 @@ class CrowdSettings(models.Model):
         help_text="Among a worker's first nine HITs it is at least one in three.",
     )
     pass_mark = models.FloatField(
-        default=0.7,
+        default=0.6,
         validators=between(0.5, 1),
         help_text="For the qualification test. Guessing scores 0.5, and a perfect test 1.",
     )

@@ -32,6 +32,6 @@ def reported_items(project: Project, limit: int = 50) -> list[ReportedItem]:
     """Those with the most reports first."""
     counts = project.item_reports.values("item").annotate(workers=Count("pk"), latest=Max("pk"))
     rows = list(counts.order_by("-workers", "item").values_list("item", "workers", "latest")[:limit])
-    items = {item.number: item for item in Item.visible(project).filter(number__in=[row[0] for row in rows])}
+    items = {item.number: item for item in Item.numbered(project, [row[0] for row in rows])}
     latest = ItemReport.objects.in_bulk([row[2] for row in rows])
     return [ReportedItem(items[number], workers, latest[pk].reason) for number, workers, pk in rows]

@@ -89,7 +89,7 @@ def test_whoever_fails_the_test_gets_no_work_until_the_requester_lets_them(make,
 
     assert purposes(work(good, hits=3)) == ["qualification", "qualification", "work"]
     assert purposes(work(bad, respond)) == ["qualification"] * 2
-    assert bad.pause_reason == f"Failed the qualification test: scored {score:.2f}, and the pass mark is 0.70."
+    assert bad.pause_reason == f"Failed the qualification test: scored {score:.2f}, and the pass mark is 0.60."
 
     reinstate(bad)
     assert ask(bad).hit.purpose == "work"

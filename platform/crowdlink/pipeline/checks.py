@@ -124,7 +124,7 @@ def _filler(project: Project, keys: pl.DataFrame, known: list[int], size: int, r
 
 def _texts(project: Project, numbers: list[int]) -> dict[int, str]:
     columns = project.columns_with("shown")
-    rows = Item.visible(project).filter(number__in=numbers).values_list("number", "data")
+    rows = Item.numbered(project, numbers).values_list("number", "data")
     return {
         number: " ".join(data.get(name) or "" for name in columns)[:SEARCHED_CHARACTERS].lower()
         for number, data in rows
