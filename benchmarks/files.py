@@ -10,11 +10,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import django
 import numpy as np
 
+from benchmarks.files_potato import potato_rows
 from benchmarks.output import print_table, timed
 from benchmarks.people import people
 from labeling.tables.writers import FORMATS, write_table
@@ -26,13 +28,17 @@ WORKERS = 5
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=50_000)
+    parser.add_argument("--potato", metavar="PYTHON", help="the interpreter of an environment that has Potato")
     parser.add_argument("--step", nargs=3, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.step:
         print(json.dumps(_measure(*options.step)))
         return
+    peer = potato_rows(options.potato, options.size, HIT_SIZE, WORKERS) if options.potato else ()
     header = ["Step", "Format", "Count", "CPU s", "Memory added, MB"]
-    print_table(f"An answer groups {HIT_SIZE} items, so it is {HIT_SIZE} rows.", header, _rows(options.size))
+    print_table(
+        f"An answer groups {HIT_SIZE} items, so it is {HIT_SIZE} rows.", header, chain(_rows(options.size), peer)
+    )
 
 
 def _rows(size: int) -> Iterator[list[object]]:

@@ -22,7 +22,7 @@ RANKINGS = pl.Schema(
     | {"query_text": TEXT, "candidate_text": TEXT}
 )
 # JSON and times come as text, which polars decodes many times faster than Django would.
-FIELDS = {
+FIELDS: dict[str, str | Cast] = {
     "pk": "pk",
     "worker": "worker__name",
     "simulated": "worker__simulated",

@@ -56,7 +56,7 @@ def only_known(table: Table, known: pl.DataFrame) -> Table:
 
 
 def _own_keys(table: Table) -> pl.DataFrame:
-    columns = {}
+    columns: dict[str, pl.Series] = {}
     for side in SIDES:
         has_ids = table.has(f"{side}_id")
         text = table.keys(side if table.has(side) or not has_ids else f"{side}_id")

@@ -20,7 +20,7 @@ def escape(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def unescape(frame: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col(pl.String)
+    text = pl.col([column.name for column in frame if column.str.starts_with("'").any()])
     return frame.with_columns(pl.when(_starts_formula(text, "'+")).then(text.str.slice(1)).otherwise(text))
 
 

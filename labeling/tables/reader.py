@@ -83,12 +83,19 @@ def read_batches(source: Source) -> Generator[Table, None, None]:
 def _tidied(table: Table) -> Table:
     if not len(table):
         return table
-    longest = table.cells.select(pl.max_horizontal(pl.all().str.len_chars())).to_series()
-    if (too_long := longest > limits.CELL_CHARACTERS).any():
-        raise limits.cell_too_long(table.rows.filter(too_long)[0])
+    # Bytes are counted at no cost, and characters only if it could matter.
+    if max(table.cells.select(pl.all().str.len_bytes().max()).row(0)) > limits.CELL_CHARACTERS:
+        longest = table.cells.select(pl.max_horizontal(pl.all().str.len_chars())).to_series()
+        if (too_long := longest > limits.CELL_CHARACTERS).any():
+            raise limits.cell_too_long(table.rows.filter(too_long)[0])
     # PostgreSQL cannot store the NUL character, and nobody types one.
-    table = replace(table, cells=table.cells.select(pl.all().str.replace_all("\0", "", literal=True)))
-    return table.filter(table.cells.select(pl.any_horizontal(pl.all().str.contains(r"\S"))).to_series())
+    if with_nul := [column.name for column in table.cells if "\0" in column.str.join().item()]:
+        table = replace(table, cells=table.cells.with_columns(pl.col(with_nul).str.replace_all("\0", "", literal=True)))
+    blank = pl.repeat(True, len(table), eager=True)
+    for column in table.cells:
+        if not (blank := blank & (column.str.strip_chars() == "")).any():
+            break
+    return table.filter(~blank)
 
 
 def _raw_batches(source: Source) -> Iterator[Table]:

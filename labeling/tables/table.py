@@ -38,7 +38,7 @@ class Table:
     def joined(cls, batches: Iterable["Table"]) -> "Table":
         parts = list(batches)
         return cls(
-            pl.concat([part.cells for part in parts], how="diagonal").fill_null("").rechunk(),
+            pl.concat([part.cells for part in parts], how="diagonal").fill_null(""),
             pl.concat([part.rows for part in parts]),
             tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         )
@@ -75,7 +75,10 @@ class Table:
         return column
 
     def trimmed(self, name: str) -> pl.Series:
-        return self.cells[self.require(name)].str.strip_chars().alias(name)
+        column = self.cells[self.require(name)].alias(name)
+        # Most columns have nothing to trim, and a long one is then not copied.
+        untrimmed = any((part.str.strip_chars() != part).any() for part in column.get_chunks())
+        return column.str.strip_chars() if untrimmed else column
 
     def keys(self, name: str) -> pl.Series:
         """A column of ids or names to join on, so never blank."""

@@ -55,8 +55,8 @@ def read_parquet(stream: IO[bytes]) -> Iterator[Table]:
             done = size = 0
             for frame in scan.collect_batches(chunk_size=limits.BATCH_ROWS):
                 table = frame_table(frame, done + 1)
-                size += sum(column.str.len_bytes().cast(pl.Int64).sum() for column in table.cells)
-                limits.check_unpacked(int(size))
+                size += sum(int(column.str.len_bytes().cast(pl.Int64).sum()) for column in table.cells)
+                limits.check_unpacked(size)
                 yield table
                 done += len(table)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException):

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes, item_ids_of
 from aggregation.maths.rankings import aggregate_rankings, aggregate_ratings
 from crowdlink.analysis.inputs import Columns, about, bare_items, check_seed, item_table, own_tables, roles_in
 from crowdlink.analysis.results import FrameKind, Results, counted
-from crowdlink.analysis.tables import entity_table, pair_table, ranking_table, worker_table
+from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, ranking_table, worker_table
 from labeling.errors import InputError
-from labeling.maths.arrays import Progress, no_progress
+from labeling.maths.arrays import Bools, Progress, no_progress
+from labeling.maths.items import Items
 from labeling.tables.answers import Answers, answer_layout, read_answers
 from labeling.tables.candidates import read_candidates
 from labeling.tables.items import ItemTable
@@ -44,15 +45,19 @@ def aggregate(
         raise InputError("Options about columns and sources describe the items. Give the items too.")
     progress(0, "Reading")
     given, table = read_inputs(answers, items, mapping, columns)
+    notes = [*given.notes, *(table.notes if table else ())]
     progress(0.1, "Aggregating")
     if given.layout == "rankings":
         results = _rankings(given, method, seed)
     elif given.layout == "ratings":
         results = _ratings(given, method, seed)
     else:
-        results = _entities(given, table, method, duplicate_free, seed, progress)
-    notes = dict.fromkeys((*given.notes, *(table.notes if table else ()), *results.notes))
-    return replace(results, notes=tuple(notes), kind=FrameKind.of(answers, items, id_column=columns.get("id_column")))
+        voting = _Voting.of(given, table)
+        # As text, the votes take more memory than all the work on them that follows.
+        del given
+        results = _entities(voting, table, method, duplicate_free, seed, progress)
+    kind = FrameKind.of(answers, items, id_column=columns.get("id_column"))
+    return replace(results, notes=tuple(dict.fromkeys([*notes, *results.notes])), kind=kind)
 
 
 def read_inputs(
@@ -69,18 +74,29 @@ def read_inputs(
         return read_answers(typed, mapping, ids=table.ids if table else None, candidates=candidates).counted(), table
 
 
+class _Voting(NamedTuple):
+    items: Items
+    votes: Votes
+    backwards: Bools
+
+    @classmethod
+    def of(cls, answers: Answers, table: ItemTable | None) -> "_Voting":
+        items = table.items() if table else bare_items(item_ids_of(answers.frame))
+        votes = Votes.from_frame(answers.frame, items.ids)
+        return cls(items, votes, named_backwards(items, votes.pairs, answers.frame))
+
+
 def _entities(
-    answers: Answers, table: ItemTable | None, method: str, duplicate_free: Sequence[str], seed: int, progress: Progress
+    voting: _Voting, table: ItemTable | None, method: str, duplicate_free: Sequence[str], seed: int, progress: Progress
 ) -> Results:
-    items = table.items() if table else bare_items(item_ids_of(answers.frame))
-    votes = Votes.from_frame(answers.frame, items.ids)
+    items, votes, backwards = voting
     constraints = Constraints.of(items, duplicate_free=list(duplicate_free))
     has_evidence = method == "auto" and items.content.width
     evidence = pair_evidence(items, progress=progress, seed=seed) if has_evidence else None
     progress(0.8, "Finding the consensus")
     resolution = resolve_votes(items, votes, method=method, constraints=constraints, evidence=evidence, seed=seed)
     tables = {
-        "pairs": pair_table(items, resolution, answers.frame),
+        "pairs": pair_table(items, resolution, backwards),
         "entities": entity_table(items, resolution.entities),
         "workers": worker_table(votes, resolution.consensus),
     }

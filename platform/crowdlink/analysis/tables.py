@@ -8,7 +8,7 @@ from aggregation.maths.entities.clustering import Entities
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.rankings import RankingConsensus
-from labeling.maths.arrays import Ints
+from labeling.maths.arrays import Bools, Ints, Pairs
 from labeling.maths.items import Items
 from labeling.tables.candidates import KEYED, SIDES, as_in_files
 from learning.maths.resolution import Resolution
@@ -16,16 +16,21 @@ from learning.maths.resolution import Resolution
 DECIMALS = 6
 
 
-def pair_table(items: Items, resolution: Resolution, answers: pl.DataFrame | None = None) -> pl.DataFrame:
-    """Every pair voted on. One that the answers always name the other way round is written their way."""
-    consensus = resolution.consensus
-    left, right = consensus.pairs.left, consensus.pairs.right
-    if answers is not None and "left" in answers.columns:
-        one, other = items.codes(answers["left"]), items.codes(answers["right"])
-        # One place more than there are pairs takes the -1 of those that nobody could tell about.
-        forwards = np.zeros(len(left) + 1, bool)
-        forwards[consensus.pairs.find(one[one < other], other[one < other])] = True
-        left, right = np.where(forwards[:-1], left, right), np.where(forwards[:-1], right, left)
+def named_backwards(items: Items, pairs: Pairs, answers: pl.DataFrame) -> Bools:
+    """The pairs that the answers only ever name the other way round. Users join on `left, right` as they wrote them."""
+    if "left" not in answers.columns:
+        return np.zeros(len(pairs), bool)
+    backwards = np.ones(len(pairs), bool)
+    for part in answers.select("left", "right").iter_slices(1_000_000):
+        forwards = Pairs.of(*map(items.codes, part.filter(pl.col("left") < pl.col("right"))))
+        found = pairs.find(forwards.left, forwards.right)
+        backwards[found[found >= 0]] = False
+    return backwards
+
+
+def pair_table(items: Items, resolution: Resolution, backwards: Bools) -> pl.DataFrame:
+    consensus, pairs = resolution.consensus, resolution.consensus.pairs
+    left, right = np.where(backwards, pairs.right, pairs.left), np.where(backwards, pairs.left, pairs.right)
     return pl.DataFrame(
         {
             "left": items.ids.gather(left),

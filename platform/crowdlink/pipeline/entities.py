@@ -11,7 +11,7 @@ from aggregation.maths.entities.identity import stable_ids
 from aggregation.models import DoubtfulPair, Entity
 from aggregation.publishing import StagedRun
 from aggregation.results import latest_run, result_table
-from crowdlink.analysis.tables import entity_table, pair_table, worker_table
+from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, worker_table
 from crowdlink.pipeline.review_rows import doubtful_pair_rows, entity_rows
 from labeling.errors import InputError
 from labeling.exports.stored import gold_frame
@@ -40,7 +40,7 @@ def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
     keys, last_key = _entity_keys(inputs, resolution.entities.labels)
     entities = entity_table(items, resolution.entities, keys)
     staged.add_table("entities", entities)
-    staged.add_table("pairs", pair_table(items, resolution, inputs.answers))
+    staged.add_table("pairs", pair_table(items, resolution, named_backwards(items, votes.pairs, inputs.answers)))
     staged.add_table("workers", worker_table(votes, resolution.consensus))
     staged.add_rows(Entity, entity_rows(inputs, resolution, entities))
     staged.add_rows(DoubtfulPair, doubtful_pair_rows(inputs, resolution))
