@@ -23,9 +23,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run_in_django(arguments: list[str]) -> int:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crowdlink.settings")
     # Imported late, so that commands on files never load Django.
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
+    from django.db import OperationalError
 
     names = 2 if arguments[0] == "help" else 1
     command = [word if word.startswith("-") else word.replace("-", "_") for word in arguments[:names]]
-    execute_from_command_line(["crowdlink", *command, *arguments[names:]])
+    try:
+        execute_from_command_line(["crowdlink", *command, *arguments[names:]])
+    except ImproperlyConfigured as error:
+        sys.exit(f"crowdlink: {error}")
+    except OperationalError as error:
+        cause = str(error).splitlines()[0]
+        sys.exit(f"crowdlink: The database cannot be used: {cause}. If it is new, run `crowdlink migrate` first.")
     return 0

@@ -96,7 +96,8 @@ def _build_schema(manifest: dict[str, Any]) -> list[type[Model]]:
         raise InputError("This backup was made by a later release of Crowdlink. Upgrade, then restore it.")
     if not executor.loader.applied_migrations.keys() <= set(applied):
         raise ConflictError("This backup is older than the database's tables. Restore it before the first start.")
-    executor.migrate([migration for migration in applied if migration not in executor.loader.applied_migrations])
+    earlier = {parent.key for migration in applied for parent in executor.loader.graph.node_map[migration].parents}
+    executor.migrate(sorted(set(applied) - earlier - executor.loader.applied_migrations.keys()))
     return _models(executor, applied)
 
 
