@@ -62,8 +62,8 @@ def furnished(**settings):
     project.workers.update(earned=100)
     payout = payouts.prepare_payout(project, "file")
     payouts.confirm_payout(payout, 300, owner)
-    # Made directly and for no event, so that nothing is ever sent to it.
-    webhook = Webhook.objects.create(project=project, url="", events=[])
+    # Made directly and with no URL, so that nothing is ever sent anywhere.
+    webhook = Webhook.objects.create(project=project, url="", events=["finished"])
     project.refresh_from_db()
     return project, {
         "project_id": project.pk,

@@ -3,8 +3,8 @@
 from django.http import HttpResponseBase
 from rest_framework import serializers as s
 
-from aggregation.results import latest_run
-from crowdlink.api.calls import CallRequest, Download, project_call
+from aggregation.results import latest_run, published_runs
+from crowdlink.api.calls import CallRequest, Download, one, project_call
 from crowdlink.api.inputs import LARGEST_NUMBER
 from crowdlink.api.paging import PageQuery, page_from, page_of
 from crowdlink.api.views import not_found
@@ -62,6 +62,8 @@ def export_table(request: CallRequest, project: Project, table: str, extension: 
 @project_call("GET model/", takes=ModelQuery, gives=Download)
 def download_model(request: CallRequest, project: Project, method: str, version: int | None) -> HttpResponseBase:
     """A model file, for `crowdlink resolve` or `match-names`."""
+    if version:
+        one(published_runs(project), version=version)
     model = trained_model(project, method, version)
     name = f"{method}-v{model.run.version}.model"
     return attachment(project, storage.stream(model.file), name, "application/octet-stream")

@@ -13,7 +13,7 @@ from labeling.protocol import Json, is_text
 from learning import matching
 
 
-@extend_schema_field({"type": ["string", "number", "null"]})
+@extend_schema_field({"type": ["string", "number"]})
 class CellField(s.Field):
     def to_internal_value(self, data: Any) -> str:
         if type(data) not in (str, int, float) or not is_text(str(data)):

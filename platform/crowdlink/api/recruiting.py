@@ -16,6 +16,9 @@ from labeling.recruiting import choices, invitations, studies
 
 
 class RecruitingSerializer(s.ModelSerializer):
+    # With its braces it is no URL in the schema's sense.
+    return_url = s.CharField(allow_blank=True, max_length=1000, help_text="{code} and {worker} are filled in.")
+
     class Meta:
         model = Project
         fields = choices.RECRUITING_FIELDS
