@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
-from labeling.maths.arrays import Floats, Ints
-from labeling.maths.groups import ranges
+from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.groups import ranges, rank_within
 from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, shard_function, unpack_matrix
 from learning.maths.text import Cells, Tokenizer, joined
 
@@ -21,17 +21,20 @@ BUDGET = 1000
 NEIGHBOURS = 5
 """Always kept, from the record's own source and again from the others."""
 MOST_NEIGHBOURS = 80
-"""Kept while they are `CLOSE`, since an entity may have many records."""
-CLOSE = 0.1
+"""Kept while they are close, since an entity may have many records."""
+INDEXED_COPIES = 8
+"""More copies of one record would crowd its variants out of each other's neighbours."""
 SHARD_LETTERS = 1_000_000
 
-_SMALL_TABLE_BUDGET = 10_000_000
-"""For all its records together, where that gives each more than `BUDGET`."""
-_MOST_CLOSE_PAIRS = 5_000_000
+# What a whole table may spend. It lets the records of a small one look further, and caps those of a huge one.
+_TABLE_BUDGET = 5_000_000
+_TABLE_CLOSE_PAIRS = 20_000_000
+# A key and its row share one integer, so that a plain sort builds every key's list. No file has more rows.
 _ROW_BITS = np.uint64(25)
-"""Room for more rows than a file may have."""
 _ROW_MASK = np.uint64((1 << 25) - 1)
 _BLOCK_SALT = np.uint64(0x94D049BB133111EB)
+
+Keys = NDArray[np.uint64]
 
 
 class Neighbours(NamedTuple):
@@ -45,20 +48,14 @@ class Neighbours(NamedTuple):
 class Index:
     """For each key, sorted: how many records have it, and the first `BUDGET` of them."""
 
-    keys: NDArray[np.uint64]
+    keys: Keys
     counts: Ints
     postings: sparse.csr_matrix
     sources: Ints
 
     @classmethod
     def of(cls, cells: Cells, blocks: Ints, sources: Ints) -> Self:
-        # A key and its row share one integer, so that one sort in place builds every key's list.
-        entries = np.concatenate(
-            [
-                _entries(cells.take(rows), blocks[rows], rows.start, len(cells))[0]
-                for rows in cells.chunks(SHARD_LETTERS)
-            ]
-        )
+        entries = _indexed_entries(cells, blocks, sources)
         entries.sort()
         rows = (entries & _ROW_MASK).astype(np.int32)
         entries >>= _ROW_BITS
@@ -93,21 +90,26 @@ def search_records(shared: Arrays, part: Arrays) -> Arrays:
         return {"query": np.zeros(0, np.int32), "found": np.zeros(0, np.int32)}
     queries = _queries(index, Cells.unpack(part), part["blocks"])
     found = sp_matmul_topn(queries, index.postings, MOST_NEIGHBOURS, sort=True)
-    sizes = np.diff(found.indptr)
-    query = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    query = np.repeat(np.arange(found.shape[0], dtype=np.int32), np.diff(found.indptr))
     across = part["sources"][query] != index.sources[found.indices]
     # Each query's finds come best first, so counting them ranks those from its own source and from the others.
     first, others = found.indptr[query], np.cumsum(across) - across
     others -= others[first]
     rank = np.where(across, others, np.arange(len(query)) - first - others)
-    close = (found.data >= CLOSE * found.data[first]) & (rank < _MOST_CLOSE_PAIRS // len(index.sources))
+    # The larger the table, the closer records come by chance.
+    share = np.interp(np.log10(len(index.sources)), [3.5, 5], [0.1, 0.25])
+    close = (found.data >= share * found.data[first]) & (rank < _TABLE_CLOSE_PAIRS // len(index.sources))
     keep = close | (rank < NEIGHBOURS + ~across)
     return {"query": query[keep], "found": found.indices[keep]}
 
 
 def _queries(index: Index, cells: Cells, blocks: Ints) -> sparse.csr_matrix:
     """Each record's rarest keys. Their rarity is squared, as the postings hold none."""
-    entries, weights = _entries(cells, blocks, 0, len(index.sources))
+    table_size = len(index.sources)
+    entries, token_cells = _entries(cells, blocks, table_size)
+    order = np.argsort(entries)
+    starts = np.flatnonzero(_firsts(entries[order]))
+    entries, weights = entries[order[starts]], np.maximum.reduceat(cells.weights[token_cells[order]], starts)
     wanted = entries >> _ROW_BITS
     key = np.searchsorted(index.keys, wanted).clip(max=len(index.keys) - 1)
     known = index.keys[key] == wanted
@@ -117,32 +119,39 @@ def _queries(index: Index, cells: Cells, blocks: Ints) -> sparse.csr_matrix:
     key, weights, row, counts = key[order], weights[order], row[order], counts[order]
     spent = np.cumsum(counts) - counts
     spent -= np.maximum.accumulate(np.where(_firsts(row), spent, 0))
-    keep = spent < max(BUDGET, _SMALL_TABLE_BUDGET // len(index.sources))
-    weights = weights[keep] * _rarity(counts[keep], len(index.sources)) ** 2
+    keep = spent < max(BUDGET, _TABLE_BUDGET // table_size)
+    weights = weights[keep] * _rarity(counts[keep], table_size) ** 2
     bounds = np.searchsorted(row[keep], np.arange(len(cells) + 1))
     return sparse.csr_matrix((weights, key[keep], bounds), shape=(len(cells), len(index.keys)))
 
 
-def _entries(cells: Cells, blocks: Ints, first_row: int, table_size: int) -> tuple[NDArray[np.uint64], Floats]:
-    """The distinct keys of each record above its row number, sorted, and the weight of the key's cell."""
+def _indexed_entries(cells: Cells, blocks: Ints, sources: Ints) -> Keys:
+    parts, sums = [], sources.astype(np.uint64)
+    for rows in cells.chunks(SHARD_LETTERS):
+        entries = np.sort(_entries(cells.take(rows), blocks[rows], len(cells))[0]) + np.uint64(rows.start)
+        parts.append(entries := entries[_firsts(entries)])
+        np.add.at(sums, (entries & _ROW_MASK).astype(np.intp), entries & ~_ROW_MASK)
+    # Records with the same sum of keys are copies.
+    indexed = rank_within(np.unique(sums, return_inverse=True)[1], np.zeros(len(sums))) < INDEXED_COPIES
+    return np.concatenate([part[indexed[part & _ROW_MASK]] for part in parts])
+
+
+def _entries(cells: Cells, blocks: Ints, table_size: int) -> tuple[Keys, Ints]:
+    """Each key of each record, above the row's number, and the cell that it came from."""
     tokenizer = Tokenizer(cells)
     # The larger the table, the longer a run of letters must be to be rare.
     gram_size = 3 + (table_size > 500) + (table_size > 5000)
     tokens = joined(tokenizer.words(), tokenizer.words(2, across_cells=True), tokenizer.grams(gram_size))
-    row = tokens.cell // max(cells.width, 1)
+    row = tokens.cell // cells.width
     keys = (tokens.hash + blocks[row].astype(np.uint64) * _BLOCK_SALT) & ~_ROW_MASK
-    entries = keys | (row + first_row).astype(np.uint64)
-    order = np.argsort(entries)
-    entries = entries[order]
-    starts = np.flatnonzero(_firsts(entries))
-    return entries[starts], np.maximum.reduceat(cells.weights[tokens.cell[order]], starts)
+    return keys | row.astype(np.uint64), tokens.cell
 
 
 def _rarity(counts: Ints, table_size: int) -> Floats:
     return np.log(np.float32(table_size + 50) / counts.astype(np.float32))
 
 
-def _firsts(values: Ints) -> NDArray[np.bool_]:
+def _firsts(values: Ints) -> Bools:
     """Whether each value differs from the one before."""
     firsts = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=firsts[1:])

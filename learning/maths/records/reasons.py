@@ -16,11 +16,11 @@ _CLEARLY = 0.25
 
 
 def contributions_of(features: Floats, weights: Floats) -> Floats:
-    """Each row still adds up to the pair's log-odds."""
+    """With the base rate, which is the same for all pairs and so is no reason, a row adds up to the log-odds."""
     parts = features * weights
     (agrees, differs), (agreeing, differing) = by_column(features), by_column(parts)
     sums = np.stack([parts[:, _FOR].sum(1) + agreeing.sum(1), parts[:, _AGAINST].sum(1) + differing.sum(1)])
-    parts[:, _FOR + _AGAINST] = 0
+    parts[:, [0, *_FOR, *_AGAINST]] = 0
     importance = 1 + np.subtract(*by_column(weights)).clip(0)
     for total, by_cell, target, otherwise in (
         (sums.clip(min=0).sum(axis=0), agrees * (agrees >= _CLEARLY), agreeing, "alike overall"),
