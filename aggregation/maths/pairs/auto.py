@@ -20,7 +20,7 @@ from labeling.maths.arrays import Floats, Ints
 
 # Steps of EM with all workers alike, then with a model for each; one more is taken with entities. It is stopped
 # early on purpose: run to the end, it mistakes errors that workers share for the truth.
-POOLED_STEPS, WORKER_STEPS = 3, 4
+POOLED_STEPS, WORKER_STEPS = 5, 7
 TOLERANCE = 0.01
 """The fit has converged if its last step changed the verdict on at most this share of the voted pairs."""
 
@@ -61,8 +61,8 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
     content = content if content and len(content.pairs) else None
     pairs = votes.pairs | content.pairs if content else votes.pairs
     prior = Prior.of(votes, pairs, content)
-    workers = WorkerModel(votes, prior.looks)
-    prior, probability = fit_pairs(votes, prior)
+    workers = WorkerModel(votes, prior.looks, prior.content is not None)
+    prior, probability = _fit_pairs(votes, prior)
 
     voted = pairs.find(votes.pairs.left, votes.pairs.right) if content else slice(None)
     scored = pairs.find(content.pairs.left, content.pairs.right) if content else slice(None)
@@ -83,17 +83,20 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
 
     start = DEFAULT_WEIGHTS if content else VOTES_ALONE_WEIGHTS
     partition = partition_of(votes.n_items, links(workers.ratios(probability)), start, constraints)
-    earlier, probability = partition.labels, partition.probability(votes.pairs) if len(votes) else probability
+    earlier = partition.labels
+    if len(votes):
+        probability = partition.probability(votes.pairs)
     ratios = workers.ratios(probability)
     partition = replace(partition, links=links(ratios, probability))
     weights = fit_link_weights(partition, worth=prior.worth) if content else fit_votes_alone_weights(partition)
     return Fit(partition_of(votes.n_items, partition.links, weights, constraints), prior, workers, ratios, earlier)
 
 
-def fit_pairs(votes: Votes, prior: Prior) -> tuple[Prior, Floats]:
+def _fit_pairs(votes: Votes, prior: Prior) -> tuple[Prior, Floats]:
     """EM on each pair by itself: the calibrated prior, and the probability of each voted pair."""
     # Votes count more fully here than between clusters: EM on discounted votes drifts to "nobody knows anything".
-    workers = WorkerModel(replace(votes, share=votes.share ** (0.5 if prior.content else 0)), prior.looks)
+    fuller = replace(votes, share=votes.share ** (0.5 if prior.content else 0))
+    workers = WorkerModel(fuller, prior.looks, prior.content is not None)
     probability = votes.count_same / votes.count
     if prior.content:
         probability = expit(prior.looks.clip(-7, 3) + 3 * (2 * probability - 1))

@@ -14,10 +14,12 @@ from labeling.maths.arrays import Floats, Ints, Pairs
 from labeling.maths.groups import components
 
 NOT_A_CANDIDATE = -7.0
+BASE_RATES = (-4.0, 3.0)
+"""With no content, the rarity of a verdict must not by itself overrule workers who agree on it."""
 FITTED_PAIRS = 30_000
 ANSWER_WORTH = 4.0
 """How many independent observations one answer amounts to, however many pairs it holds."""
-MATURE_ANSWERS = 150
+MATURE_ANSWERS = 400
 ANCHORS, ANCHORS_WORTH = 2000, 100.0
 """Candidates that keep their odds while features are weighed, as votes fall on the doubtful pairs only."""
 # How far votes may be expected to move the log odds: everywhere, in one block, and by a deviation of one feature.
@@ -77,7 +79,7 @@ class Prior:
 
     def of_voted(self) -> Floats:
         fitted = self.level + self.slope * self.looks + self.offset[self.home]
-        return np.where(self.row >= 0, fitted, NOT_A_CANDIDATE) if self.content else fitted
+        return np.where(self.row >= 0, fitted, NOT_A_CANDIDATE) if self.content else fitted.clip(*BASE_RATES)
 
     def refitted(self, probability: Floats, evidence: Floats) -> Self:
         """Calibrated on each voted pair's present probability and its votes' log-likelihood ratio."""
@@ -101,7 +103,7 @@ class Prior:
     def of_candidates(self, content: Content, probability: Floats | None = None) -> Floats:
         """The log odds of all the content's pairs. Given the voted pairs' probabilities, features are weighed anew.
 
-        They are fitted to those probabilities and not to the votes, or they would learn which pairs the crowd finds hard.
+        Fitted to the votes themselves, they would only learn which pairs the crowd finds hard.
         """
         odds = self.level + self.slope * content.prior + self.offset[self.block[content.pairs.left]]
         rows = self._sample()

@@ -14,18 +14,18 @@ from labeling.maths.arrays import Floats, Ints
 
 LOOKS = (-3.0, 1.0)
 """The content's log odds at which pairs pass from unlike to doubtful to alike."""
-SHARED_ERROR = 0.3
-"""The correlation between two workers' errors on one pair."""
+SHARED_ERROR, SHARED_ERROR_WITH_CONTENT = 0.3, 0.45
+"""The correlation between two workers' errors on one pair. What fools them fools the content too."""
 MOST_EVIDENCE = 5.0
-"""The most that votes can add to one pair's log odds: some pairs fool everybody."""
+"""The most that votes can add to the content's log odds of one pair: some pairs fool everybody."""
 PSEUDO_VOTES = 4.0
 """How strongly a worker is taken to be like the crowd."""
 USUAL_HITS, USUAL_ALARMS, USUAL_VOTES = 0.8, 0.1, 10.0
 """How often a crowd says "same" of a true and of a false pair, and how many votes that guess is worth."""
 LEAST_HITS, MOST_ALARMS = 0.08, 0.4
 """A whole crowd is never taken to be worse. Where it contradicts the content that much, the content is wrong."""
-DOUBT_ANSWERS = 25
-"""A project finished in about this many answers cannot measure its crowd, which gets the benefit of the doubt."""
+CAREFUL_HITS, CAREFUL_ALARMS, DOUBT_ANSWERS = 0.95, 0.02, 25
+"""A project finished in about this many answers cannot measure its crowd, which is taken to be careful."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class WorkerModel:
     votes: Votes
     looks: Floats
     """For each voted pair, the log odds by its content alone."""
+    has_content: bool
 
     def ratios(self, probability: Floats, *, pooled: bool = False) -> Floats:
         """Log-likelihood ratios [worker, looks, said same], given the chance that each pair is the same.
@@ -40,9 +41,7 @@ class WorkerModel:
         If `pooled`, all workers get the crowd's.
         """
         true = self._counts(self._share * probability[self.votes.pair])
-        benefit = self.votes.coverage * np.exp(-self.votes.n_answers / DOUBT_ANSWERS)
-        least_hits = LEAST_HITS + benefit * (0.95 - LEAST_HITS)
-        most_alarms = MOST_ALARMS ** (1 - benefit) * 0.02**benefit
+        least_hits, most_alarms = self._worst_crowd
         hit = _rates(true, USUAL_HITS, (least_hits, 1), pooled)
         # A worker who seems worse than chance counts for nothing, never for the opposite.
         alarm = np.minimum(_rates(self._cast - true, USUAL_ALARMS, (0, most_alarms), pooled), hit)
@@ -58,13 +57,23 @@ class WorkerModel:
 
     def damped(self, evidence: Floats) -> Floats:
         """What is left of each pair's evidence, since workers make the same mistakes."""
-        repeated = 1 + SHARED_ERROR * (self.asked - 1).clip(0)
-        return MOST_EVIDENCE * np.tanh(evidence / repeated / MOST_EVIDENCE)
+        repeats = (self.asked - 1).clip(0)
+        if not self.has_content:
+            return evidence / (1 + SHARED_ERROR * repeats)
+        return MOST_EVIDENCE * np.tanh(evidence / (1 + SHARED_ERROR_WITH_CONTENT * repeats) / MOST_EVIDENCE)
 
     @cached_property
     def asked(self) -> Floats:
         """How many independent judgements each pair had."""
         return np.bincount(self.votes.pair, self._share, len(self.votes.pairs))
+
+    @cached_property
+    def _worst_crowd(self) -> tuple[float, float]:
+        """The limits on the crowd's rates, which are tight while few answers hold the verdict that tests them."""
+        answer, same = self.votes.answer, self.votes.same
+        testing = np.array([np.count_nonzero(np.bincount(answer[said])) for said in (same, ~same)])
+        hits, alarms = self.votes.coverage * np.exp(-testing / DOUBT_ANSWERS)
+        return LEAST_HITS + hits * (CAREFUL_HITS - LEAST_HITS), MOST_ALARMS * (CAREFUL_ALARMS / MOST_ALARMS) ** alarms
 
     @cached_property
     def _share(self) -> Floats:

@@ -97,7 +97,8 @@ def plan_round(
     value[covered(doubts, labels, [*pending, *set_aside])] = 0
     questions = _chosen(doubts, value, room * hit_size, trial * hit_size, seed + given)
     if trial:
-        questions = _with_strangers(questions, items, votes, [*pending, *set_aside], trial * hit_size, seed)
+        bound = np.flatnonzero(constraints.pinned(len(items)) | constraints.restricted(len(items)))
+        questions = _with_strangers(questions, items, votes, [*pending, *set_aside, bound], trial * hit_size, seed)
     packed = islice(Packer(questions, items.block_codes).hits(hit_size), room)
     hits = [hit for number, (hit, gain) in enumerate(packed) if number < trial or gain > WORTH_ASKING * hit_size / 2]
     return result(hits) if hits else result([], "No question is left that is worth an answer.")
@@ -118,11 +119,11 @@ def _chosen(doubts: Doubts, value: Floats, places: int, trial_places: int, seed:
 
 
 def _with_strangers(
-    questions: Questions, items: Items, votes: Votes, out: Sequence[Ints], count: int, seed: int
+    questions: Questions, items: Items, votes: Votes, left_out: Sequence[Ints], count: int, seed: int
 ) -> Questions:
     """With pairs of unseen items added at so low a worth that they only fill places that would stay empty."""
     shown = np.zeros(len(items), bool)
-    shown[np.concatenate([votes.pairs.left, votes.pairs.right, votes.unsure, *out])] = True
+    shown[np.concatenate([votes.pairs.left, votes.pairs.right, votes.unsure, *left_out])] = True
     one, other = strangers(items.block_codes, shown, count, seed)
     added = Questions(one, other, np.full(len(one), WORTH_ASKING / 100))
     return Questions(*map(np.append, questions, added))

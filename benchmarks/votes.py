@@ -1,0 +1,112 @@
+"""The consensus on real votes and on a million generated ones, beside crowd-kit with its default settings."""
+
+import argparse
+import resource
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from aggregation.maths.metrics import pair_score
+from aggregation.maths.pairs.auto import auto
+from aggregation.maths.pairs.consensus import Consensus
+from aggregation.maths.pairs.majority import majority
+from aggregation.maths.pairs.votes import Votes, item_ids_of
+from benchmarks.data import read
+from benchmarks.output import print_table, timed
+from benchmarks.record_sets import RecordSet
+from labeling.maths.arrays import Bools
+from labeling.maths.items import codes_in
+from learning.maths.evidence import pair_evidence
+from learning.maths.resolution import resolve_votes
+
+SETS = ("product", "restaurant", "restaurant_qt", "zencrowd", "dogs", "allsports")
+PEER_METHODS = ("DawidSkene", "OneCoinDawidSkene", "Wawa", "ZeroBasedSkill", "MACE", "GLAD", "MMSR", "KOS")
+
+
+def answers_of(name: str) -> pl.DataFrame:
+    return read(f"votes/{name}/votes.csv").with_columns(same=pl.col("same") == "1")
+
+
+def crowd_kit(python: str, method: str, votes: Votes) -> tuple[Bools, float]:
+    """A verdict on each of the voted pairs, and the CPU seconds that it took."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder) / "votes.csv", Path(folder) / "verdicts.csv"
+        pl.DataFrame({"task": votes.pair, "worker": votes.worker, "label": votes.same.astype(int)}).write_csv(source)
+        script = Path(__file__).parent / "linkers" / "run_crowd_kit.py"
+        seconds = float(subprocess.check_output([python, script, method, source, target]).split()[-1])
+        return pl.read_csv(target).sort("task")["label"].to_numpy() == 1, seconds
+
+
+def errors(consensus: Consensus, rows: np.ndarray, truth: Bools) -> str:
+    chance = consensus.probability[rows]
+    return f"{np.minimum(chance, 1 - chance).sum():.0f} / {(consensus.same[rows] != truth).sum()}"
+
+
+def votes_alone(python: str | None, methods: Sequence[str]) -> Iterator[list[object]]:
+    scores = []
+    for name in SETS:
+        answers, gold = answers_of(name), read(f"votes/{name}/truth.csv")
+        ids, truth = item_ids_of(answers), (gold["same"] == "1").to_numpy()
+        votes = Votes.from_frame(answers, ids)
+        rows = votes.pairs.find(codes_in(ids, gold["left"]), codes_in(ids, gold["right"]))
+        rows, truth, consensus = rows[rows >= 0], truth[rows >= 0], auto(votes)
+        peers = [crowd_kit(python, method, votes)[0] for method in methods] if python else []
+        scores.append([pair_score(truth, same[rows]).f1 for same in (consensus.same, majority(votes).same, *peers)])
+        yield [name, *scores[-1], errors(consensus, rows, truth)]
+    yield ["mean", *np.mean(scores, axis=0).tolist(), ""]
+
+
+def with_records(name: str) -> list[object]:
+    records = RecordSet.of(read(f"votes/{name.removesuffix('_qt')}/records.csv"))
+    items, evidence = records.items, pair_evidence(records.items)
+    votes = Votes.from_frame(answers_of(name), items.ids)
+    truth, consensus = records.same(votes.pairs), resolve_votes(items, votes, evidence=evidence).consensus
+    unaided = resolve_votes(items, Votes.none(len(items)), evidence=evidence).probability(votes.pairs) > 0.5
+    scores = (pair_score(truth, same).f1 for same in (consensus.same, unaided))
+    return [name, *scores, errors(consensus, np.arange(len(truth)), truth)]
+
+
+def generated(count: int) -> pl.DataFrame:
+    """Five votes a pair from 1,000 simulated workers, on entities of three items."""
+    random = np.random.default_rng(0)
+    left = random.integers(count // 20, size=count // 5, dtype=np.int32)
+    right = left + random.integers(1, 9, size=len(left), dtype=np.int32)
+    worker = random.integers(1000, size=count, dtype=np.int32)
+    same = np.repeat(left // 3 == right // 3, 5) ^ (random.random(count) < random.uniform(0.02, 0.4, 1000)[worker])
+    frame = pl.DataFrame({"worker": worker, "left": np.repeat(left, 5), "right": np.repeat(right, 5), "same": same})
+    return frame.with_columns(pl.exclude("same").cast(pl.String))
+
+
+def speed(count: int, python: str | None) -> list[object]:
+    answers = generated(count)
+    votes, coding = timed(lambda: Votes.from_frame(answers, item_ids_of(answers)))
+    ours = coding + timed(lambda: auto(votes))[1]
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    theirs = crowd_kit(python, "DawidSkene", votes)[1] if python else None
+    return [f"{count:,}", ours, peak, theirs or "", f"{theirs / ours:.0f}x" if theirs else ""]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--crowd-kit", metavar="PYTHON", help="an interpreter that has crowd-kit")
+    parser.add_argument("--methods", nargs="*", default=PEER_METHODS, help="crowd-kit's methods to score")
+    parser.add_argument("--only", choices=["quality", "speed"])
+    options = parser.parse_args()
+    if options.only != "quality":
+        rows = (speed(*size) for size in ((1_000_000, options.crowd_kit), (10_000_000, None)))
+        print_table("From text ids to entities", ["Votes", "CPU s", "Peak GB", "DawidSkene, CPU s", "Ratio"], rows)
+    if options.only != "speed":
+        last, methods = "Errors expected / made", options.methods if options.crowd_kit else []
+        rows = map(with_records, SETS[:3])
+        print_table("F1 with the records", ["Set", "auto", "No votes", last], rows)
+        print_table(
+            "F1 on votes alone", ["Set", "auto", "majority", *methods, last], votes_alone(options.crowd_kit, methods)
+        )
+
+
+if __name__ == "__main__":
+    main()
