@@ -1,14 +1,11 @@
 """Time every admin page on generated projects of growing size, in a SQLite database of its own."""
 
 import argparse
-import os
-import tempfile
 from functools import partial
 from statistics import median
 
-import django
-
 from benchmarks.output import print_table, timed
+from benchmarks.scratch import scratch_server
 
 REPEATS = 3
 
@@ -18,21 +15,12 @@ def main() -> None:
     parser.add_argument("--answers", type=int, nargs="+", default=[10_000, 1_000_000])
     parser.add_argument("--kind", choices=["clustering", "rank10"], default="clustering")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="crowdlink.settings",
-            CROWDLINK_DATA_DIR=folder,
-            CROWDLINK_PUBLIC_URL="",
-            DATABASE_URL="",
-            REDIS_URL="",
-        )
-        django.setup()
+    with scratch_server():
         measure(options.kind, options.answers)
 
 
 def measure(kind: str, sizes: list[int]) -> None:
     # These need Django to be set up first.
-    from django.core.management import call_command
     from django.db import connection
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
@@ -40,7 +28,6 @@ def measure(kind: str, sizes: list[int]) -> None:
     from benchmarks.large_project import large_project, page_urls
     from labeling.models import User
 
-    call_command("migrate", verbosity=0)
     owner, client = User.objects.create_user("owner", is_staff=True), Client(headers={"host": "localhost"})
     client.force_login(owner)
     rows: dict[str, list[str]] = {}

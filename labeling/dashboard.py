@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from statistics import median
 from typing import cast
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from labeling.models import Assignment, Project, Worker
@@ -23,6 +23,8 @@ class Crowd:
     paused: int
     simulated: int
     answers: int
+    # Those of the answers that were late, excluded, or to HITs with known answers.
+    uncounted: int
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ def crowd_of(project: Project) -> Crowd:
         paused_=Count("pk", filter=Q(paused=True)),
         simulated_=Count("pk", filter=Q(simulated=True)),
         answers_=Sum("answers", default=0),
+        uncounted=Sum(F("answers") - F("counted"), default=0),
     )
     # An aggregate may not share its name with a field.
     return Crowd(**{name.removesuffix("_"): count for name, count in counts.items()})

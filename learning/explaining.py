@@ -8,17 +8,23 @@ from labeling.models import Item, Project
 from labeling.tables.items import ItemTable
 from learning.trained import loaded_model, trained_model
 
+# A web page is judged beside others about the same name, so some of those are read too.
+NEIGHBOURS = 30
+
 
 def reasons_for(project: Project, numbers: list[int]) -> dict[int, list[tuple[str, float]]]:
     """For each item but the first, what speaks for (above zero) and against its matching the first."""
-    rows = list(Item.numbered(project, numbers).order_by("number"))
-    if len(rows) < len(numbers) or len(rows) < 2:
+    asked = {item.number: item for item in Item.numbered(project, numbers)}
+    if len(asked) < max(len(numbers), 2):
         return {}
+    first, others = asked[numbers[0]], sorted(numbers[1:])
+    start = max(first.number - NEIGHBOURS // 2, 0)
+    near = Item.numbered(project, range(start, start + NEIGHBOURS)).filter(block=first.block).exclude(number__in=asked)
+    rows = [first, *(asked[number] for number in others), *near.order_by("number")]
     roles = roles_of(project)
     cells = pl.DataFrame({name: [row.data.get(name) or "" for row in rows] for name in roles})
-    # Items are sorted by id, and these ids keep them in the order of their numbers.
-    items = ItemTable(pl.Series([f"{row.number:010}" for row in rows]), cells, roles).items()
-    first = [row.number for row in rows].index(numbers[0])
-    others = [code for code in range(len(rows)) if code != first]
-    reasons = loaded_model(trained_model(project)).explain(items, Pairs.of([first] * len(others), others))
-    return {rows[code].number: list(found) for code, found in zip(others, reasons, strict=True)}
+    # Items are sorted by id, and these ids keep them in this order.
+    items = ItemTable(pl.Series([f"{place:06}" for place in range(len(rows))]), cells, roles).items()
+    pairs = Pairs.of([0] * len(others), range(1, len(others) + 1))
+    reasons = loaded_model(trained_model(project)).explain(items, pairs)
+    return {number: list(found) for number, found in zip(others, reasons, strict=True)}

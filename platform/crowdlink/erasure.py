@@ -53,7 +53,7 @@ def _rename_in_rows(project: Project, old: str, new: str) -> None:
         run.save(update_fields=["report"])
     for model in (DoubtfulPair, QueryRanking):
         for pk, votes in list(model.objects.filter(run__project=project).values_list("pk", "votes")):
-            if any(name == old for name, _ in votes or ()):
+            if votes and any(name == old for name, _ in votes):
                 renamed = [[new if name == old else name, said] for name, said in votes]
                 model.objects.filter(pk=pk).update(votes=renamed)
 

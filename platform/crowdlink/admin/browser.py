@@ -1,6 +1,7 @@
 """Searching the entities or rankings, and looking at one."""
 
 from functools import partial
+from typing import Any
 
 from django.http import HttpResponse
 from django.template.response import TemplateResponse
@@ -30,7 +31,7 @@ def entities(request: PageRequest, project: Project) -> HttpResponse:
         (entity, items[entity.items[0]], [short_name(project, items[n]) for n in entity.items[:NAMED_IN_LIST]])
         for entity in listed
     ]
-    context = {"run": run, "page": page, "rows": rows, "search": search, "doubtful": doubtful}
+    context: dict[str, Any] = {"run": run, "page": page, "rows": rows, "search": search, "doubtful": doubtful}
     return render_page(request, project, "admin/entities.html", "Entities", **context)
 
 

@@ -17,7 +17,7 @@ from labeling.models import Project
 from labeling.pay.earnings import money
 
 TIME_UNITS = (("Days", 86400), ("Hours", 3600), ("Minutes", 60), ("Seconds", 1))
-QUALITY_STEPS = 10
+QUALITY_STEPS = 20
 
 
 @project_page("dashboard/", "dashboard", change=None)

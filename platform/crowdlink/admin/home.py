@@ -5,13 +5,12 @@ from django.core.paginator import Paginator
 from django.db.models import OuterRef, Subquery, Sum
 from django.http import HttpResponse
 
-from crowdlink.admin.forms import errors_on, posted
+from crowdlink.admin.forms import errors_on, posted, uploaded
 from crowdlink.admin.pages import PageRequest, render_site_page, site_page, to_page
 from crowdlink.admin.paging import search_text
 from crowdlink.archive import request_archive_import
 from labeling import projects
 from labeling.access import projects_of
-from labeling.errors import InputError
 from labeling.jobs.recovery import NO_WORKER, job_workers_alive
 from labeling.models import Project, Worker
 
@@ -50,6 +49,4 @@ def new_project(request: PageRequest) -> HttpResponse:
 
 @site_page("projects/import/", "import_project")
 def import_project(request: PageRequest) -> HttpResponse:
-    if "file" not in request.FILES:
-        raise InputError("Choose the archive that you downloaded from a project's Downloads page.")
-    return to_page("project", request_archive_import(request.user, request.FILES["file"]).project)
+    return to_page("project", request_archive_import(request.user, uploaded(request, "file")).project)

@@ -67,7 +67,8 @@ def typed_estimate(request: PageRequest, project: Project) -> HttpResponse:
     return TemplateResponse(request, "admin/parts/estimate.html", _cost(form.instance) if form.is_valid() else {})
 
 
-@project_page("preview/", "preview", change=None)
+# The worker's page holds the link, which only an owner may hand out.
+@project_page("preview/", "preview", read=Role.OWNER, change=None)
 def preview(request: PageRequest, project: Project) -> HttpResponse:
     return preview_page(request, project)
 

@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from crowdlink.admin.forms import uploaded
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from labeling.access import Role
@@ -43,18 +44,20 @@ def other_data(request: PageRequest, project: Project) -> HttpResponse:
     held: dict[str, list[StoredFile]] = {}
     for file in project.files.filter(kept=True, role__in=IMPORTS).order_by("pk"):
         held.setdefault(file.role, []).append(file)
-    context = {"held": held, "truth": project.columns_with("truth"), "notices": job_notices(project, with_imports=True)}
+    context: dict[str, Any] = {
+        "held": held,
+        "truth": project.columns_with("truth"),
+        "notices": job_notices(project, with_imports=True),
+    }
     return render_page(request, project, "admin/data.html", "Gold and imports", **context)
 
 
 @project_page("uploads/", "upload", read=None)
 def upload(request: PageRequest, project: Project) -> HttpResponse:
     options = UploadOptions.read(request.POST)
-    if "file" not in request.FILES:
-        raise InputError("Choose a file to upload.")
-    staged = stage_upload(project, request.FILES["file"])
+    staged = stage_upload(project, uploaded(request, "file"))
     if "names_file" in request.FILES:
-        options["names"] = stage_upload(project, request.FILES["names_file"]).pk
+        options["names"] = stage_upload(project, uploaded(request, "names_file")).pk
     query = urlencode({name: value for name, value in options.items() if value})
     return redirect(f"{reverse('admin:check_upload', args=[project.pk, staged.pk])}?{query}")
 

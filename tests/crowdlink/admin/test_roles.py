@@ -10,7 +10,8 @@ from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from aggregation.review import decide
-from crowdlink.admin.pages import PROJECT_PAGES, URLS
+from crowdlink.admin.pages import PROJECT_PAGES
+from crowdlink.admin.urls import URLS
 from crowdlink.demo import simulated
 from crowdlink.pipeline.status import request_run
 from labeling import access, teams
@@ -26,7 +27,7 @@ pytestmark = pytest.mark.django_db
 MARK = "<zz-secret a='\"'>"
 # Written out here, so that a page which opens to a weaker role by mistake fails the test.
 VIEWER_READS = {
-    *("project", "estimate", "preview", "dashboard", "results", "downloads", "table", "model", "data", "team"),
+    *("project", "estimate", "dashboard", "results", "downloads", "table", "model", "data", "team"),
     *("entities", "entity", "reasons", "rankings", "ranking", "history", "workers", "worker", "quality"),
 }
 READS = {"viewer": VIEWER_READS, "reviewer": VIEWER_READS | {"review"}}
