@@ -1,7 +1,7 @@
 """The indexes of known entities that a web process keeps, so that matching a record is bounded work.
 
-A small one is built on the spot. A large one is built beside the requests, one at a time, and until it is ready
-the project's previous run answers.
+A small one is built on the spot. A large one is built beside the requests, one at a time. A request waits for
+it a little, and then makes do with the index of the project's previous run.
 """
 
 import threading
@@ -47,6 +47,14 @@ class _Kept:
     latest: Future[Index]
     earlier: Index | None
 
+    @property
+    def failed(self) -> bool:
+        return self.latest.done() and self.latest.exception() is not None
+
+    @property
+    def best(self) -> Index | None:
+        return self.latest.result() if self.latest.done() and not self.failed else self.earlier
+
 
 _kept: OrderedDict[str, _Kept] = OrderedDict()
 _lock = threading.Lock()
@@ -57,16 +65,15 @@ _waiters = threading.Semaphore(2)
 
 def index_of(project: Project) -> Index:
     kept = start_index(project)
-    if not kept.latest.done():
-        if earlier := kept.earlier:
-            return earlier
-        if _waiters.acquire(blocking=False):
-            wait([kept.latest], WAIT_SECONDS)
-            _waiters.release()
-    if not kept.latest.done():
-        raise Refusal(503, "warming_up", "The project's entities are being indexed. Try again shortly.", RETRY_SECONDS)
-    kept.earlier = None
-    return kept.latest.result()
+    if not kept.latest.done() and _waiters.acquire(blocking=False):
+        wait([kept.latest], WAIT_SECONDS / 10 if kept.earlier else WAIT_SECONDS)
+        _waiters.release()
+    if kept.latest.done():
+        kept.earlier = None
+        return kept.latest.result()
+    if index := kept.best:
+        return index
+    raise Refusal(503, "warming_up", "The project's entities are being indexed. Try again shortly.", RETRY_SECONDS)
 
 
 def start_index(project: Project) -> _Kept:
@@ -78,21 +85,13 @@ def start_index(project: Project) -> _Kept:
     trained = trained_model(project)
     with _lock:
         kept = _kept.pop(project.key, None)
-        if kept is None or _has_failed(kept.latest) or kept.published_at != trained.run.published_at:
-            earlier = kept and (kept.latest.result() if _is_built(kept.latest) else kept.earlier)
+        if kept is None or kept.failed or kept.published_at != trained.run.published_at:
+            earlier = kept.best if kept else None
             kept = _Kept(trained.run.published_at, project.item_count, _start(project, trained), earlier)
         _kept[project.key] = kept
         while len(_kept) > MOST_INDEXES or sum(each.items for each in _kept.values()) > MOST_ITEMS:
             _kept.popitem(last=False)
     return kept
-
-
-def _has_failed(future: Future[Index]) -> bool:
-    return future.done() and future.exception() is not None
-
-
-def _is_built(future: Future[Index]) -> bool:
-    return future.done() and future.exception() is None
 
 
 def _start(project: Project, trained: TrainedModel) -> Future[Index]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.db.models import Model, QuerySet
 from django.http import HttpResponseBase
@@ -18,7 +18,7 @@ from crowdlink.api.inputs import Nothing, read_input
 from crowdlink.api.views import CallView, not_found
 from labeling.access import Role, has_role, projects_of
 from labeling.models import Project, User
-from labeling.protocol import Refusal
+from labeling.protocol import Json, Refusal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Row = TypeVar("Row", bound=Model)
@@ -101,7 +101,7 @@ def _handler(declared: Call) -> Callable[..., HttpResponseBase]:
         scope = [_project(request.user, values.pop("project_id"), declared.role)] if declared.role else []
         if declared.method in WITH_BODY:
             read_input(Nothing, request.query_params)
-            given = read_input(declared.takes, request.data, partial=declared.method == "PATCH")
+            given = read_input(declared.takes, cast(Json, request.data), partial=declared.method == "PATCH")
         else:
             given = read_input(declared.takes, request.query_params)
         reply = declared.function(request, *scope, **values, **given)

@@ -52,7 +52,7 @@ class CallView(APIView):
     permission_classes = [permissions.IsAuthenticated]
     parser_classes = [JsonParser, parsers.FormParser, parsers.MultiPartParser]
     renderer_classes = [renderers.JSONRenderer]
-    content_negotiation_class = IgnoreAccept  # type: ignore[assignment]
+    content_negotiation_class = IgnoreAccept
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

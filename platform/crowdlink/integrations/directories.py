@@ -74,8 +74,7 @@ class Entities:
         self.project = project
         self.columns = project.columns_with("id", "block", "source", "shown", "image", "model")
         content = project.columns_with("shown", "model")
-        named = (column for column in content if column_key(column) in NAME_COLUMNS)
-        self.name_column = next(named, None) or next(iter(content), "")
+        self.name_column = max(content, key=_likeness_to_a_name, default="")
 
     def prepare(self) -> None:
         with suppress(ConflictError):
@@ -119,6 +118,11 @@ class Entities:
         """Holding the words is no evidence, so these get an even chance shared among them."""
         keys = self.search(asked.text, 0, MOST_CANDIDATES) if asked.text.strip() else []
         return [Candidate(key, RIVAL / len(keys)) for key in keys]
+
+
+def _likeness_to_a_name(column: str) -> tuple[bool, bool]:
+    key = column_key(column)
+    return key in NAME_COLUMNS, any(word in key for word in NAME_COLUMNS)
 
 
 def _judged(links: list[dict[str, Any]]) -> list[Candidate]:
