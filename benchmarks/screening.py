@@ -1,6 +1,7 @@
 """How soon screening stops simulated bad workers, and how often it stops honest ones, simulated or real.
 
-Answers are replayed in order and screened after each turn of the crowd. A paused worker answers no more.
+Answers are replayed in order and screened after each turn of the crowd, with no gold. A paused worker
+answers no more. As on the server, the adaptive design passes on what the items' content says.
 """
 
 import argparse
@@ -54,7 +55,7 @@ def replay(answers: pl.DataFrame, task: str, screen: Callable[..., Screening]) -
 
 def answers_of(design: str, items: Items, truth: Ints, crowd: Crowd, evidence: Evidence, seed: int) -> pl.DataFrame:
     if design == "adaptive":
-        return simulate(items, truth, evidence=evidence, crowd=crowd, seed=seed).answers
+        return simulate(items, truth, evidence=evidence, crowd=crowd, budget=TURNS * crowd.n_workers, seed=seed).answers
     hits = [block[hit] for block in items.by_block() for hit in random_hits(len(block), 10, 5, seed)]
     order = np.random.default_rng(seed).permutation(len(hits))[: TURNS * crowd.n_workers // 5]
     return answer_hits(crowd, [hits[at] for at in order], items.ids, workers_per_hit=5, seed=seed)
@@ -71,7 +72,7 @@ def grouping_rows(seeds: range) -> Iterator[list[object]]:
         evidence = pair_evidence(items)
         left, right = items.ids.gather(evidence.pairs.left), items.ids.gather(evidence.pairs.right)
         hints = pl.DataFrame({"left": left, "right": right, "probability": expit(evidence.prior)})
-        cases = [("budget", "adaptive", hints), ("budget", "adaptive", None)]
+        cases = [("budget", "adaptive", hints)]
         if name.startswith("WePS"):
             cases += [("budget", "random", None), ("hard", "adaptive", hints), ("hard", "random", None)]
         for kind, design, given in cases:
@@ -88,7 +89,7 @@ def grouping_rows(seeds: range) -> Iterator[list[object]]:
                     if habit == HONEST or done.get(f"simulated-{worker:02}", 0) >= SOON:
                         stopped[habit].append(turn <= (TURNS if habit == HONEST else SOON))
             shares = [_share(stopped[habit]) for habit in (SPAMMER, LUMPER, SPLITTER, HONEST)]
-            yield [name, kind, design, "no" if given is None else "yes", *shares]
+            yield [name, kind, design, *shares]
 
 
 def ranking_rows(seeds: range) -> Iterator[list[object]]:
@@ -138,12 +139,12 @@ def _share(stopped: list[bool]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=3)
     seeds = range(parser.parse_args().seeds)
     title = (
         f"Simulated workers paused: the bad within {SOON} HITs (of those who did so many), the honest within {TURNS}"
     )
-    header = ["Items", "Crowd", "Design", "Content", "Spammers", "Lumpers", "Splitters", "Honest"]
+    header = ["Items", "Crowd", "Design", "Spammers", "Lumpers", "Splitters", "Honest"]
     print_table(title, header, grouping_rows(seeds))
     print_table(title, ["Task", "Random", "Top to bottom", "Reversed", "Attentive"], ranking_rows(seeds))
     print_table("Real workers paused", ["Set", "Sound", "Others"], real_rows())

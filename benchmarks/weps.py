@@ -46,8 +46,8 @@ def rows(splits: int) -> Iterator[list[object]]:
         "The same, hard crowd": (paper, paper, True, True),
         "The same, no labels": (paper, paper, False, False),
         "The same, trained on other names only": (tuned, paper, False, True),
+        f"Other names ({len(others)})": (others, others, False, True),
         f"Other names, not tuned on ({len(untuned)})": (untuned, untuned, False, True),
-        f"Other names, tuned on ({len(tuned)})": (tuned, tuned, False, True),
     }
     for title, (trained, tested, hard, labels) in cases.items():
         results = []

@@ -22,6 +22,9 @@ MOST_MATCHES_KEPT = 0.75
 """However sure it is, a smaller fault than these two is no reason to pause."""
 GOLD_HITS = 4
 GOLD_CHANCE = 0.55
+GOLD_PROOF = 0.85
+KEENER = 1.5
+"""Whoever tells matches from the rest this much better than the crowd is not the one at fault."""
 UNSURE_ANSWERS = 5
 
 _GROUP = pl.col("group")
@@ -46,8 +49,11 @@ def screen_groupings(
     cases = list(_leaning_cases(votes, _clues(votes, ids, gold, hints))) if len(votes) else []
     flags = speed_flags(answers, ["hit"] if "hit" in answers.columns else ["left", "right"])
     if "item" in answers.columns:
-        cases += _unsure_cases(answers)
-        cases += [] if gold is None else _gold_cases(answers, gold)
+        marks = {} if gold is None else _gold_marks(answers, gold)
+        # Gold settles what comparing cannot: a crowd in which the bad workers are the many.
+        proven = {worker for worker, each in marks.items() if len(each) > 1 and np.mean(each) >= GOLD_PROOF}
+        cases = [case for case in cases if case.worker not in proven]
+        cases += [*_gold_cases(marks), *_unsure_cases(answers)]
         flags += pattern_flags(answers, ["hit"], _patterns(has_order="shown" in answers.columns))
     return decide(dict(zip(votes.worker_names, votes.answers_per_worker.tolist(), strict=True)), cases, flags, paused)
 
@@ -71,6 +77,8 @@ def _leaning_cases(votes: Votes, clues: Floats) -> Iterator[Case]:
     for at, worker in enumerate(votes.worker_names):
         (kept, invented), (usually_kept, usually_invented) = found.said[:, at], found.usual[:, at]
         missing, inventing = found.deviations[:, at] / DEVIATIONS / _caution(votes.answers_per_worker[at])
+        if kept - invented > KEENER * max(usually_kept - usually_invented, 0.3):
+            continue
         if invented - usually_invented >= LEAST_FALSE_MATCHES:
             guesses = kept - invented < (usually_kept - usually_invented) / 3 and invented < 0.8
             fault = "Seems to group at random" if guesses else "Lumps different things together"
@@ -89,12 +97,15 @@ def _caution(hits: int) -> float:
     return max(((DECISIVE_HITS - 1) / hits) ** 0.75, 1, (min(hits, 30) / DECISIVE_HITS) ** 0.3)
 
 
-def _gold_cases(answers: pl.DataFrame, gold: pl.DataFrame) -> Iterator[Case]:
-    """Gold also catches what comparing cannot: a crowd in which the bad workers are the many."""
+def _gold_marks(answers: pl.DataFrame, gold: pl.DataFrame) -> dict[str, list[float]]:
     rows = answers.join(gold.select("hit", "item", expected="group").drop_nulls(), on=["hit", "item"])
     scores: dict[str, list[float]] = {}
     for worker, _, given, expected in rows.group_by("worker", "hit").agg("group", "expected").iter_rows():
         scores.setdefault(worker, []).append(score(mark_grouping(given, expected)))
+    return scores
+
+
+def _gold_cases(scores: dict[str, list[float]]) -> Iterator[Case]:
     for worker, marks in sorted(scores.items()):
         if np.mean(marks) <= GOLD_CHANCE:
             yield Case(worker, len(marks) / GOLD_HITS, f"Did no better than guessing on {len(marks)} gold HITs.")

@@ -7,7 +7,7 @@ from labeling.maths.items import Items
 from learning.maths.pages.namesakes import SAMPLE, shared_name
 from learning.maths.pages.terms import ADDRESS, Pages
 
-SNIPPET_WORDS = 8
+SNIPPET_WORDS = 12
 ARTICLE_WORDS = 200
 SAMPLED_BLOCKS = 15
 

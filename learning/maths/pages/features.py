@@ -11,7 +11,7 @@ from learning.maths.tfidf import pair_products
 CONTENT_NAMES = (
     "similar wording",
     "linked through similar pages",
-    "both pages have close neighbours",
+    "both pages have neighbours",
     "few pages to compare",
 )
 NAMES = (*CONTENT_NAMES, "like pages that workers put together", "labelled pages to go by")
@@ -19,7 +19,7 @@ HALF_TRUSTED = 8
 """With this many labelled pages in a block, what they say counts half."""
 
 # Fitted on the tuning names by `python -m benchmarks.page_weights`. Training starts from here.
-DEFAULT_WEIGHTS = np.array([0.5, 5.73, 1.4, 0.88, -1.38, 3.07, -1.31, -1.61, -0.66, -0.89, -0.94])
+DEFAULT_WEIGHTS = np.array([0.43, 4.63, 1.62, 1.44, 0.43, 3.48, -1.28, -1.34, -0.52, -0.75, -1.64])
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ class Anchors:
 
 def pair_features(graph: PageGraph, pairs: Pairs, anchors: Anchors) -> Floats:
     """A row of `NAMES` for each pair. Each feature is near zero for a pair about which it says nothing."""
-    crowding = np.log((graph.crowding + 0.003) / 0.08)
+    # An isolated page matches little, but a page with close neighbours is no likelier to match all others.
+    crowding = np.log(graph.crowding).clip(max=0)
     surroundings = np.log((pair_products(graph.surroundings, pairs).clip(0) + 0.02) / 0.3)
     features = np.zeros((len(pairs), len(NAMES)), np.float32)
     features[:, 0] = np.sqrt(graph.likeness(pairs)) - 0.15
@@ -44,13 +45,15 @@ def pair_features(graph: PageGraph, pairs: Pairs, anchors: Anchors) -> Floats:
     features[:, 2] = np.minimum(crowding[pairs.left], crowding[pairs.right])
     features[:, 3] = max(graph.size**-0.5 - 0.1, 0)
     if count := len(anchors.rows):
-        sources = np.zeros((graph.size, count), np.float32)
-        sources[anchors.rows, np.arange(count)] = 1
-        pull = graph.spread(sources).clip(0)
-        # What is added to the sum stands for the entities that nobody has labelled.
-        pull /= pull.sum(axis=1, keepdims=True) + 0.05
+        sources = np.zeros((graph.size, count + 1), np.float32)
+        sources[anchors.rows, np.arange(count)] = sources[:, count] = 1
+        reach = graph.spread(sources).clip(0)
+        pull, to_labelled = reach[:, :count], reach[:, :count].sum(axis=1)
+        pull /= to_labelled[:, None] + 0.05
         linked = pair_products(pull, pairs, pull @ anchors.links.astype(np.float32))
-        features[:, 5] = count / (count + HALF_TRUSTED)
+        # Pages that reach each other far more than they reach labelled ones are about someone new.
+        covered = (2 * to_labelled / (reach[:, count] - 1).clip(min=1e-3) * graph.size / count).clip(max=1)
+        features[:, 5] = count / (count + HALF_TRUSTED) * np.maximum(covered[pairs.left], covered[pairs.right])
         features[:, 4] = features[:, 5] * np.log((linked + 0.03) / 0.3)
     return features
 

@@ -15,6 +15,7 @@ ALL_PAIRS_ITEMS = 300
 """In a block of up to this many pages every pair is a candidate; in a larger one, only neighbours."""
 SPREAD = 0.97
 """The share of likeness that passes on at each step through the graph."""
+USUAL_CROWDING = 0.08
 SKETCH_SIZE = 256
 SKETCH_STEPS = 40
 
@@ -32,10 +33,14 @@ class PageGraph:
         likeness = np.tile(self.likeness(found), 2)
         page, other = np.append(found.left, found.right), np.append(found.right, found.left)
         rank = rank_within(page, likeness)
-        self.crowding = np.bincount(page, likeness * (rank < 5), self.size) / np.clip(self.size - 1, 1, 5)
-        """How like its five nearest neighbours each page is."""
+        closest = np.bincount(page, likeness * (rank < 5), self.size) / np.clip(self.size - 1, 1, 5)
+        self.crowding = (closest + 0.003) / USUAL_CROWDING
+        """How like its five nearest neighbours each page is; 1 is usual."""
         near = (rank < NEIGHBOURS) & (likeness > 0)
-        edges = sparse.csr_array((likeness[near] ** 2, (page[near], other[near])), shape=(self.size, self.size))
+        # Edges between pages that are like many others count less, so that hubs do not join everything.
+        hub = np.sqrt(self.crowding)
+        strength = likeness[near] ** 2 / (hub[page[near]] * hub[other[near]])
+        edges = sparse.csr_array((strength, (page[near], other[near])), shape=(self.size, self.size))
         edges = edges.maximum(edges.T)
         self.candidates = found if self.size <= ALL_PAIRS_ITEMS else Pairs.of(page[near], other[near])
         # The added degree keeps a page with only faint neighbours from passing as one of them.

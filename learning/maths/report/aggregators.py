@@ -13,6 +13,9 @@ from learning.maths.report.shape import NO_VOTES, Comparison
 from learning.maths.resolution import resolve_votes
 from learning.maths.scorer import Evidence
 
+LEAST_MATCHES = 10
+"""The adaptive design seldom asks twice about a clear match, and figures without matches would mislead."""
+
 AGAINST_GOLD = "Each method read all the answers and none of the gold, and is scored against the gold."
 AGAINST_CONSENSUS = (
     "There is no gold. Each method read the answers of half of the workers, and is scored against the consensus "
@@ -32,6 +35,8 @@ def compare_aggregators(
     if not (known := verdicts != UNKNOWN).any():
         return None
     same, rows = verdicts[known] == 1, []
+    if gold is None and same.sum() < LEAST_MATCHES:
+        return None
     for method in PAIR_METHODS:
         start = time.process_time()
         found = resolve_votes(items, votes, method=method, evidence=evidence, seed=seed)

@@ -86,7 +86,7 @@ def _usable_gold(gold: pl.DataFrame, items: Items, left_out: Ints | None, notes:
 def _gaps(report: Report, *, has_gold: bool, has_content: bool) -> list[str]:
     notes = []
     if not report["consensus"]:
-        lacking = "The gold covers no pair that workers judged" if has_gold else "Too few pairs were judged twice"
+        lacking = "The gold covers no pair that workers judged" if has_gold else "Too few matches were judged twice"
         notes.append(f"{lacking}, so the ways of combining answers cannot be compared.")
     if not report["models"]:
         lacking = "Too few items can be held out and checked" if has_content else "The items have no content"

@@ -1,0 +1,134 @@
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+
+from aggregation.maths.entities.clustering import cluster
+from aggregation.maths.metrics import b_cubed
+from aggregation.maths.pairs.votes import Votes
+from labeling.errors import InputError
+from labeling.maths.arrays import Pairs
+from labeling.maths.items import Items
+from learning.maths.model import load_model, train_model
+from learning.maths.model.file import read_model_file, write_model_file
+from learning.maths.pages import graph
+from learning.maths.pages.detection import is_pages
+from learning.maths.pages.namesakes import mentions, shared_name
+from learning.maths.pages.scorer import page_evidence
+from tests.learning.maths.pages.namesakes import auc_of, items_of, pages, truth_of, votes_on
+
+
+@pytest.fixture(scope="module")
+def model():
+    frame = pages(each=14, two_lives=True)
+    return train_model(items_of(frame), votes_on(frame))
+
+
+def test_pages_are_told_from_records_whatever_the_columns_are_called():
+    renamed = pages().rename({"url": "link", "text": "body"})
+    assert is_pages(items_of(renamed, ["link", "body"]))
+    assert is_pages(items_of(renamed.filter(name="Ada Quill"), ["body"], block=""))
+    catalogue = renamed.with_columns(pl.col("body").str.replace("Ada Quill|Ben Marsh", ""))
+    assert not is_pages(items_of(catalogue, ["link", "body"]))
+    assert not is_pages(items_of(renamed, ["name", "link"]))
+
+
+def test_the_shared_name_is_the_blocks_label_or_else_found_in_the_pages():
+    texts = pages(["Ada Quill"])["text"]
+    assert shared_name("Ada_Quill", texts) == shared_name("batch 7", texts) == shared_name("", texts) == "ada quill"
+    assert shared_name("batch 7", pl.Series(["nothing here"] * 5)) == ""
+
+
+def test_a_name_is_found_with_initials_and_reversed():
+    text = "A. Quill met Ada M. Quill; Quill, A. and Bob Quill"
+    assert [text[start:stop] for start, stop in mentions("ada quill", text)] == ["A. Quill", "Ada M. Quill", "Quill, A"]
+
+
+def test_with_no_labels_pages_cluster_by_their_wording():
+    frame = pages()
+    model = train_model(items_of(frame), Votes.none(frame.height))
+    assert model.metadata["scorer"] == "pages"
+    assert b_cubed(truth_of(frame), model.cluster(items_of(frame)).labels).f1 > 0.9
+
+
+def test_labels_join_unseen_pages_that_share_no_words(model):
+    unseen = pages(seed=1, two_lives=True)
+    unlabelled = train_model(items_of(unseen), Votes.none(unseen.height))
+    assert auc_of(model, unseen) > 0.93 > 0.8 > auc_of(unlabelled, unseen)
+
+
+def test_people_who_are_new_to_a_labelled_name_get_entities_of_their_own():
+    frame, unseen = pages(each=14), pages(people=5, seed=1)
+    found = train_model(items_of(frame), votes_on(frame)).cluster(items_of(unseen))
+    assert b_cubed(truth_of(unseen), found.labels).f1 > 0.9
+
+
+def test_a_name_never_seen_in_training_is_resolved(model):
+    assert auc_of(model, pages(["Cy Thorne"], seed=1)) > 0.97
+
+
+def test_the_labels_of_an_unblocked_project_are_not_used_for_another_name():
+    frame = pages(["Ada Quill"])
+    model = train_model(items_of(frame, block=""), votes_on(frame))
+    trust = [
+        model.evidence(items_of(pages([name], seed=1), block="")).features[:, -1] for name in ("Ada Quill", "Cy Thorne")
+    ]
+    assert (trust[0].min() > 0.5, trust[1].max()) == (True, 0)
+
+
+def test_a_saved_model_gives_the_same_scores(model):
+    items = items_of(pages(seed=1))
+    assert np.array_equal(load_model(model.to_bytes()).evidence(items).prior, model.evidence(items).prior)
+
+
+@pytest.mark.parametrize("name", ["weights", "links", "labelled.indices", "labelled.indptr", "term_counts"])
+def test_a_model_file_with_a_short_array_is_refused(model, name):
+    file = read_model_file(model.to_bytes(), "entities")
+    with pytest.raises(InputError, match="damaged"):
+        load_model(write_model_file(replace(file, arrays=file.arrays | {name: file.arrays[name][:-1]})))
+
+
+def test_the_reasons_add_up_to_the_score(model):
+    evidence = model.evidence(items_of(pages(seed=1)))
+    added = model.scorer.contributions(evidence.features).sum(axis=1) + model.scorer.weights[0]
+    assert added == pytest.approx(evidence.prior, abs=1e-4)
+
+
+def test_blank_pages_and_pages_of_different_names_never_match(model):
+    text = "Ada Quill plays the cello in Leeds"
+    frame = pl.DataFrame(
+        {"id": list("abcde"), "name": ["Ada Quill"] * 4 + ["Ben Marsh"], "url": "", "text": ["", "", text, text, text]}
+    )
+    blank, copies, across = model.score_pairs(items_of(frame), Pairs.of([0, 2, 3], [1, 3, 4]))
+    assert max(blank, across) < 0.001 < 0.9 < copies
+
+
+@pytest.mark.parametrize("count", [0, 1])
+def test_too_few_pages_give_no_candidates_and_say_so(model, count):
+    evidence = model.evidence(items_of(pages().head(count)))
+    assert (len(evidence.pairs), evidence.notes) == (
+        0,
+        ("No two items could be compared, so there are no candidate pairs.",),
+    )
+
+
+def test_pages_in_other_scripts_are_compared():
+    topics = ["играет на скрипке в оркестре Казани концерт", "хирург городской больницы Омска операция сердца"]
+    texts = [f"Иван Петров {topics[number % 2]} {number}{number}" for number in range(8)]
+    items = Items.from_frame(pl.DataFrame({"id": list("abcdefgh"), "text": texts}), ["text"])
+    evidence = page_evidence(items)
+    assert cluster(8, evidence.pairs, evidence.prior).labels.tolist() == [0, 1] * 4
+
+
+def test_a_large_block_is_scored_on_neighbours_alone_and_nearly_as_a_small_one(monkeypatch):
+    items = items_of(pages(["Ada Quill"], people=12))
+    exact = page_evidence(items)
+    monkeypatch.setattr(graph, "DENSE_ITEMS", 10)
+    monkeypatch.setattr(graph, "ALL_PAIRS_ITEMS", 10)
+    sketched = page_evidence(items)
+    assert len(sketched.pairs) <= graph.NEIGHBOURS * len(items) < len(exact.pairs)
+    assert (
+        np.corrcoef(sketched.prior, exact.prior[exact.pairs.find(sketched.pairs.left, sketched.pairs.right)])[0, 1]
+        > 0.95
+    )
