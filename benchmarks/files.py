@@ -55,7 +55,7 @@ def _rows(size: int) -> Iterator[list[object]]:
 
 def _step(folder: str, step: str, format: str, count: int) -> list[object]:
     settings = {"CROWDLINK_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "crowdlink.settings"}
-    settings |= {"DATABASE_URL": "", "REDIS_URL": ""}
+    settings |= {"DATABASE_URL": "", "REDIS_URL": "", "CROWDLINK_LOG_LEVEL": "WARNING"}
     command = [sys.executable, "-m", "benchmarks.files", "--step", step, format, str(count)]
     return json.loads(subprocess.check_output(command, env=os.environ | settings))
 

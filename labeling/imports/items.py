@@ -1,7 +1,7 @@
 """Importing items. The whole file is checked before a row is stored, and the rows become visible at once."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from labeling.quality.checks import replace_checks
 from labeling.tables.candidates import read_candidates
 from labeling.tables.items import REPEATED_ID, item_ids
 from labeling.tables.reader import File, read_batches, read_table
-from labeling.tables.roles import Roles, column_with, guess_roles, role_notes, roles_beside
+from labeling.tables.roles import Roles, column_with, guess_roles, role_notes, roles_beside, sample_of
 from labeling.tables.table import Table, column_key, quoted
 from labeling.web.fetch_requests import fetch_if_only_urls
 
@@ -59,8 +59,12 @@ class _Checked:
 def _checked_items(attempt: Attempt, file: File, folder: Path) -> _Checked:
     earlier_ids = _earlier_keys(attempt)["id"]
     checked = _Checked({} if attempt.params["replace"] else roles_of(attempt.project))
+    is_first = not checked.roles
+    _with_roles(sample_of(file), checked.roles, attempt.params["roles"])
+    checked.notes += role_notes(checked.roles, attempt.params["roles"]) if is_first else []
     seen = []
-    for batch in _with_roles(read_batches(file), checked, attempt.params["roles"]):
+    for raw in read_batches(file):
+        batch = _with_roles(raw, checked.roles, {})
         ids = item_ids(batch, checked.roles, first=len(earlier_ids) + checked.count + 1)
         block = column_with(checked.roles, "block")
         blocks = batch.trimmed(block) if block else pl.repeat("", len(batch), eager=True)
@@ -78,17 +82,12 @@ def _checked_items(attempt: Attempt, file: File, folder: Path) -> _Checked:
     return checked
 
 
-def _with_roles(batches: Iterator[Table], checked: _Checked, told: Roles) -> Iterator[Table]:
-    """Give each column a role when it first appears, and the spelling that the project knows it by."""
-    for place, batch in enumerate(batches):
-        spelled = {column_key(name): name for name in checked.roles}
-        batch = replace(batch, cells=batch.cells.rename(lambda name: spelled.get(column_key(name), name)))  # noqa: B023
-        if not place or not set(batch.columns) <= set(checked.roles):
-            roles = guess_roles(batch, roles_beside(batch, checked.roles, {} if place else told))
-            new = {name: role for name, role in roles.items() if name not in checked.roles}
-            checked.notes += role_notes(roles, told) if not checked.roles else []
-            checked.roles |= new
-        yield batch
+def _with_roles(table: Table, roles: Roles, told: Roles) -> Table:
+    """The table under the spellings that the project knows. Columns that are new to `roles` are added to it."""
+    spelled = {column_key(name): name for name in roles}
+    table = replace(table, cells=table.cells.rename(lambda name: spelled.get(column_key(name), name)))
+    roles |= guess_roles(table, roles_beside(table, roles, told))
+    return table
 
 
 def _item_rows(ids: pl.Series, blocks: pl.Series, cells: pl.DataFrame) -> pl.DataFrame:

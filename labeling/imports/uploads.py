@@ -15,8 +15,8 @@ from labeling.jobs.queue import enqueue
 from labeling.models import Job, Project, StoredFile
 from labeling.tables import limits
 from labeling.tables.candidates import keyed_names
-from labeling.tables.reader import File, preview
-from labeling.tables.roles import Roles, guess_roles, role_notes, roles_beside
+from labeling.tables.reader import File
+from labeling.tables.roles import Roles, guess_roles, role_notes, roles_beside, sample_of
 from labeling.tables.table import quoted
 
 IMPORTS = ("items", "gold", "answers", "pairs", "scores")
@@ -67,7 +67,7 @@ def preview_upload(
     sheet: str = "",
 ) -> Preview:
     with opened(upload, encoding, sheet) as file:
-        table = preview(file)
+        table = sample_of(file)
     chosen: Roles = {}
     if what == "items" and project.is_ranking:
         keyed_names(table)

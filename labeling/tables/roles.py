@@ -7,6 +7,7 @@ import polars as pl
 
 from labeling.errors import InputError
 from labeling.tables.header import UNNAMED
+from labeling.tables.reader import Source, preview
 from labeling.tables.table import Table, column_key, listed, quoted
 
 ROLES = {
@@ -24,6 +25,9 @@ SINGLE = ("id", "block", "source", "truth")
 Roles = dict[str, str]
 """Each column, by its name in the file and in the file's order, and its role."""
 
+SAMPLE = 200
+# Pages may come in any order, so it takes more of them to see that names repeat.
+PAGES_SAMPLE = 1000
 ID_NAMES = ("id", "item_id", "record_id", "rec_id", "unique_id", "row_id", "_id")
 TRUTH_LIKE = re.compile(
     r"entit(y|ies)(_?id|_confidence|_size|_\d+)?|(ground_?)?truth|gold|(true|gold)_(id|entity|cluster|label)"
@@ -43,6 +47,12 @@ def told_roles(**columns: str | Iterable[str] | None) -> Roles:
     return told
 
 
+def sample_of(source: Source) -> Table:
+    """The first rows of a file: enough for `guess_roles` to guess as it would from all of them."""
+    sample = preview(source, SAMPLE)
+    return preview(source, PAGES_SAMPLE) if sample.has("name", "url") else sample
+
+
 def checked_roles(table: Table, told: Mapping[str, str]) -> Roles:
     given = {table.require(name): role for name, role in told.items()}
     for name, role in given.items():
@@ -57,8 +67,12 @@ def checked_roles(table: Table, told: Mapping[str, str]) -> Roles:
 def guess_roles(table: Table, told: Mapping[str, str] | None = None) -> Roles:
     """A role for every column. Those in `told` are checked and kept."""
     given = checked_roles(table, told or {})
-    sample = table.head(200)
-    guesses = {"id": _id_column(sample), "block": _block_column(sample), "source": sample.find("source")}
+    sample = table.head(SAMPLE)
+    guesses = {
+        "id": _id_column(sample),
+        "block": _block_column(table.head(PAGES_SAMPLE)),
+        "source": sample.find("source"),
+    }
     for role, column in guesses.items():
         if column and role not in given.values():
             given.setdefault(column, role)

@@ -24,7 +24,7 @@ class Crawler:
     def __init__(self, *, allow_private: bool, seconds: float = SECONDS) -> None:
         self.allow_private = allow_private
         self.seconds = seconds
-        self._rules: dict[str, RobotFileParser] = {}
+        self._rules: dict[str, RobotFileParser | InputError] = {}
         self._pauses: dict[str, float] = {}
         self._ended_at: dict[str, float] = {}
         self._too_busy: set[str] = set()
@@ -75,18 +75,32 @@ class Crawler:
             return reply
 
     async def _robots(self, target: httpx.URL) -> RobotFileParser:
+        """A site is asked once. If it is down, its other pages then fail without a wait each."""
         url = str(target.join("/robots.txt"))
         async with self._turns[url]:
             if url not in self._rules:
-                reply = await self._follow(url, obeying=False)
-                # RFC 9309: a missing file allows everything, and a server's error allows nothing.
-                if reply.status >= 500:
-                    raise InputError(f"The site answered HTTP {reply.status} when asked for its robots.txt.")
-                rules = self._rules[url] = RobotFileParser()
-                rules.parse(reply.body[:500_000].decode(errors="replace").splitlines() if reply.status == 200 else [])
-                asked = float(rules.crawl_delay(AGENT) or 0)
-                self._pauses[target.host] = min(max(asked, PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
-        return self._rules[url]
+                try:
+                    self._rules[url] = _rules_in(await self._follow(url, obeying=False))
+                except InputError as error:
+                    self._rules[url] = error
+        if isinstance(rules := self._rules[url], InputError):
+            raise InputError(str(rules))
+        asked = float(min(int(rules.crawl_delay(AGENT) or 0), LONGEST_PAUSE_SECONDS))
+        self._pauses[target.host] = max(asked, PAUSE_SECONDS)
+        return rules
+
+
+def _rules_in(reply: Reply) -> RobotFileParser:
+    """RFC 9309: a missing file allows everything, and a server's error allows nothing."""
+    if reply.status >= httpx.codes.INTERNAL_SERVER_ERROR:
+        raise InputError(f"The site answered HTTP {reply.status} when asked for its robots.txt.")
+    rules = RobotFileParser()
+    lines = reply.body[:500_000].decode("utf-8-sig", errors="replace").splitlines()
+    try:
+        rules.parse(lines if reply.status == httpx.codes.OK else [])
+    except ValueError:
+        raise InputError("The site's robots.txt cannot be read.") from None
+    return rules
 
 
 def _page_in(reply: Reply) -> Page:

@@ -40,7 +40,7 @@ class _Batch:
         self.names = names
         """Each key met so far, and its column: the first spelling of that key."""
         self.rows: list[int] = []
-        self.records: list[dict[str, str]] = []
+        self.records: list[dict[str, Any]] = []
         self.length = 0
 
     def add(self, number: int, record: Any, length: int) -> None:
@@ -52,9 +52,7 @@ class _Batch:
                 self.names.setdefault(key, known.get(column_key(name), name))
             limits.check_columns(len(self.names))
         self.rows.append(number)
-        self.records.append(
-            {self.names[key]: v if type(v) is str else _nested_text(v, number) for key, v in record.items()}
-        )
+        self.records.append(record)
         self.length += length
 
     def table(self) -> Table:
@@ -62,7 +60,15 @@ class _Batch:
         return Table(pl.DataFrame(cells), pl.Series(self.rows if cells else [], dtype=pl.Int64))
 
     def _column(self, name: str) -> pl.Series:
-        cells = [record.get(name, "") for record in self.records]
+        first, *others = (key for key, column in self.names.items() if column == name)
+        cells = [record.get(first, "") for record in self.records]
+        for key in others:
+            cells = [record.get(key, cell) for record, cell in zip(self.records, cells, strict=True)]
+        if set(map(type, cells)) != {str}:
+            cells = [
+                cell if type(cell) is str else _nested_text(cell, row)
+                for cell, row in zip(cells, self.rows, strict=True)
+            ]
         try:
             return pl.Series(cells, dtype=pl.String)
         except UnicodeEncodeError:

@@ -101,6 +101,17 @@ def test_a_bad_second_file_changes_nothing(second, error):
     assert project.item_count == Item.objects.count() == 2
 
 
+def test_long_pages_in_mixed_order_are_split_by_name_as_in_the_preview():
+    project = make_project()
+    rows = (f"Person {n % 50},https://example.org/{n},{'word ' * 400}\n" for n in range(400))
+    staged = stage_upload(project, ("name,url,text\n" + "".join(rows)).encode())
+    previewed = preview_upload(project, staged).roles
+
+    imported(project, staged)
+
+    assert roles_of(project) == previewed == {"name": "block", "url": "shown", "text": "shown"}
+
+
 def test_row_numbers_go_on_from_file_to_file():
     project = make_project()
     imported(project, "name\nAda\nBo\n")
