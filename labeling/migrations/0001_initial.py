@@ -2,6 +2,7 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.expressions
 import django.utils.timezone
 import labeling.secrets
 from decimal import Decimal
@@ -375,7 +376,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='hit',
-            index=models.Index(condition=models.Q(('set_aside', False), ('taken__lt', models.F('slots'))), fields=['project', 'id'], name='hits_with_a_free_slot'),
+            index=models.Index(models.F('project'), django.db.models.expressions.CombinedExpression(models.F('id'), '+', models.Value(0)), condition=models.Q(('set_aside', False), ('taken__lt', models.F('slots'))), name='hits_with_a_free_slot'),
         ),
         migrations.AddIndex(
             model_name='hit',
