@@ -20,14 +20,14 @@ class Score:
         return 2 * self.precision * self.recall / total if total else 0.0
 
 
-def _score(right: float, claimed: float, wanted: float) -> Score:
+def _score(right: int, claimed: int, wanted: int) -> Score:
     """Claiming nothing makes no false claim, and where nothing is wanted nothing is missed."""
-    return Score(float(right / claimed) if claimed else 1.0, float(right / wanted) if wanted else 1.0)
+    return Score(right / claimed if claimed else 1.0, right / wanted if wanted else 1.0)
 
 
 def pair_score(truth: Bools, predicted: Bools) -> Score:
     """Precision and recall of same/different decisions on listed pairs."""
-    return _score(np.sum(truth & predicted), np.sum(predicted), np.sum(truth))
+    return _score(*(int(np.sum(pairs)) for pairs in (truth & predicted, predicted, truth)))
 
 
 def _overlaps(truth: ArrayLike, predicted: ArrayLike) -> tuple[Ints, Ints, Ints]:
@@ -40,8 +40,7 @@ def _overlaps(truth: ArrayLike, predicted: ArrayLike) -> tuple[Ints, Ints, Ints]
 
 def pairwise(truth: ArrayLike, predicted: ArrayLike) -> Score:
     """Precision and recall over all pairs of items, from a label for each item. No pair is listed."""
-    both, found, true = _overlaps(truth, predicted)
-    return _score(np.sum(both - 1), np.sum(found - 1), np.sum(true - 1))
+    return _score(*(int(np.sum(sizes - 1)) for sizes in _overlaps(truth, predicted)))
 
 
 def b_cubed(truth: ArrayLike, predicted: ArrayLike) -> Score:

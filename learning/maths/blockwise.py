@@ -9,6 +9,13 @@ from learning.maths.scorer import Evidence
 
 NO_MATCH = -12.0
 """The log-odds of a pair that cannot match: its items are in different blocks, or one is blank."""
+ALL_PAIRS_ITEMS = 300
+MOST_PAIRS = 5_000_000
+
+
+def all_pairs_limit(n_items: int) -> int:
+    """The largest block in which every pair is a candidate. In a larger one, only neighbours are."""
+    return min(ALL_PAIRS_ITEMS, 2 * MOST_PAIRS // max(n_items, 1))
 
 
 def asked_by_block(items: Items, *given: Pairs | None) -> tuple[list[Pairs], Pairs]:

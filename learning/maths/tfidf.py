@@ -78,7 +78,7 @@ def pair_products(rows: Rows, pairs: Pairs, others: Rows | None = None) -> Float
     others = rows if others is None else others
     if rows.shape[0] <= DENSE_ITEMS:
         table = rows @ others.T
-        return (table.toarray() if sparse.issparse(table) else table)[pairs.left, pairs.right]
+        return (table if isinstance(table, np.ndarray) else table.toarray())[pairs.left, pairs.right]
     if sparse.issparse(rows):
         rows, others = sparse.csr_array(rows), sparse.csr_array(others)
     parts = slices(len(pairs), max(1, 2_000_000 * rows.shape[0] // max(rows.size, 1)))

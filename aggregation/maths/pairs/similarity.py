@@ -27,7 +27,7 @@ def _similarities(ballots: Votes) -> Floats:
     """
 
     def total(values: Floats) -> Floats:
-        return np.bincount(ballots.worker, values, ballots.n_workers)
+        return np.bincount(ballots.worker, values, ballots.n_workers).astype(float)
 
     others = ballots.count[ballots.pair] - 1.0
     others_same = (ballots.count_same[ballots.pair] - ballots.same).astype(float)

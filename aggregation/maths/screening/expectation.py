@@ -36,7 +36,7 @@ def expected_same(votes: Votes, trust: Floats, known: Floats) -> Floats:
     start[:2] = logit(base), 1
     rows = slice(None, None, len(votes) // FITTED_VOTES + 1)
     worth = (weight * votes.share)[rows]
-    return expit(terms @ fit_logistic(terms[rows], votes.same[rows], worth, start=start, spread=1.0))
+    return expit(terms @ fit_logistic(terms[rows], votes.same[rows] * 1.0, worth, start=start, spread=1.0))
 
 
 def _by_others(votes: Votes, group: Ints, values: Floats) -> Floats:

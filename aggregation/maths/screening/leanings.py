@@ -29,7 +29,7 @@ class Leanings:
 
 
 def leanings(votes: Votes, known: Floats) -> Leanings:
-    trust = np.ones(votes.n_workers)
+    trust: Floats = np.ones(votes.n_workers)
     for _ in range(ROUNDS):
         said, usual, judgements = _shares(votes, expected_same(votes, trust, known))
         angles = [np.arcsin(np.sqrt((rate * judgements + 0.375) / (judgements + 0.75))) for rate in (said, usual)]

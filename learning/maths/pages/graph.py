@@ -8,11 +8,10 @@ from sparse_dot_topn import sp_matmul_topn
 
 from labeling.maths.arrays import Floats, Pairs
 from labeling.maths.groups import rank_within
+from learning.maths.blockwise import ALL_PAIRS_ITEMS
 from learning.maths.tfidf import DENSE_ITEMS, compact, pair_products
 
 NEIGHBOURS = 20
-ALL_PAIRS_ITEMS = 300
-"""In a block of up to this many pages every pair is a candidate; in a larger one, only neighbours."""
 SPREAD = 0.97
 """The share of likeness that passes on at each step through the graph."""
 USUAL_CROWDING = 0.08
@@ -21,7 +20,7 @@ SKETCH_STEPS = 40
 
 
 class PageGraph:
-    def __init__(self, vectors: sparse.csr_matrix) -> None:
+    def __init__(self, vectors: sparse.csr_matrix, all_pairs: int = ALL_PAIRS_ITEMS) -> None:
         self.vectors = compact(vectors)[0]
         self.size = vectors.shape[0]
         self.blank = np.diff(vectors.indptr) == 0
@@ -42,7 +41,7 @@ class PageGraph:
         strength = likeness[near] ** 2 / (hub[page[near]] * hub[other[near]])
         edges = sparse.csr_array((strength, (page[near], other[near])), shape=(self.size, self.size))
         edges = edges.maximum(edges.T)
-        self.candidates = found if self.size <= ALL_PAIRS_ITEMS else Pairs.of(page[near], other[near])
+        self.candidates = found if self.size <= all_pairs else Pairs.of(page[near], other[near])
         # The added degree keeps a page with only faint neighbours from passing as one of them.
         degree = edges.sum(axis=1)
         scale = sparse.diags_array((degree + 0.1 * degree.mean() + 1e-4) ** -0.5)

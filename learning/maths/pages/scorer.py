@@ -9,7 +9,7 @@ from scipy import sparse
 
 from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
 from labeling.maths.items import Items
-from learning.maths.blockwise import NO_MATCH, asked_by_block, joined_evidence
+from learning.maths.blockwise import NO_MATCH, all_pairs_limit, asked_by_block, joined_evidence
 from learning.maths.pages import features
 from learning.maths.pages.graph import PageGraph
 from learning.maths.pages.links import STRONGEST_LINK
@@ -67,7 +67,7 @@ class PageScorer:
             progress(0.7 + 0.3 * number / len(blocks), "Comparing the pages")
             if len(pairs) or (only is None and len(codes) > 1):
                 together, anchors = _with_labelled(counts[codes], known)
-                graph = PageGraph(page_vectors(together, frequencies, self.frequencies))
+                graph = PageGraph(page_vectors(together, frequencies, self.frequencies), all_pairs_limit(len(items)))
                 if only is None:
                     pairs = pairs | graph.candidates[graph.candidates.right < len(codes)]
                 parts.append((codes, self._score(graph, pairs, anchors)))

@@ -21,7 +21,7 @@ def worker_links(weigh: PairMethod, votes: Votes) -> Floats:
     """The weighted sum of the workers' adjacency matrices, whose Laplacian is the weighted sum of theirs."""
     ballots, weight = one_vote_each(votes), weigh(votes).worker_weight
     weight = np.maximum(weight / (weight.max(initial=0) or 1), LEAST_WEIGHT)
-    return np.bincount(ballots.pair, weight[ballots.worker] * ballots.same, len(votes.pairs))
+    return np.bincount(ballots.pair, weight[ballots.worker] * ballots.same, len(votes.pairs)).astype(float)
 
 
 WEIGHTINGS: dict[str, Callable[[Votes], Floats]] = {

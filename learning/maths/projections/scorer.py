@@ -9,9 +9,8 @@ from scipy import sparse
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.groups import pairs_within
 from labeling.maths.items import Items
-from learning.maths.blockwise import NO_MATCH
+from learning.maths.blockwise import NO_MATCH, all_pairs_limit
 from learning.maths.candidates import Index
-from learning.maths.pages.graph import ALL_PAIRS_ITEMS
 from learning.maths.projections.solver import DIMENSIONS
 from learning.maths.projections.words import COLUMNS, word_counts
 from learning.maths.scorer import Evidence
@@ -22,7 +21,6 @@ from learning.maths.tfidf import Frequencies, checked_matrix, compact, pair_prod
 NAMES = ("close together in the learnt projection", "shared words")
 SLACK = 0.5
 """Added to an item's squared length, so that one with hardly a known word is close to nothing."""
-MOST_PAIRS = 5_000_000
 CHUNK_ITEMS = 20_000
 
 
@@ -123,9 +121,7 @@ class ProjectionScorer:
 
 def _candidates(items: Items, shards: Shards) -> Pairs:
     """Every pair of a small block, and nearest neighbours in the others."""
-    small = np.bincount(items.block_codes)[items.block_codes] <= min(
-        ALL_PAIRS_ITEMS, 2 * MOST_PAIRS // max(len(items), 1)
-    )
+    small = np.bincount(items.block_codes)[items.block_codes] <= all_pairs_limit(len(items))
     codes: Ints = np.flatnonzero(small)
     pairs = Pairs.of(*(codes[side] for side in pairs_within(items.block_codes[codes])))
     if len(codes := np.flatnonzero(~small)):

@@ -48,7 +48,8 @@ def train_projections(
     counts, strength = word_counts(items.content[used]), links_of(votes)
     frequencies = Frequencies.of(counts)
     vectors = tfidf(counts, frequencies)
-    projections, examples = [], []
+    projections: list[Projection] = []
+    examples = []
     voted = pairs_among([pooled], votes) + pairs_among(blocks, votes)
     for codes, (rows, pairs) in zip([pooled, *blocks], voted, strict=True):
         progress(len(projections) / len(voted), "Learning the projections")

@@ -51,7 +51,7 @@ class PageCrowd:
         for block in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1):
             entities = np.unique(self.truth[block])
             for item in block[self.misleads[block]]:
-                self.decoy[item] = self._another(entities, self.truth[item], len(truth) + item)
+                self.decoy[item] = self._another(entities, self.truth[item], len(truth) + int(item))
 
     def answer(self, worker: int, codes: Ints) -> Ints:
         kind, size = self.kinds[worker], len(codes)
@@ -63,19 +63,15 @@ class PageCrowd:
         groups = np.where(misled, self.decoy[codes], self.truth[codes])
         present = np.unique(groups)
         for place in np.flatnonzero(~misled & (self.random.random(size) < self.error_rates[worker])):
-            alone = -1 - place
-            groups[place] = (
-                alone if self.random.random() < 0.5 else self._another(present, groups[place], alone)
-            )
+            alone = -1 - int(place)
+            groups[place] = alone if self.random.random() < 0.5 else self._another(present, groups[place], alone)
         return np.unique(groups, return_inverse=True)[1]
 
     def _another(self, groups: Ints, right: int, alone: int) -> int:
         """One of the sorted groups other than the right one, or `alone` if there is none."""
         if len(groups) < 2:
             return alone
-        return int(
-            groups[(np.searchsorted(groups, right) + self.random.integers(1, len(groups))) % len(groups)]
-        )
+        return int(groups[(np.searchsorted(groups, right) + self.random.integers(1, len(groups))) % len(groups)])
 
 
 class BudgetCrowd:

@@ -8,6 +8,7 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
 
 from aggregation.maths.metrics import auc, pairwise
 from aggregation.maths.pairs.votes import Votes
@@ -79,6 +80,17 @@ def test_a_large_table_of_small_entities_is_resolved_and_blank_rows_stay_apart()
 def test_a_projection_with_no_votes_still_scores(method):
     model = load_model(train_model(items_of(TRAIN), Votes.none(TRAIN.height), method=method).to_bytes())
     assert auc_of(model, pages(seed=2)) > 0.85
+
+
+@pytest.mark.parametrize("count", [0, 1])
+def test_too_few_items_give_no_pairs(count):
+    model = train_model(items_of(TRAIN), votes_on(TRAIN), method="lpp")
+    assert model.cluster(items_of(UNSEEN.head(count))).labels.tolist() == [0] * count
+
+
+def test_multi_laplacian_passes_scikit_learns_own_checks():
+    results = check_estimator(MultiLaplacian(), on_fail=None, on_skip=None)
+    assert [result["check_name"] for result in results if result["status"] == "failed"] == []
 
 
 def test_multi_laplacian_works_in_a_pipeline_with_a_column_for_each_worker():
