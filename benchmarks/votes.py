@@ -24,7 +24,8 @@ from learning.maths.evidence import pair_evidence
 from learning.maths.resolution import resolve_votes
 
 SETS = ("product", "restaurant", "restaurant_qt", "zencrowd", "dogs", "allsports")
-PEER_METHODS = ("DawidSkene", "OneCoinDawidSkene", "Wawa", "ZeroBasedSkill", "MACE", "GLAD", "MMSR", "KOS")
+PEER_METHODS = ("DawidSkene", "OneCoinDawidSkene", "Wawa", "ZeroBasedSkill", "MACE", "GLAD", "MMSR")
+"""KOS is left out: it fails on a set with one worker id."""
 
 
 def answers_of(name: str) -> pl.DataFrame:

@@ -5,7 +5,7 @@ import numpy as np
 from aggregation.maths.choices import fit_choices
 from aggregation.maths.entities.links import DEFAULT_WEIGHTS, VOTES_ALONE_WEIGHTS, LinkWeights
 from aggregation.maths.entities.partition import Partition
-from labeling.maths.arrays import Floats, Ints
+from labeling.maths.arrays import Floats
 
 FITTED_LINKS = 60_000
 FIXED = 1e-4
@@ -22,8 +22,14 @@ USUAL_GROWTH = 1.0
 
 def fit_link_weights(partition: Partition, *, worth: float) -> LinkWeights:
     """Weights for links with content. `worth` is what a voted pair is worth as an observation."""
-    growth = _most_growth(partition.sizes)
-    start = DEFAULT_WEIGHTS._replace(grown=min(USUAL_GROWTH, growth))
+    _, ones, twos, more = np.bincount(partition.sizes.clip(max=3), minlength=4) + 3.0
+    # How readily a third item joins two, against a second joining one, in a Gibbs partition with these counts.
+    # Where entities stop at two items, as between two catalogues, votes on look-alikes must not outweigh that.
+    excess = np.log(3 * ones * more / (2 * twos**2))
+    growth = np.clip(2 * excess + USUAL_GROWTH, LOWEST.grown + 1, HIGHEST.grown).item()
+    # Where nearly every item has one partner, those left over are likely to be each other's.
+    level = np.clip(np.log(twos / (ones + more)), 0, 1.5).item()
+    start = DEFAULT_WEIGHTS._replace(level=level, grown=min(USUAL_GROWTH, growth))
     return _fit(partition, start, np.array(SPREAD) * worth**0.25, HIGHEST._replace(grown=growth))
 
 
@@ -46,14 +52,3 @@ def _fit(partition: Partition, start: LinkWeights, spread: Floats, highest: Link
     chooser = np.unique(options.one, return_inverse=True)[1]
     weights = fit_choices(features, options.votes, chooser, np.array(start), spread, np.column_stack([LOWEST, highest]))
     return LinkWeights(*weights.tolist())
-
-
-def _most_growth(sizes: Ints) -> float:
-    """Where entities stop at two items, as between two catalogues, votes on look-alikes must not outweigh that.
-
-    `excess` compares how readily a third item joins two with how readily a second joins one, as in a
-    Gibbs partition with the present counts of entities by size.
-    """
-    _, ones, twos, more = np.bincount(sizes.clip(max=3), minlength=4) + 3.0
-    excess = np.log(3 * ones * more / (2 * twos**2))
-    return float(np.clip(2 * excess + USUAL_GROWTH, LOWEST.grown + 1, HIGHEST.grown))

@@ -103,6 +103,6 @@ def _fit_pairs(votes: Votes, prior: Prior) -> tuple[Prior, Floats]:
     for step in range(POOLED_STEPS + WORKER_STEPS):
         ratios = workers.ratios(probability, pooled=step < POOLED_STEPS)
         evidence = workers.evidence(ratios)
-        prior = prior.refitted(probability, workers.damped(evidence))
+        prior = prior.refitted(probability, evidence)
         probability = expit(prior.of_voted() + evidence)
     return prior, probability
