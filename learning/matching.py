@@ -60,7 +60,8 @@ def match_records(project: Project, records: Sequence[Record], limit: int = 5) -
 
 def _checked(record: Record, number: int, roles: dict[str, str], index: Index) -> dict[str, str]:
     if unknown := [name for name in record if column_key(name) not in roles]:
-        raise InputError(f"Record {number}: the project has no column {quoted(unknown[0])}. It has {listed(list(roles))}.")
+        known = listed(list(roles))
+        raise InputError(f"Record {number}: the project has no column {quoted(unknown[0])}. It has {known}.")
     if len({column_key(name) for name in record}) < len(record):
         raise InputError(f"Record {number} names a column twice.")
     used = {*index.columns, *columns_with(roles, "block", "source")}
