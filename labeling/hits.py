@@ -6,10 +6,12 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from labeling.bulk import batches, insert_rows
+from labeling.leases import leases_of
 from labeling.models import Assignment, Hit, Project, Worker
 from labeling.models.hits import HAS_FREE_SLOT
 
@@ -22,6 +24,11 @@ def work_hits(project: Project) -> QuerySet[Hit]:
 
 def open_hits(project: Project) -> QuerySet[Hit]:
     return project.hits.filter(HAS_FREE_SLOT)
+
+
+def any_open(project: Project, beyond: int = 0) -> bool:
+    """Whether more than this many HITs have a free slot. Without the order, PostgreSQL may read every HIT."""
+    return bool(open_hits(project).order_by(RawSQL("id + 0", ())).values_list("pk")[beyond : beyond + 1])
 
 
 def set_aside_hits(project: Project) -> QuerySet[Hit]:
@@ -73,7 +80,7 @@ def set_aside_stranded(project: Project) -> None:
     worker has dealt with and that want another answer are set aside. Launching again brings them back.
     """
     since = timezone.now() - timedelta(seconds=settings.PATIENCE_SECONDS)
-    at_work = project.assignments.filter(status=Assignment.Status.LEASED)
+    at_work = leases_of(project)
     if at_work.exists() or project.workers.filter(Q(answered_at__gt=since) | Q(joined_at__gt=since)).exists():
         return
     if idle := project.workers.exclude(idle_at=None).order_by("idle_at").last():

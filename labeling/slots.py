@@ -9,15 +9,16 @@ from django.db.models.functions import Greatest, Least
 
 from labeling.models import Assignment, Hit, Project, Worker
 
-# SQL because the ORM has no UPDATE … RETURNING. The condition repeats the partial index's, so that both
-# databases use it. A worker whose lease ran out may have that HIT again.
+# SQL because the ORM has no UPDATE … RETURNING. The condition and the order repeat the partial index's, so that
+# both databases use it. OFFSET keeps PostgreSQL from making a join that reads all earlier answers.
+# A worker whose lease ran out may have that HIT again.
 _NEXT = f"""
     SELECT id FROM {Hit._meta.db_table} AS hit
-    WHERE project_id = %s AND id > %s AND NOT set_aside AND taken < slots AND NOT EXISTS (
+    WHERE project_id = %s AND id + 0 > %s AND NOT set_aside AND taken < slots AND NOT EXISTS (
         SELECT 1 FROM {Assignment._meta.db_table}
-        WHERE hit_id = hit.id AND worker_id = %s AND status <> 'expired'
+        WHERE hit_id = hit.id AND worker_id = %s AND status <> 'expired' LIMIT 1 OFFSET 0
     )
-    ORDER BY id LIMIT 1
+    ORDER BY id + 0 LIMIT 1
 """
 _TAKE_NEXT = f"UPDATE {Hit._meta.db_table} SET taken = taken + 1 WHERE id = ({_NEXT} {{lock}}) RETURNING *"
 
@@ -33,7 +34,8 @@ def take_next(worker: Worker) -> Hit | None:
 
 def has_next(worker: Worker) -> bool:
     """Whether any HIT has a free slot that this worker can use."""
-    return any(Hit.objects.raw(_NEXT, [worker.project_id, after, worker.pk]) for after in (worker.cursor, 0))
+    starts = dict.fromkeys([worker.cursor, 0])
+    return any(Hit.objects.raw(_NEXT, [worker.project_id, after, worker.pk]) for after in starts)
 
 
 def take(hit: Hit) -> bool:

@@ -41,7 +41,8 @@ class Hit(models.Model):
         verbose_name = "HIT"
         constraints = [models.CheckConstraint(condition=Q(taken__lte=F("slots")), name="no_more_than_slots")]
         indexes = [
-            models.Index(fields=["project", "id"], condition=HAS_FREE_SLOT, name="hits_with_a_free_slot"),
+            # Only this index gives the order `id + 0`. Asked for the order `id`, PostgreSQL may walk the full HITs too.
+            models.Index(F("project"), F("id") + 0, condition=HAS_FREE_SLOT, name="hits_with_a_free_slot"),
             models.Index(fields=["project"], condition=Q(set_aside=True), name="hits_set_aside"),
             models.Index(fields=["project", "purpose"], name="hits_by_purpose"),
         ]

@@ -113,7 +113,7 @@ def _others_suffice(worker: Worker) -> bool:
     # With nothing left to hand out there is nobody to stop, and the others have gone home.
     if project.state == Project.State.FINISHED or project.closed:
         return False
-    if project.planning_done and not hits.open_hits(project).exists():
+    if project.planning_done and not hits.any_open(project):
         return False
     # The random design needs R different people for each HIT, unless a service keeps sending more.
     needed = SMALLEST_CROWD

@@ -147,7 +147,7 @@ def _record(study: Study, state: str) -> None:
 def _wanted(project: Project) -> str:
     if project.state == Project.State.FINISHED or project.closed or project.deleted:
         return State.STOPPED
-    has_work = budget.remaining(project) != 0 and (not project.planning_done or hits.open_hits(project).exists())
+    has_work = budget.remaining(project) != 0 and (not project.planning_done or hits.any_open(project))
     takes_them = project.state == Project.State.OPEN and project.recruiter == Recruiter.PROLIFIC
     return State.RECRUITING if has_work and takes_them else State.PAUSED
 

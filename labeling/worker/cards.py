@@ -23,6 +23,11 @@ class Field:
     is_cut: bool
     link: str
 
+    @property
+    def is_plain(self) -> bool:
+        """Most fields are, and a card draws them itself, since including a template for each is slow."""
+        return bool(self.brief) and not (self.link or self.whole)
+
 
 @dataclass(frozen=True)
 class Card:

@@ -1,9 +1,11 @@
 """The HTML that a worker's page swaps in, and the headers under which that page runs."""
 
+from functools import cache
 from typing import Any
 
 from django.http import HttpResponse
 from django.template.loader import render_to_string
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from labeling.kinds import KINDS
@@ -48,4 +50,11 @@ def task_screen(project: Project, task: Task, stage: str = "") -> SafeString:
         stage=STAGES.get(stage, ""),
         name=name.text,
         cards=cards_of(task, project.columns_with("image"), name),
+        group_options=_group_options(len(task.items)),
     )
+
+
+@cache
+def _group_options(count: int) -> SafeString:
+    """Every card has these, and a loop in the template would take a third of a cycle's time."""
+    return format_html_join("", '<option value="{0}">Group {0}</option>', ((n + 1,) for n in range(count)))

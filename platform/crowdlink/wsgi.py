@@ -4,9 +4,10 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from crowdlink.server.children import end_with_parent
+from crowdlink.server.threads import Application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crowdlink.settings")
 end_with_parent()
-application = get_wsgi_application()
+application = Application(get_wsgi_application())
 # Import every view now, so that the first worker does not wait for it.
 get_resolver().check()

@@ -105,6 +105,10 @@ class Postgres:
         self._control("start", "-l", self.folder / "log", "-o", f"-h 127.0.0.1 -p {self.port} -k {self.folder}")
         return self
 
+    @property
+    def pid(self):
+        return int((self.folder / "postmaster.pid").read_text().split()[0])
+
     def crash(self):
         """Stop with no checkpoint, so that the next start must recover."""
         self._control("stop", "-m", "immediate")

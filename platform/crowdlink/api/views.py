@@ -17,7 +17,7 @@ from labeling.access import user_for_token
 from labeling.errors import InputError
 from labeling.models import User
 from labeling.protocol import Json, Refusal, database_down, error_response, json_object
-from labeling.tables.limits import MB, check_upload
+from labeling.tables.limits import MB
 
 log = logging.getLogger(__name__)
 
@@ -53,17 +53,6 @@ class CallView(APIView):
     parser_classes = [JsonParser, parsers.FormParser, parsers.MultiPartParser]
     renderer_classes = [renderers.JSONRenderer]
     content_negotiation_class = IgnoreAccept
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        length = request.META.get("CONTENT_LENGTH") or ""
-        # Django would take such a body to be empty, and a change would seem to succeed.
-        if not length and "chunked" in request.headers.get("Transfer-Encoding", "").lower():
-            raise Refusal(411, "length_required", "Send the body with a Content-Length header.")
-        try:
-            check_upload(int(length[:20]) - BODY_BYTES if length.isdecimal() else 0)
-        except InputError as error:
-            raise Refusal(413, "too_large", str(error)) from None
 
     def handle_exception(self, exc: Exception) -> Any:
         return error_response(self._refusal(exc), "Token")

@@ -36,7 +36,7 @@ def seen_by_plan(project: Project) -> Seen:
 
 def drained(project: Project) -> bool:
     """No HIT is held, and none can be handed out."""
-    available = not project.closed and budget.remaining(project) != 0 and hits.open_hits(project).exists()
+    available = not project.closed and budget.remaining(project) != 0 and hits.any_open(project)
     # In this order: a HIT that is claimed between the two questions shows as a lease.
     return not available and not leases.leases_of(project).exists()
 
@@ -57,7 +57,7 @@ def plan_due(project: Project) -> bool:
     if project.planned_items < project.item_count or project.workers.filter(idle_at__gt=last.created_at).exists():
         return True
     enough = max(hits.active_workers(project).count(), int(LOW_WATER * last.result.get("open_hits", 0)))
-    return not hits.open_hits(project)[enough:].exists()
+    return not hits.any_open(project, beyond=enough)
 
 
 def run_due(project: Project, *, at_the_end: bool) -> bool:

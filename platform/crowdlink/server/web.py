@@ -12,8 +12,8 @@ from granian.log import LogLevels
 
 from crowdlink.server.children import command, supervised
 
-# Each thread keeps one database connection.
-THREADS_PER_PROCESS = 8
+# These wait for clients, and `server.threads` has those that do the work.
+THREADS_PER_PROCESS = 32
 
 
 def free_address(host: str, port: int) -> str:
