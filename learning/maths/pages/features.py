@@ -15,6 +15,7 @@ CONTENT_NAMES = (
     "few pages to compare",
 )
 NAMES = (*CONTENT_NAMES, "like pages that workers put together", "labelled pages to go by")
+BACKGROUND = ("few pages to compare", "labelled pages to go by")
 HALF_TRUSTED = 8
 """With this many labelled pages in a block, what they say counts half."""
 
@@ -65,7 +66,7 @@ def terms_of(features: Floats) -> Floats:
 
 
 def contributions_of(features: Floats, weights: Floats) -> Floats:
-    """What each feature adds to the log-odds. With the first weight they sum to it."""
+    """What each feature adds to the log-odds. Those in `BACKGROUND` are no reason, and get zero."""
     added = terms_of(features) * weights
     added[:, 1 : len(CONTENT_NAMES) + 1] += added[:, len(NAMES) + 1 :]
-    return added[:, 1 : len(NAMES) + 1]
+    return added[:, 1 : len(NAMES) + 1] * [name not in BACKGROUND for name in NAMES]

@@ -15,6 +15,7 @@ from learning.maths.model import load_model, train_model
 from learning.maths.model.file import read_model_file, write_model_file
 from learning.maths.pages import graph
 from learning.maths.pages.detection import is_pages
+from learning.maths.pages.features import BACKGROUND
 from learning.maths.pages.namesakes import mentions, shared_name
 from learning.maths.pages.scorer import page_evidence
 from tests.learning.maths.pages.namesakes import auc_of, items_of, pages, truth_of, votes_on
@@ -90,10 +91,13 @@ def test_a_model_file_with_a_short_array_is_refused(model, name):
         load_model(write_model_file(replace(file, arrays=file.arrays | {name: file.arrays[name][:-1]})))
 
 
-def test_the_reasons_add_up_to_the_score(model):
-    evidence = model.evidence(items_of(pages(seed=1)))
-    added = model.scorer.contributions(evidence.features).sum(axis=1) + model.scorer.weights[0]
-    assert added == pytest.approx(evidence.prior, abs=1e-4)
+def test_the_labelled_pages_are_a_reason_for_a_match_and_the_background_is_none(model):
+    frame = pages(seed=1, two_lives=True)
+    first, *others = np.flatnonzero(frame["entity"] == "Ada Quill/0")
+    explained = model.explain(items_of(frame), Pairs.of([first] * len(others), others))
+    for_a_match = {max(reasons, key=lambda reason: reason.weight).name for reasons in explained}
+    assert "like pages that workers put together" in for_a_match
+    assert not {reason.name for reasons in explained for reason in reasons} & set(BACKGROUND)
 
 
 def test_blank_pages_and_pages_of_different_names_never_match(model):
