@@ -17,7 +17,7 @@ import django
 import numpy as np
 
 from benchmarks.files_potato import potato_rows
-from benchmarks.output import print_table, timed
+from benchmarks.output import print_table, timed_with_children
 from benchmarks.people import people
 from labeling.tables.writers import FORMATS, write_table
 
@@ -66,7 +66,7 @@ def _measure(step: str, format: str, count: str) -> list[object]:
     # Linux: forget the peak so far, which is that of starting up.
     Path("/proc/self/clear_refs").write_text("5")
     before = _peak_megabytes()
-    _, seconds = timed(work)
+    seconds = timed_with_children(work)
     return [f"{seconds:.2f}", _peak_megabytes() - before]
 
 

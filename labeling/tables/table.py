@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, count
 from typing import Any
 
@@ -11,6 +12,7 @@ import polars as pl
 from labeling.errors import InputError
 
 
+@lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """A column's name apart from case and spacing: `Query ID` and `query_id` are one column."""
     return re.sub(r"[\s_-]+", "_", name.strip().lower())

@@ -31,7 +31,8 @@ def read_delimited(stream: IO[bytes], encoding: str) -> Iterator[Table]:
     hint = EXCEL_HINT.match(head)
     separator = hint[1] if hint else max(SEPARATORS, key=lambda separator: _fit(head, separator))
     # Typed by hand as `id, name`: the space belongs to the separator, and a quote may follow it.
-    spaced = head.count(f"{separator} ") == head.count(separator) > 0
+    unspaced = head.count(separator) - head.count(f"{separator} ") - head.count(f'{separator}"')
+    spaced = not unspaced and f"{separator} " in head.partition("\n")[0]
     with open_text(stream, encoding, by_lines=True) as text:
         if hint:
             text.readline()

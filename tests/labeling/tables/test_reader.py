@@ -126,7 +126,7 @@ def test_a_json_list_longer_than_one_read_is_whole():
 
 
 def test_a_space_after_every_separator_is_part_of_it():
-    assert read_table(b'id, name\n1, "Lee, Jo"\n').cells.rows() == [("1", "Lee, Jo")]
+    assert read_table(b'id, name\n1, "Lee, Jo"\n2," Bo"\n').cells.rows() == [("1", "Lee, Jo"), ("2", " Bo")]
 
 
 def test_one_column_keeps_the_separators_in_its_cells():
