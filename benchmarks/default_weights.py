@@ -39,14 +39,14 @@ class Examples:
 
 
 def examples_of(records: RecordSet, worth: float) -> Examples:
-    """A table's candidates. Its matches together count as `worth`, however many they are."""
+    """A table's candidates. Its matches together count as `worth`, however many they are, unless it has next to none."""
     evidence = record_evidence(records.items)
     same = records.same(evidence.pairs)
     # Most candidates are plainly different, and a sample stands in for them.
     drawn = np.where(same | (evidence.features[:, ROUGH_CHANCE] > 0.01), 1, SAMPLED) * evidence.features[:, 0]
     rows = np.flatnonzero(np.random.default_rng(0).random(len(same)) < drawn)
     terms = evidence.features[rows] @ term_weights(evidence.features, len(records.items))
-    return Examples(terms, same[rows], worth / (same.sum() + 1) / drawn[rows])
+    return Examples(terms, same[rows], worth / max(same.sum() + 1, len(records.items) / 30) / drawn[rows])
 
 
 @cache

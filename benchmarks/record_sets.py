@@ -90,5 +90,10 @@ def reshaped(name: str) -> list[pl.DataFrame]:
                 frame.filter(first | (place % 20 == 0)),
             ]
         case "people":
-            return [frame.with_columns(halves), people(8000, duplicates=0.02, seed=1), in_whole_names(frame)]
+            return [
+                frame.with_columns(halves),
+                people(8000, duplicates=0.02, seed=1),
+                in_whole_names(frame),
+                people(500, duplicates=0),
+            ]
     return []

@@ -13,7 +13,6 @@ import polars as pl
 from scipy.special import expit
 
 from aggregation.maths.entities.clustering import cluster
-from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.default_weights import TERMS, fitted
 from benchmarks.labels import PICKED
@@ -23,6 +22,7 @@ from labeling.maths.arrays import Ints, Pairs
 from labeling.maths.groups import pairs_within
 from learning.maths.evidence import pair_evidence
 from learning.maths.model import train_model
+from learning.maths.records.features import log_odds
 from learning.maths.records.weights import DEFAULTS
 
 SEEDS = range(3)
@@ -40,29 +40,27 @@ def with_labels(records: RecordSet, labels: pl.DataFrame) -> Ints:
     return train_model(records.items, Votes.from_frame(labels, records.items.ids)).cluster(records.items).labels
 
 
-def f1(records: RecordSet, entities: Ints, labels: pl.DataFrame | None = None) -> float:
+def f1(records: RecordSet, entities: Ints, *labels: pl.DataFrame) -> float:
     """Pairwise F1 of the entities, on all pairs but the labelled ones."""
-    if labels is None:
-        return pairwise(records.truth, entities).f1
-    seen = Votes.from_frame(labels, records.items.ids).pairs
-    true, found = (
-        np.setdiff1d(Pairs.of(*pairs_within(groups)).keys, seen.keys) for groups in (records.truth, entities)
-    )
+    seen = Pairs.of()
+    for frame in labels:
+        seen |= Pairs.of(records.items.codes(frame["left"]), records.items.codes(frame["right"]))
+    true, found = (np.setdiff1d(Pairs.of(*pairs_within(of)).keys, seen.keys) for of in (records.truth, entities))
     return 2 * len(np.intersect1d(true, found)) / (len(true) + len(found))
 
 
-def peer(python: str, tool: str, name: str, labels: pl.DataFrame | None = None) -> tuple[Ints, float]:
-    """A peer's entities and CPU seconds. It is given the text in lower case, with no punctuation."""
-    frame = table(name).drop("entity", "origin_file", strict=False)
-    frame = frame.select(pl.all().str.to_lowercase().str.replace_all(r"\W+", " ").str.strip_chars().replace("", None))
+def peer(python: str, tool: str, name: str) -> tuple[Ints, list[pl.DataFrame], float]:
+    """A peer's entities, any labels that it asked for, and its CPU seconds. It gets the text cleaned as ours is."""
+    frame = table(name).select(
+        pl.all().str.to_lowercase().str.replace_all(r"\W+", " ").str.strip_chars().replace("", None)
+    )
     with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder) / file for file in ("table.csv", "entities.csv", "labels.csv")]
-        frame.write_csv(files[0])
-        if labels is not None:
-            labels.write_csv(files[2])
+        given, entities, asked = (Path(folder) / file for file in ("table.csv", "entities.csv", "asked.csv"))
+        frame.write_csv(given)
         script = Path(__file__).parent / "linkers" / f"run_{tool}.py"
-        seconds = float(subprocess.check_output([python, script, name, *files]).split()[-1])
-        return RecordSet.of(pl.read_csv(files[1], infer_schema=False)).truth, seconds
+        seconds = float(subprocess.check_output([python, script, name, given, entities, asked]).split()[-1])
+        labels = [pl.read_csv(asked, infer_schema=False)] if asked.exists() else []
+        return RecordSet.of(pl.read_csv(entities, infer_schema=False)).truth, labels, seconds
 
 
 def unlabelled_row(name: str, records: RecordSet) -> list[object]:
@@ -83,20 +81,21 @@ def labelled_cells(records: RecordSet) -> Iterator[str]:
         for seed in SEEDS:
             labels = pick(records, evidence, np.random.default_rng(seed))
             model = train_model(records.items, Votes.from_frame(labels, records.items.ids), evidence=evidence)
-            odds = evidence.features @ model.scorer.weights
+            odds = log_odds(evidence.features, model.scorer.weights)
             scores.append(f1(records, cluster(len(records.items), evidence.pairs, odds).labels, labels))
         yield f"{np.mean(scores):.3f} ± {np.std(scores):.3f}"
 
 
 def beside_peer(tool: str, python: str, name: str, records: RecordSet) -> list[object]:
     labels = PICKED["doubtful pairs"](records, pair_evidence(records.items), np.random.default_rng(0))
-    theirs, their_seconds = peer(python, tool, name, labels)
+    theirs, their_labels, their_seconds = peer(python, tool, name)
     alone, alone_seconds = timed(lambda: without_labels(records))
     trained, trained_seconds = timed(lambda: with_labels(records, labels))
+    scores = [f1(records, entities, labels, *their_labels) for entities in (theirs, alone, trained)]
     return [
-        *(f1(records, theirs, labels), f"{their_seconds:.1f}"),
-        *(f1(records, alone, labels), f"{their_seconds / alone_seconds:.1f}x"),
-        *(f1(records, trained, labels), f"{their_seconds / trained_seconds:.1f}x"),
+        *(scores[0], f"{their_seconds:.1f}"),
+        *(scores[1], f"{their_seconds / alone_seconds:.1f}x"),
+        *(scores[2], f"{their_seconds / trained_seconds:.1f}x"),
     ]
 
 

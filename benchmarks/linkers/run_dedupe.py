@@ -1,7 +1,7 @@
-"""dedupe with given labels and its default settings. Runs in dedupe's own environment.
+"""dedupe with true labels on 200 pairs of its own choice. Runs in its own environment.
 
-Arguments: the table's name, its CSV file, the file to write entities to, and the labels (`left,right,same`).
-Prints the CPU seconds.
+Arguments: the table's name, its CSV file, and the files to write entities and the labelled pairs to.
+Prints the CPU seconds, without those spent on choosing the pairs.
 """
 
 import csv
@@ -12,6 +12,7 @@ from pathlib import Path
 import dedupe
 from dedupe.variables import String, Text
 
+ROUNDS, LABELS_A_ROUND = 40, 5
 COMPARED = {
     "abt_buy": {"name": String, "description": Text},
     "chicago_ece": {"site_name": String, "address": String, "zip": String, "phone": String},
@@ -19,34 +20,46 @@ COMPARED = {
 }
 
 
-def rows_of(path):
-    with Path(path).open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
+def label(linker):
+    asked = []
+    for _ in range(ROUNDS):
+        marked = {"match": [], "distinct": []}
+        for _ in range(LABELS_A_ROUND):
+            one, other = linker.uncertain_pairs().pop()
+            marked["match" if one["entity"] == other["entity"] else "distinct"].append((one, other))
+            asked.append((one["id"], other["id"]))
+        linker.mark_pairs(marked)
+    return asked
 
 
-def entities(name, rows, labels):
-    records = {row["id"]: {column: row[column] or None for column in COMPARED[name]} for row in rows}
+def write(path, header, rows):
+    with Path(path).open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header, *rows])
+
+
+def main(name, table_path, entities_path, pairs_path):
+    with Path(table_path).open(newline="", encoding="utf-8") as file:
+        rows = [{column: cell or None for column, cell in row.items()} for row in csv.DictReader(file)]
     fields = [kind(column, has_missing=not all(row[column] for row in rows)) for column, kind in COMPARED[name].items()]
-    marked = {"match": [], "distinct": []}
-    for label in labels:
-        marked["match" if label["same"] == "true" else "distinct"].append(
-            (records[label["left"]], records[label["right"]])
-        )
     sources = sorted({row.get("source") for row in rows})
-    tables = [{row["id"]: records[row["id"]] for row in rows if row.get("source") == source} for source in sources]
+    tables = [{row["id"]: row for row in rows if row.get("source") == source} for source in sources]
+
+    start = time.process_time()
     # One process, so that its own clock counts all the work.
     linker = (dedupe.RecordLink if len(tables) == 2 else dedupe.Dedupe)(fields, num_cores=0)
     linker.prepare_training(*tables)
-    linker.mark_pairs(marked)
+    prepared = time.process_time()
+    asked = label(linker)
+    labelled = time.process_time()
     linker.train()
-    groups = linker.join(*tables, 0.5) if len(tables) == 2 else linker.partition(*tables, 0.5)
-    return {key: key for key in records} | {key: members[0] for members, _ in groups for key in members}
+    # A one-to-one join needs no threshold, and at the default of 0.5 it finds few of the matches.
+    groups = linker.join(*tables, 0.0) if len(tables) == 2 else linker.partition(*tables, 0.5)
+    print(time.process_time() - labelled + prepared - start)
+
+    entities = {row["id"]: row["id"] for row in rows} | {key: keys[0] for keys, _ in groups for key in keys}
+    write(entities_path, ("id", "entity"), entities.items())
+    write(pairs_path, ("left", "right"), asked)
 
 
 if __name__ == "__main__":
-    table, given = rows_of(sys.argv[2]), rows_of(sys.argv[4])
-    start = time.process_time()
-    found = entities(sys.argv[1], table, given)
-    print(time.process_time() - start)
-    with Path(sys.argv[3]).open("w", newline="", encoding="utf-8") as output:
-        csv.writer(output).writerows([("id", "entity"), *found.items()])
+    main(*sys.argv[1:])

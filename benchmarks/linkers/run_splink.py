@@ -81,7 +81,7 @@ def entities(name, frame):
 
 
 if __name__ == "__main__":
-    table = pd.read_csv(sys.argv[2], dtype=str)
+    table = pd.read_csv(sys.argv[2], dtype=str).drop(columns="entity")
     start = time.process_time()
     found = entities(sys.argv[1], table)
     print(time.process_time() - start)

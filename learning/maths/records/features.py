@@ -63,7 +63,8 @@ def features_of(comparison: Comparison, pairs: Pairs, sources: Ints, n_sources: 
     # Two sources are mostly two lists that each name a thing once. Among many sources that is rarely so.
     listed = np.float32(1 / (n_sources - 1) ** 2 if n_sources > 1 else 0)
     linked = listed * (sources[pairs.left] != sources[pairs.right])
-    chance = (1 - listed) * expit(15 * (likeness - 0.6)) + linked * (least >= 0) * expit(15 * (likeness - 0.3))
+    undisputed = likeness - 0.15 * measures[:, MEASURES.index("conflicting cells")]
+    chance = (1 - listed) * expit(15 * (undisputed - 0.58)) + linked * (least >= 0) * expit(15 * (likeness - 0.3))
 
     features = np.empty((len(pairs), len(GENERAL) + 2 * columns.shape[1]), np.float32)
     features[:, 0] = 1

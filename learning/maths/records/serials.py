@@ -4,11 +4,13 @@ import polars as pl
 
 from labeling.tables.table import quoted
 
-_LEAST_ROWS = 50
+_LEAST_ROWS = 10
+_MADE_BY_MACHINE = r"(?i)^[0-9a-f-]{24,}$|^[\d./-]{8,10}[ T]\d\d?:\d\d"
+"""A UUID or a hash, or a date with a time."""
 
 
 def serial_columns(content: pl.DataFrame) -> tuple[str, ...]:
-    """The columns that hold a code in every row, and never the same digits twice."""
+    """A unique value in each row is not enough: in a table with no duplicates, phone numbers are unique too."""
     if content.height < _LEAST_ROWS:
         return ()
     serial = tuple(column.name for column in content if _is_serial(column))
@@ -23,7 +25,9 @@ def serial_notes(columns: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _is_serial(column: pl.Series) -> bool:
-    if not column.str.contains(r"^\S*\d\S*$|^[^\p{L}]*\d[^\p{L}]*$").all():
+    if column.str.contains(_MADE_BY_MACHINE).all():
+        return column.n_unique() == len(column)
+    numbers = column.str.extract(r"^[^\s\d]*(\d{1,18})$").cast(pl.Int64, strict=False)
+    if numbers.has_nulls() or numbers.n_unique() < len(numbers):
         return False
-    digits = column.str.replace_all(r"\D", "")
-    return digits.n_unique() == len(digits)
+    return bool(numbers.sort().diff().median() == 1)
