@@ -4,24 +4,25 @@ import json
 import random
 from enum import Enum
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from labeling import budget, leases, slots, waiting
 from labeling.models import Assignment, Hit, Project, Worker
 from labeling.quality.schedule import check_due
 from labeling.recruiting.ending import is_capped, note_finished
+from labeling.statements import columns, instances, rows
 from labeling.waiting import Prospect
 
 # A worker who returns to a HIT whose lease ran out gets the same assignment, so a page still open can submit.
 _ASSIGN = f"""
-    INSERT INTO {Assignment._meta.db_table} AS turn
+    INSERT INTO {Assignment._meta.db_table}
         (project_id, hit_id, worker_id, shown, leased_at, expires_at, status, credited)
     VALUES (%s, %s, %s, %s, %s, %s, 'leased', FALSE)
     ON CONFLICT (hit_id, worker_id) DO UPDATE
         SET status = 'leased', leased_at = excluded.leased_at, expires_at = excluded.expires_at
-        WHERE turn.status = 'expired'
-    RETURNING *
+        WHERE {Assignment._meta.db_table}.status = 'expired'
+    RETURNING {columns(Assignment)}
 """
 
 
@@ -95,10 +96,10 @@ def _assign(worker: Worker, hit: Hit) -> Assignment:
     if hit.step != Hit.Step.ORDER:
         random.Random(f"{worker.project.seed} {hit.pk} {worker.pk}").shuffle(shown)
     now = timezone.now()
-    times = [connection.ops.adapt_datetimefield_value(t) for t in (now, now + leases.lease_length())]
-    for assignment in Assignment.objects.raw(
-        _ASSIGN, [worker.project_id, hit.pk, worker.pk, json.dumps(shown), *times]
+    for row in rows(
+        _ASSIGN, [worker.project_id, hit.pk, worker.pk, json.dumps(shown), now, now + leases.lease_length()]
     ):
+        (assignment,) = instances(row, Assignment)
         assignment.hit = hit
         return assignment
     raise IntegrityError("The worker dealt with this HIT in the meantime.")

@@ -8,10 +8,10 @@ from django.db.models import F
 from django.db.models.functions import Greatest, Least
 
 from labeling.models import Assignment, Hit, Project, Worker
+from labeling.statements import columns, instances, rows
 
-# SQL because the ORM has no UPDATE … RETURNING. The condition and the order repeat the partial index's, so that
-# both databases use it. OFFSET keeps PostgreSQL from making a join that reads all earlier answers.
-# A worker whose lease ran out may have that HIT again.
+# The condition and the order repeat the partial index's, so that both databases use it. OFFSET keeps PostgreSQL
+# from making a join that reads all earlier answers. A worker whose lease ran out may have that HIT again.
 _NEXT = f"""
     SELECT id FROM {Hit._meta.db_table} AS hit
     WHERE project_id = %s AND id + 0 > %s AND NOT set_aside AND taken < slots AND NOT EXISTS (
@@ -20,22 +20,21 @@ _NEXT = f"""
     )
     ORDER BY id + 0 LIMIT 1
 """
-_TAKE_NEXT = f"UPDATE {Hit._meta.db_table} SET taken = taken + 1 WHERE id = ({_NEXT} {{lock}}) RETURNING *"
+_TAKE_NEXT = f"UPDATE {Hit._meta.db_table} SET taken = taken + 1 WHERE id = ({_NEXT} {{lock}}) RETURNING {columns(Hit)}"
 
 
 def take_next(worker: Worker) -> Hit | None:
     """Take a slot of the next HIT that this worker can do, going round from where they left off."""
     sql = _TAKE_NEXT.format(lock="FOR NO KEY UPDATE SKIP LOCKED" if connection.vendor == "postgresql" else "")
     for after in dict.fromkeys([worker.cursor, 0]):
-        for hit in Hit.objects.raw(sql, [worker.project_id, after, worker.pk]):
-            return hit
+        for row in rows(sql, [worker.project_id, after, worker.pk]):
+            return instances(row, Hit)[0]
     return None
 
 
 def has_next(worker: Worker) -> bool:
     """Whether any HIT has a free slot that this worker can use."""
-    starts = dict.fromkeys([worker.cursor, 0])
-    return any(Hit.objects.raw(_NEXT, [worker.project_id, after, worker.pk]) for after in starts)
+    return any(rows(_NEXT, [worker.project_id, after, worker.pk]) for after in dict.fromkeys([worker.cursor, 0]))
 
 
 def take(hit: Hit) -> bool:

@@ -1,5 +1,6 @@
 """Storing an answer or a skip. The first answer stands, and sending it again succeeds and changes nothing."""
 
+import json
 from typing import Any
 
 from django.db import transaction
@@ -13,8 +14,20 @@ from labeling.models import Assignment, Hit, Worker
 from labeling.pay.earnings import rate_for
 from labeling.recruiting.addresses import skip_is_credible
 from labeling.recruiting.ending import is_capped
+from labeling.statements import rows
 
 Status = Assignment.Status
+
+_TALLY = f"""
+    UPDATE {Worker._meta.db_table} SET answers = answers + 1,
+        counted = counted + %s, warm_ups = warm_ups + %s, earned = earned + %s, priced = priced + %s,
+        "cursor" = COALESCE(%s, "cursor"), answered_at = %s, waiting_since = NULL, finished_at = NULL
+    WHERE id = %s AND NOT (paused AND %s) RETURNING id
+"""
+_WRITE = f"""
+    UPDATE {Assignment._meta.db_table} SET answer = %s, status = %s, credited = %s, answered_at = %s
+    WHERE id = %s AND status = %s RETURNING id
+"""
 
 
 def submit(worker: Worker, assignment: Assignment, payload: dict[str, Any]) -> None:
@@ -45,7 +58,7 @@ def _store_on_time(worker: Worker, assignment: Assignment, answer: dict[str, Any
     """The usual case, in two statements: the lease's slot and budget pass to the answer."""
     credited = budget.is_paid(assignment.hit)
     stored = _tally(worker, assignment.hit, Status.COUNTED, credited) and _write(
-        assignment, [Status.LEASED], answer, Status.COUNTED, credited
+        assignment, Status.LEASED, answer, Status.COUNTED, credited
     )
     transaction.set_rollback(not stored)
     return stored
@@ -71,24 +84,16 @@ def _store_after_lease(worker: Worker, assignment: Assignment, answer: dict[str,
         budget.refund(project)
         credited = False
     _tally(worker, hit, status, credited)
-    _write(assignment, [Status.EXPIRED, Status.SKIPPED], answer, status, credited)
+    _write(assignment, before, answer, status, credited)
 
 
 def _tally(worker: Worker, hit: Hit, status: str, credited: bool) -> bool:
     """Count the answer and its pay on the worker's row. A paused worker's cannot count."""
-    changes: dict[str, Any] = {"answers": F("answers") + 1, "answered_at": timezone.now()}
-    if hit.purpose == Hit.Purpose.WORK:
-        changes.update(cursor=hit.pk, counted=F("counted") + int(status == Status.COUNTED))
-    elif hit.purpose in Hit.WARM_UPS:
-        changes.update(warm_ups=F("warm_ups") + 1)
-    if credited and (rate := rate_for(worker.project, worker.recruiter)):
-        changes.update(earned=F("earned") + rate, priced=F("priced") + 1)
-    if worker.waiting_since or worker.finished_at:
-        changes.update(waiting_since=None, finished_at=None)
-    row = Worker.objects.filter(pk=worker.pk)
-    return bool((row.filter(paused=False) if status == Status.COUNTED else row).update(**changes))
+    is_work, counts = hit.purpose == Hit.Purpose.WORK, status == Status.COUNTED
+    rate = (credited and rate_for(worker.project, worker.recruiter)) or 0
+    added = [int(is_work and counts), int(hit.purpose in Hit.WARM_UPS), rate, int(rate > 0)]
+    return bool(rows(_TALLY, [*added, hit.pk if is_work else None, timezone.now(), worker.pk, counts]))
 
 
-def _write(assignment: Assignment, before: list[Status], answer: dict[str, Any], status: str, credited: bool) -> bool:
-    row = Assignment.objects.filter(pk=assignment.pk, status__in=before)
-    return bool(row.update(answer=answer, status=status, credited=credited, answered_at=timezone.now()))
+def _write(assignment: Assignment, before: str, answer: dict[str, Any], status: str, credited: bool) -> bool:
+    return bool(rows(_WRITE, [json.dumps(answer), str(status), credited, timezone.now(), assignment.pk, str(before)]))

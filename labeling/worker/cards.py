@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from html import escape
 
+from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
@@ -24,9 +26,15 @@ class Field:
     link: str
 
     @property
-    def is_plain(self) -> bool:
-        """Most fields are, and a card draws them itself, since including a template for each is slow."""
-        return bool(self.brief) and not (self.link or self.whole)
+    def row(self) -> SafeString:
+        """As a row of a card's list. A HIT has dozens of plain ones, and a template takes five times as long."""
+        plain = self.brief and not (self.link or self.whole)
+        value = f'<p dir="auto" data-words>{self.brief}</p>' if plain else self.drawn
+        return SafeString(f'<dt dir="auto">{escape(self.label)}</dt><dd>{value}</dd>')
+
+    @property
+    def drawn(self) -> SafeString:
+        return render_to_string("worker/field.html", {"field": self})
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,10 @@ class Card:
     pictures: list[str]
     texts: list[Field]
     fields: list[Field]
+
+    @property
+    def rows(self) -> SafeString:
+        return SafeString("".join(field.row for field in self.fields))
 
     @property
     def address(self) -> str:

@@ -1,10 +1,10 @@
 """The part of a long text that is worth reading first: what stands around the name that was searched for."""
 
 import re
+from html import escape
 from itertools import islice
 
-from django.utils.html import escape
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 EXCERPT_CHARACTERS = 320
 MOST_PASSAGES = 2
@@ -33,8 +33,10 @@ class Name:
 
     def marked(self, text: str) -> SafeString:
         """The text as HTML, with the name in bold."""
+        if not self.text:
+            return SafeString(escape(text))
         parts = self._any.split(text)
-        return mark_safe("".join(f"<b>{escape(p)}</b>" if n % 2 else escape(p) for n, p in enumerate(parts)))
+        return SafeString("".join(f"<b>{escape(p)}</b>" if n % 2 else escape(p) for n, p in enumerate(parts)))
 
 
 def excerpt(text: str, name: Name) -> str:

@@ -6,7 +6,6 @@ downloads stay on the server's thread, which has a connection only while they la
 """
 
 import io
-import selectors
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -16,6 +15,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 
 from crowdlink.server.bodies import body_length
+from crowdlink.server.connections import drop_dead_connection
 
 WORKERS_THREADS, OTHER_THREADS = 3, 5
 SMALL_BODY_BYTES = 256 * 1024
@@ -39,7 +39,7 @@ class Application:
         return threads.submit(self._respond, environ, start_response).result()
 
     def _respond(self, environ: Environ, start_response: Callable[..., Any]) -> Iterable[bytes]:
-        _drop_dead_connection()
+        drop_dead_connection()
         response: Any = self._django(environ, start_response)
         if getattr(response, "streaming", True):
             return _download(response)
@@ -51,12 +51,3 @@ class Application:
 def _download(response: Any) -> Iterator[bytes]:
     with closing(connection), closing(response):
         yield from response
-
-
-def _drop_dead_connection() -> None:
-    """An idle connection has something to read only if PostgreSQL has ended it. Django's check costs a statement."""
-    if connection.vendor == "postgresql" and connection.connection and not connection.connection.closed:
-        with selectors.DefaultSelector() as selector:
-            selector.register(connection.connection.fileno(), selectors.EVENT_READ)
-            if selector.select(0):
-                connection.close()
