@@ -39,7 +39,7 @@ class Examples:
 
 
 def examples_of(records: RecordSet, worth: float) -> Examples:
-    """A table's candidates. Its matches together count as `worth`, however many they are, unless it has next to none."""
+    """A table's candidates. Its matches together count as `worth`, unless it has next to none."""
     evidence = record_evidence(records.items)
     same = records.same(evidence.pairs)
     # Most candidates are plainly different, and a sample stands in for them.

@@ -23,7 +23,7 @@ MODEL_METHODS: dict[str, Callable[..., Scorer]] = {
     "auto": train_pages,
     **PROJECTION_TRAINERS,
 }
-"""Each is called as `(items, votes, resolution, seed=, shards=, progress=)`."""
+"""Each is called as `(items, votes, resolution, seed=, shards=, progress=)`. For records, `auto` is `train_records`."""
 
 
 def train_model(

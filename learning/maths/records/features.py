@@ -43,6 +43,7 @@ ROUGH_CHANCE = GENERAL.index("alike overall")
 
 _LIKENESS = np.array([0.4, 0.2, 0.12, -0.06, 0.4, 0, 0, -0.05, 0], np.float32)
 """A plain blend of the measures, by which a record's candidates are ranked."""
+_DISPUTES = [MEASURES.index("conflicting cells"), MEASURES.index("words replaced by others")]
 _NEGLIGIBLE = 0.02
 
 
@@ -63,8 +64,8 @@ def features_of(comparison: Comparison, pairs: Pairs, sources: Ints, n_sources: 
     # Two sources are mostly two lists that each name a thing once. Among many sources that is rarely so.
     listed = np.float32(1 / (n_sources - 1) ** 2 if n_sources > 1 else 0)
     linked = listed * (sources[pairs.left] != sources[pairs.right])
-    undisputed = likeness - 0.15 * measures[:, MEASURES.index("conflicting cells")]
-    chance = (1 - listed) * expit(15 * (undisputed - 0.58)) + linked * (least >= 0) * expit(15 * (likeness - 0.3))
+    undisputed = likeness - 0.15 * measures[:, _DISPUTES].sum(axis=1)
+    chance = (1 - listed) * expit(15 * (undisputed - 0.55)) + linked * (least >= 0) * expit(15 * (likeness - 0.3))
 
     features = np.empty((len(pairs), len(GENERAL) + 2 * columns.shape[1]), np.float32)
     features[:, 0] = 1
