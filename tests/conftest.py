@@ -1,10 +1,15 @@
-"""A real browser for the tests that ask for one, and the switch that forbids skips."""
+"""A real browser and local servers for the tests that ask for them, and the switch that forbids skips."""
 
 import os
 import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import sync_playwright
+
+from labeling.recruiting import prolific as prolific_client
+from tests.prolific_mock import MockProlific
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
@@ -60,3 +65,37 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def prolific(settings, monkeypatch):
+    mock = MockProlific()
+    settings.PROLIFIC_API = mock.url
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setattr(prolific_client, "WAITS_AFTER_429", (0, 0, 0))
+    monkeypatch.setattr(prolific_client, "TIMEOUT_SECONDS", 1.5)
+    yield mock
+    mock.close()
+
+
+@pytest.fixture
+def receiver(settings):
+    """A server of the test's own. It keeps what it is sent, and answers with its `statuses`, then with 200."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            server.received.append((dict(self.headers), self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(server.statuses.pop(0) if server.statuses else 200)
+            self.send_header("Location", server.url)
+            self.end_headers()
+
+        def log_message(self, *args):
+            pass
+
+    settings.ALLOW_PRIVATE_ADDRESSES = True
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.received, server.statuses, server.url = [], [], f"http://127.0.0.1:{server.server_port}/hook"
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    yield server
+    server.shutdown()
+    server.server_close()

@@ -9,8 +9,8 @@ from crowdlink.demo.simulated import catch_up
 from labeling.models import Project
 from tests.browser.working import PHONE, press
 from tests.crowdlink.admin.world import project_with_entities, project_with_rankings, url
+from tests.crowdlink.pipeline.world import label, launched, people
 from tests.factories import make_user
-from tests.pipeline.world import label, launched, people
 
 pytestmark = pytest.mark.browser
 

@@ -6,8 +6,8 @@ from crowdlink.demo import simulated
 from labeling.tables.reader import read_table
 from learning.maths.model import MODEL_METHODS, load_model
 from tests.crowdlink.admin.world import found, owner_of, url, words
+from tests.crowdlink.pipeline.world import label, launched, people
 from tests.factories import make_project
-from tests.pipeline.world import label, launched, people
 from tests.uploads import imported
 
 pytestmark = pytest.mark.django_db

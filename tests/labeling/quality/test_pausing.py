@@ -6,7 +6,7 @@ from django.utils import timezone
 from labeling import hits
 from labeling.claims import NoHit
 from labeling.quality.pausing import pause, pause_on_evidence, reinstate, stop_waiting_for_replacements
-from tests.crowd.crowds import work
+from tests.crowds import work
 from tests.factories import ask, make_open_project, make_worker
 
 pytestmark = pytest.mark.django_db

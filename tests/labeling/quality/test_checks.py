@@ -13,7 +13,7 @@ from labeling.quality.pausing import reinstate
 from labeling.quality.reports import report_item, reported_items
 from labeling.quality.tutorial import feedback
 from labeling.submissions import skip
-from tests.crowd.crowds import add_checks, backwards, honest, lumper, splitter, work
+from tests.crowds import add_checks, backwards, honest, lumper, splitter, work
 from tests.factories import answer, ask, make_open_project, make_project, make_worker, run_jobs
 from tests.uploads import imported
 

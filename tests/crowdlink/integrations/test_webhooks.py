@@ -10,10 +10,10 @@ from standardwebhooks import WebhookVerificationError
 
 from crowdlink.integrations import webhooks
 from labeling.models import Job, Webhook
-from tests.api.caller import settle
-from tests.api.worlds import owner_of
+from tests.crowdlink.api.caller import settle
+from tests.crowdlink.api.worlds import owner_of
+from tests.crowdlink.pipeline.world import label, launched, people
 from tests.factories import make_project
-from tests.pipeline.world import label, launched, people
 
 pytestmark = pytest.mark.django_db
 

@@ -14,7 +14,7 @@ from labeling.quality.pausing import pause
 from labeling.recruiting import invitations
 from labeling.recruiting.entry import admit
 from labeling.submissions import skip
-from tests.crowd.crowds import work
+from tests.crowds import work
 from tests.factories import answer, ask, make_open_project, make_worker
 
 pytestmark = pytest.mark.django_db

@@ -16,8 +16,8 @@ from labeling.models import Assignment
 from labeling.submissions import skip
 from learning.maths.model import MODEL_METHODS, load_model
 from learning.trained import trained_model
+from tests.crowdlink.pipeline.world import label, launched, people
 from tests.factories import add_items, answer, ask, make_worker
-from tests.pipeline.world import label, launched, people
 
 pytestmark = pytest.mark.django_db
 

@@ -16,7 +16,7 @@ from labeling.recruiting.ending import ending, leave
 from labeling.recruiting.entry import admit
 from labeling.recruiting.refusals import TurnedAwayError
 from labeling.submissions import skip
-from tests.crowd.crowds import work
+from tests.crowds import work
 from tests.factories import answer, ask, make_open_project, make_worker
 
 pytestmark = pytest.mark.django_db

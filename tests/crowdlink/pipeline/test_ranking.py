@@ -8,7 +8,7 @@ from crowdlink.pipeline.estimates import estimate
 from labeling import projects
 from learning.maths.simulation.rankings import RankingCrowd
 from learning.trained import trained_model
-from tests.pipeline.world import launched
+from tests.crowdlink.pipeline.world import launched
 
 pytestmark = pytest.mark.django_db
 

@@ -11,9 +11,9 @@ from labeling.recruiting.choices import update_recruiting
 from labeling.recruiting.ending import ending
 from labeling.recruiting.entry import admit
 from labeling.recruiting.refusals import TryLaterError, TurnedAwayError
-from tests.crowd.crowds import draft_study, participant, published_study, work
-from tests.crowd.prolific_mock import TOKEN
+from tests.crowds import draft_study, participant, published_study, work
 from tests.factories import ask, make_open_project, run_jobs
+from tests.prolific_mock import TOKEN
 
 pytestmark = pytest.mark.django_db
 

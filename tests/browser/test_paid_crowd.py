@@ -11,10 +11,10 @@ from crowdlink.demo.simulated import catch_up
 from crowdlink.pipeline.status import request_run
 from labeling.recruiting.entry import admit
 from tests.browser.working import PHONE
-from tests.crowd.crowds import work
-from tests.crowd.prolific_mock import TOKEN
-from tests.crowd.test_screening import screen
+from tests.crowdlink.pipeline.test_screening import screen
+from tests.crowds import work
 from tests.factories import make_open_project, make_user
+from tests.prolific_mock import TOKEN
 
 pytestmark = pytest.mark.browser
 

@@ -12,8 +12,8 @@ from crowdlink.api.calls import CALLS
 from crowdlink.api.schema import api_schema
 from crowdlink.integrations.webhooks import secret_of
 from labeling.recruiting import invitations
-from tests.api.caller import Caller, content_of, refusal
-from tests.api.worlds import furnished, owner_of
+from tests.crowdlink.api.caller import Caller, content_of, refusal
+from tests.crowdlink.api.worlds import furnished, owner_of
 from tests.factories import make_project
 
 pytestmark = pytest.mark.django_db

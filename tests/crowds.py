@@ -10,8 +10,8 @@ from labeling.quality.checks import request_checks
 from labeling.recruiting import studies
 from labeling.recruiting.entry import admit
 from labeling.submissions import submit
-from tests.crowd.prolific_mock import TOKEN
 from tests.factories import ask, make_open_project, run_jobs
+from tests.prolific_mock import TOKEN
 
 
 def grouped(label_of):

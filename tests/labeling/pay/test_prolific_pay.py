@@ -7,7 +7,7 @@ from labeling.pay.ledger import ledger
 from labeling.quality.pausing import pause
 from labeling.recruiting.ending import ending
 from labeling.recruiting.prolific import Prolific
-from tests.crowd.crowds import participant, published_study, work
+from tests.crowds import participant, published_study, work
 from tests.factories import run_jobs
 
 pytestmark = pytest.mark.django_db

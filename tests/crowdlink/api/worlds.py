@@ -11,8 +11,8 @@ from labeling.models import Webhook
 from labeling.pay import payouts
 from labeling.quality.reports import report_item
 from labeling.recruiting.invitations import invite
-from tests.api.caller import Caller, settle
-from tests.pipeline.world import label, launched, people
+from tests.crowdlink.api.caller import Caller, settle
+from tests.crowdlink.pipeline.world import label, launched, people
 
 NAMES = {
     "Muhammad Ali": ["Mohammed Ali", "M. Ali", "Alison Mohr"],

@@ -8,7 +8,7 @@ from django.db import OperationalError
 
 from labeling import projects
 from labeling.models import Project, StoredFile
-from tests.api.caller import Caller, refusal, settle
+from tests.crowdlink.api.caller import Caller, refusal, settle
 from tests.factories import make_open_project, make_project
 
 pytestmark = pytest.mark.django_db

@@ -11,10 +11,10 @@ from django.urls import reverse
 from crowdlink.deletion import delete_project
 from crowdlink.integrations import reconciliation
 from labeling.models import ReconciliationKey
-from tests.api.caller import refusal
-from tests.api.worlds import clustered, owner_of, ranked
+from tests.crowdlink.api.caller import refusal
+from tests.crowdlink.api.worlds import clustered, owner_of, ranked
+from tests.crowdlink.pipeline.world import people
 from tests.factories import make_open_project
-from tests.pipeline.world import people
 
 pytestmark = pytest.mark.django_db
 

@@ -6,10 +6,10 @@ from collections import OrderedDict
 import pytest
 
 from learning import indexes, matching
-from tests.api.caller import refusal
-from tests.api.worlds import clustered, csv_of, owner_of, ranked
+from tests.crowdlink.api.caller import refusal
+from tests.crowdlink.api.worlds import clustered, csv_of, owner_of, ranked
+from tests.crowdlink.pipeline.world import people
 from tests.factories import make_open_project
-from tests.pipeline.world import people
 
 pytestmark = pytest.mark.django_db
 

@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 
 from crowdlink.demo.simulated import catch_up
-from tests.api.caller import Caller
+from tests.crowdlink.api.caller import Caller
 from tests.crowdlink.test_manual_examples import examples
 
 

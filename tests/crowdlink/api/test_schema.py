@@ -11,9 +11,9 @@ from schemathesis import Config, GenerationMode
 
 from crowdlink.api.calls import CALLS
 from crowdlink.api.schema import api_schema
-from tests.api.worlds import furnished, owner_of
+from tests.crowdlink.api.worlds import furnished, owner_of
 
-CONFIG = Path(__file__).parents[2] / "schemathesis.toml"
+CONFIG = Path(__file__).parents[3] / "schemathesis.toml"
 EXAMPLES_PER_CALL = 3
 # These would take away what the other calls need.
 LAST = ("revoke_token", "delete_project")

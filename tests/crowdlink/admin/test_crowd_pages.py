@@ -6,9 +6,9 @@ from labeling.models import Membership
 from labeling.quality.pausing import pause
 from labeling.quality.reports import report_item
 from labeling.recruiting import invitations
-from tests.crowd.crowds import published_study, work
-from tests.crowd.prolific_mock import TOKEN
+from tests.crowds import published_study, work
 from tests.factories import ask, make_open_project, make_user, make_worker
+from tests.prolific_mock import TOKEN
 
 pytestmark = pytest.mark.django_db
 

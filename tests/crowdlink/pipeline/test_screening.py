@@ -8,9 +8,9 @@ from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
 from crowdlink.pipeline.sweep import screen_workers
 from labeling.quality import sample
 from labeling.quality.pausing import reinstate
-from tests.crowd.crowds import add_checks, backwards, honest, lumper, splitter, work
+from tests.crowdlink.pipeline.world import launched, people
+from tests.crowds import add_checks, backwards, honest, lumper, splitter, work
 from tests.factories import make_open_project, make_worker, run_jobs
-from tests.pipeline.world import launched, people
 
 pytestmark = pytest.mark.django_db
 

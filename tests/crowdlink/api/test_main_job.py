@@ -5,8 +5,8 @@ import pytest
 from django.test import Client
 
 from crowdlink import load_model
-from tests.api.caller import Caller, settle
-from tests.pipeline.world import people
+from tests.crowdlink.api.caller import Caller, settle
+from tests.crowdlink.pipeline.world import people
 
 pytestmark = pytest.mark.django_db
 

@@ -13,7 +13,7 @@ from labeling.recruiting.addresses import address_key, client_address
 from labeling.recruiting.entry import admit
 from labeling.recruiting.refusals import TryLaterError, TurnedAwayError
 from labeling.submissions import skip
-from tests.crowd.crowds import add_checks, work
+from tests.crowds import add_checks, work
 from tests.factories import answer, ask, make_open_project
 
 pytestmark = pytest.mark.django_db

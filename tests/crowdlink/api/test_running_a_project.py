@@ -6,11 +6,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from crowdlink.api.calls import CALLS
-from tests.api.caller import Caller, settle
-from tests.api.worlds import NAMES, clustered, csv_of, furnished, owner_of, ranked
-from tests.crowd.prolific_mock import TOKEN
+from tests.crowdlink.api.caller import Caller, settle
+from tests.crowdlink.api.worlds import NAMES, clustered, csv_of, furnished, owner_of, ranked
+from tests.crowdlink.pipeline.world import people
 from tests.factories import answer, make_open_project, make_worker
-from tests.pipeline.world import people
+from tests.prolific_mock import TOKEN
 
 pytestmark = pytest.mark.django_db
 

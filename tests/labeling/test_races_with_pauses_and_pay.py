@@ -10,7 +10,7 @@ from labeling.models import Payout, Project, Worker
 from labeling.pay import payouts
 from labeling.pay.ledger import ledger
 from labeling.quality.pausing import pause, reinstate
-from tests.crowd.crowds import work
+from tests.crowds import work
 from tests.factories import make_open_project
 from tests.labeling.test_races import at_once, crowd
 
