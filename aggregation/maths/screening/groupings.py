@@ -17,9 +17,6 @@ from labeling.maths.marking import mark_grouping, score
 DEVIATIONS = (2.2, 2.0)
 """How far out a worker must be, in missing and in inventing matches. See `_caution` for the rest."""
 DECISIVE_HITS = 10
-LEAST_FALSE_MATCHES = 0.04
-MOST_MATCHES_KEPT = 0.75
-"""However sure it is, a smaller fault than these two is no reason to pause."""
 GOLD_HITS = 4
 GOLD_CHANCE = 0.55
 GOLD_PROOF = 0.85
@@ -79,14 +76,23 @@ def _leaning_cases(votes: Votes, clues: Floats) -> Iterator[Case]:
         missing, inventing = found.deviations[:, at] / DEVIATIONS / _caution(votes.answers_per_worker[at])
         if kept - invented > KEENER * max(usually_kept - usually_invented, 0.3):
             continue
-        if invented - usually_invented >= LEAST_FALSE_MATCHES:
+        least_kept, most_invented = _tolerated(usually_kept, usually_invented)
+        if invented >= most_invented:
             guesses = kept - invented < (usually_kept - usually_invented) / 3 and invented < 0.8
             fault = "Seems to group at random" if guesses else "Lumps different things together"
             figures = f"{invented:.0%} of the pairs that seem to differ, where others join {usually_invented:.0%}"
             yield Case(worker, inventing, f"{fault}: joined {figures}.")
-        if kept <= MOST_MATCHES_KEPT * usually_kept:
+        if kept <= least_kept:
             figures = f"{kept:.0%} of the likely matches, where others join {usually_kept:.0%}"
             yield Case(worker, missing, f"Splits what belongs together: joined {figures}.")
+
+
+def _tolerated(kept: float, invented: float) -> tuple[float, float]:
+    """The shares of matches kept, and invented, that are no reason to pause however surely they differ from these.
+
+    They widen where the crowd itself errs often, as it then says little about which pairs match.
+    """
+    return kept * np.clip(2 * (kept - invented) - 0.15, 0.15, 0.75), invented + np.clip(1.25 * invented, 0.04, 0.5)
 
 
 def _caution(hits: int) -> float:
