@@ -11,7 +11,7 @@ _SYLLABLES = [
 ]
 
 
-def _words(rng: np.random.Generator, count: int, vocabulary: int) -> pl.Series:
+def made_up_words(rng: np.random.Generator, count: int, vocabulary: int) -> pl.Series:
     """Made-up words, a few of them common and most of them rare, as names are."""
     parts = pl.Series(_SYLLABLES)
     first, second, third = (parts.gather(rng.integers(len(parts), size=vocabulary)) for _ in range(3))
@@ -28,18 +28,18 @@ def _people(rng: np.random.Generator, count: int) -> pl.DataFrame:
     """Distinct people. About a third share their surname and address with another."""
     homes = pl.DataFrame(
         {
-            "surname": _words(rng, count, 50_000),
+            "surname": made_up_words(rng, count, 50_000),
             "street": _numbers(rng, count, 1, 400)
             + " "
-            + _words(rng, count, 20_000)
+            + made_up_words(rng, count, 20_000)
             + pl.Series(rng.choice([" Street", " Road", " Avenue", " Lane"], count)),
-            "city": _words(rng, count, 2000),
+            "city": made_up_words(rng, count, 2000),
             "postcode": _numbers(rng, count, 10_000, 100_000),
         }
     )
     home = np.where(rng.random(count) < 0.2, rng.integers(count, size=count), np.arange(count))
     return homes[home].select(
-        _words(rng, count, 3000).alias("given_name"),
+        made_up_words(rng, count, 3000).alias("given_name"),
         pl.all(),
         born=pl.Series(rng.integers(-15_000, 15_000, count)).cast(pl.Date).cast(pl.String),
         phone=_numbers(rng, count, 200, 1000) + "-" + _numbers(rng, count, 1_000_000, 10_000_000),
@@ -47,7 +47,7 @@ def _people(rng: np.random.Generator, count: int) -> pl.DataFrame:
     )
 
 
-def _mistyped(rng: np.random.Generator, cells: pl.Series, rate: float) -> pl.Series:
+def mistyped(rng: np.random.Generator, cells: pl.Series, rate: float) -> pl.Series:
     """Cells that lost a letter, had two swapped, were left blank or hold another person's value."""
     cell = pl.first()
     at = (pl.lit(pl.Series(rng.random(len(cells)))) * (cell.str.len_chars() - 1)).cast(pl.Int64)
@@ -73,6 +73,6 @@ def people(rows: int, *, duplicates: float = 0.3, faults: float = 0.25, seed: in
     rng = np.random.default_rng(seed)
     originals = _people(rng, rows - int(rows * duplicates))
     copies = originals[rng.integers(len(originals), size=rows - len(originals))]
-    copies = copies.with_columns(_mistyped(rng, column, faults) for column in copies.drop("entity"))
+    copies = copies.with_columns(mistyped(rng, column, faults) for column in copies.drop("entity"))
     table = pl.concat([originals, copies])[rng.permutation(rows)]
     return table.select(pl.int_range(rows).cast(pl.String).alias("id"), pl.all())

@@ -1,4 +1,4 @@
-"""No page may slow with the project's size. `benchmarks.admin_pages` times them at a million answers."""
+"""No page may slow with the project's size. `benchmarks.timing` times them at a million answers."""
 
 import subprocess
 import sys
@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.large_project import large_project, page_urls
+from benchmarks.timing.large_project import large_project, page_urls
 from tests.crowdlink.admin.world import owner_of
 from tests.factories import make_user
 

@@ -1,0 +1,56 @@
+"""A requester and a worker who call the server in this process, through all of its middleware."""
+
+from typing import Any
+
+from django.test import Client
+
+from labeling.access import issue_token
+from labeling.models import Project, User
+
+
+class Requester:
+    """Logged in to the admin, and with a token for REST."""
+
+    def __init__(self) -> None:
+        self.user = User.objects.create_user("owner", is_staff=True)
+        self.client = Client(headers={"host": "localhost", "authorization": f"Token {issue_token(self.user)[1]}"})
+        self.client.force_login(self.user)
+
+    def get(self, url: str) -> Any:
+        return checked(self.client.get(url))
+
+    def post(self, url: str, **body: Any) -> Any:
+        return checked(self.client.post(url, body, "application/json")).json()
+
+
+class Worker:
+    def __init__(self, project: Project) -> None:
+        self.path, self.token = project.worker_path, ""
+        self.client = Client(headers={"host": "localhost"})
+
+    def open_page(self) -> None:
+        checked(self.client.get(self.path))
+
+    def join(self) -> None:
+        self.token = self._call("join/", simulated=True)["token"]
+
+    def answer_a_hit(self) -> None:
+        task = self._call("next/")
+        keys = [item["key"] for item in task["items"]]
+        self._call("next/", html=True)
+        answer = {"groups": [keys]} if task["step"] == "group" else {"ranking": keys, "ratings": dict.fromkeys(keys, 3)}
+        self._call("submit/", assignment=task["assignment"], **answer)
+
+    def _call(self, name: str, **body: Any) -> Any:
+        headers = {"authorization": f"Bearer {self.token}"}
+        return checked(self.client.post(self.path + name, body, "application/json", headers=headers)).json()
+
+
+def rest_path(project: Project, path: str = "") -> str:
+    return f"/api/v1/projects/{project.pk}/{path}"
+
+
+def checked(response: Any) -> Any:
+    if response.status_code >= 300:
+        raise RuntimeError(f"{response.request['PATH_INFO']} gave {response.status_code}: {response.content[:300]}")
+    return response
