@@ -19,6 +19,8 @@ from learning.maths.scorer import Evidence
 FITTED_PAIRS = 50_000
 WEIGHT_SPREAD = 3.0
 """How far a table's own weight is expected to lie from the default."""
+ENOUGH_OF_EACH = 20
+"""With fewer matches than this, or fewer others, the weights move less, lest they learn one pair's quirks."""
 LONE_WORKER_TRUST = 0.7
 """With nobody to compare them with, the consensus doubts a lone worker wherever the content disagrees. But one
 person's labels are mostly the requester's own, and those very pairs have most to teach."""
@@ -37,13 +39,11 @@ def train_records(items: Items, votes: Votes, resolution: Resolution, evidence: 
     if len(used := random.permutation(np.flatnonzero(rows >= 0))[:FITTED_PAIRS]):
         rows, targets, odds = rows[used], targets[used], log_odds(evidence.features, weights)
         others, worth = _missing_near_misses(odds, rows, targets, random)
-        weights = fit_logistic(
-            evidence.features[np.append(rows, others)],
-            np.append(targets, expit(odds[others] - 2)),
-            np.append(np.ones(len(rows)), worth),
-            start=weights,
-            spread=WEIGHT_SPREAD,
-        )
+        targets, worth = np.append(targets, expit(odds[others] - 2)), np.append(np.ones(len(rows)), worth)
+        rarer = min(worth @ targets, worth @ (1 - targets))
+        spread = WEIGHT_SPREAD * float(np.sqrt(np.clip(rarer, 0.5, ENOUGH_OF_EACH) / ENOUGH_OF_EACH))
+        features = evidence.features[np.append(rows, others)]
+        weights = fit_logistic(features, targets, worth, start=weights, spread=spread)
     ignored = serial_columns(items.content)
     return RecordScorer(weights, ignored, Vocabulary.of(Records.of(items, ignored).cells))
 
