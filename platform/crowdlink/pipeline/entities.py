@@ -1,8 +1,5 @@
 """A clustering project's run: consensus, entities, a model by each method, and the report."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -12,8 +9,8 @@ from aggregation.models import DoubtfulPair, Entity
 from aggregation.publishing import StagedRun
 from aggregation.results import latest_run, result_table
 from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, worker_table
+from crowdlink.pipeline.extras import optional
 from crowdlink.pipeline.review_rows import doubtful_pair_rows, entity_rows
-from labeling.errors import InputError
 from labeling.exports.stored import gold_frame
 from labeling.maths.arrays import Ints
 from labeling.quality.checks import items_used
@@ -22,8 +19,6 @@ from learning.maths.model import MODEL_METHODS, train_model
 from learning.maths.report import compare_methods
 from learning.maths.report.shape import Report
 from learning.maths.resolution import Resolution, resolve_votes
-
-log = logging.getLogger(__name__)
 
 
 def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
@@ -47,7 +42,7 @@ def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
 
     notes = [*evidence.notes, *resolution.notes]
     inputs.progress(0.5, "Comparing the methods")
-    with _optional("report", notes):
+    with optional("report", notes):
         staged.run.report = dict(_report(inputs, resolution))
     notes += _stage_models(staged, inputs, resolution)
     sizes = np.bincount(resolution.entities.labels)
@@ -95,7 +90,7 @@ def _stage_models(staged: StagedRun, inputs: Inputs, resolution: Resolution) -> 
         return ["The items have no text to learn from, so there is no model."]
     for place, method in enumerate(MODEL_METHODS):
         inputs.progress(0.7 + 0.3 * place / len(MODEL_METHODS), f"Training the model {method}")
-        with _optional(f"model {method}", notes):
+        with optional(f"model {method}", notes):
             model = train_model(
                 inputs.items,
                 inputs.votes,
@@ -109,15 +104,3 @@ def _stage_models(staged: StagedRun, inputs: Inputs, resolution: Resolution) -> 
             staged.run.trained_models.create(method=method, file=file, metrics=model.metadata)
             notes += model.notes if method == "auto" else ()
     return notes
-
-
-@contextmanager
-def _optional(part: str, notes: list[str]) -> Iterator[None]:
-    """The entities are paid for, so they are published even if the data defeats a model or the report."""
-    try:
-        yield
-    except InputError as error:
-        notes.append(f"This run has no {part}. {error}")
-    except (ArithmeticError, ValueError) as error:
-        log.exception("The %s could not be made.", part)
-        notes.append(f"This run has no {part}, as it could not be worked out: {error}")

@@ -34,6 +34,8 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
         if project.state == Project.State.DRAFT and _settings(project) != planned_for:
             raise RuntimeError("The settings changed while the HITs were being made.")
         made.store(project)
+        if project.workers_per_hit != seen["workers_per_hit"]:
+            hits.apply_overlap(project)
         project.planned_items = seen["item_count"]
         # If the project changed meanwhile, the plan was made for another, and its last word does not hold.
         project.planning_done = made.done and _settings(project) == planned_for

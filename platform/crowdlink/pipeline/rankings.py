@@ -8,13 +8,15 @@ from aggregation.maths.rankings import aggregate_rankings, compare_with_gold
 from aggregation.models import QueryRanking
 from aggregation.publishing import StagedRun
 from aggregation.review import decided_rankings
+from crowdlink.pipeline.extras import optional
 from crowdlink.pipeline.review_rows import ranking_rows
 from labeling.exports.items import candidates_of
 from labeling.exports.stored import gold_frame, matcher_scores
 from labeling.quality.checks import items_used
 from labeling.tables.candidates import SIDES, as_in_files
 from learning.inputs import Inputs
-from learning.maths.names import evaluate_matchers, train_name_model
+from learning.maths.names import MATCHERS, evaluate_matchers, train_name_model
+from learning.maths.names.evaluation import TRAINED
 
 RANKED = pl.Schema(
     {
@@ -48,13 +50,17 @@ def stage_rankings(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
 
     notes = list(consensus.notes) if consensus else ["No worker has answered yet."]
     if consensus:
+        if unanswered := names["query"].n_unique() - queries.height:
+            notes.append(f"Queries that have no answer yet are left out: {unanswered:,}.")
         inputs.progress(0.3, "Judging the name matchers")
-        staged.run.report = _report(inputs, rankings, names)
+        with optional("report", notes):
+            staged.run.report = _report(inputs, rankings, names)
         inputs.progress(0.8, "Training the name matcher")
-        model = train_name_model(rankings, seed=project.seed)
-        file = staged.add_file(model.to_bytes(), "auto")
-        staged.run.trained_models.create(method="auto", file=file, metrics=model.metadata)
-        notes += model.notes
+        with optional("trained matcher", notes):
+            model = train_name_model(rankings, seed=project.seed)
+            file = staged.add_file(model.to_bytes(), "auto")
+            staged.run.trained_models.create(method="auto", file=file, metrics=model.metadata)
+            notes += model.notes
     return {
         "notes": notes,
         "answers": int(workers["answers"].sum()),
@@ -84,5 +90,9 @@ def _report(inputs: Inputs, rankings: pl.DataFrame, names: pl.DataFrame) -> dict
         screened = names.filter(pl.col("number").is_in(list(items_used(project))))
         report["gold"] = compare_with_gold(inputs.answers, gold.join(screened, on="query", how="anti"))
         gold = gold.select(*SIDES, "rank").join(names, on=SIDES)
-    matchers = evaluate_matchers(rankings, gold=gold, scores=matcher_scores(project), train=True, seed=project.seed)
+    scores = {
+        f"{name} (uploaded)" if name in (*MATCHERS, TRAINED) else name: frame
+        for name, frame in matcher_scores(project).items()
+    }
+    matchers = evaluate_matchers(rankings, gold=gold, scores=scores, train=True, seed=project.seed)
     return report | {"matchers": matchers.to_json()}

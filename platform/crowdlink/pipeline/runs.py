@@ -1,9 +1,7 @@
 """The job that turns a project's answers into results and models."""
 
 import time
-from collections.abc import Callable
 
-from aggregation.models import Run
 from aggregation.publishing import StagedRun
 from crowdlink.integrations.webhooks import announce_model
 from crowdlink.pipeline import due
@@ -12,9 +10,6 @@ from crowdlink.pipeline.rankings import stage_rankings
 from labeling.errors import ConflictError
 from labeling.jobs.attempts import Attempt, job_handler
 from learning.inputs import Inputs
-
-# Done in the transaction that publishes a run.
-ON_PUBLISH: list[Callable[[Run], object]] = [announce_model]
 
 
 @job_handler(due.RUN_JOB)
@@ -36,5 +31,4 @@ def run(attempt: Attempt) -> None:
         "seconds": round(time.monotonic() - started, 1),
     }
     with staged.publishing() as published:
-        for hook in ON_PUBLISH:
-            hook(published)
+        announce_model(published)

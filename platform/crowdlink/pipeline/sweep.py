@@ -63,8 +63,7 @@ def finish(project: Project) -> None:
         project.state, project.finished_at = State.FINISHED, timezone.now()
         project.save(update_fields=["state", "finished_at"])
         log.info("Project %s is finished.", project.pk)
-        for hook in ON_FINISH:
-            hook(project)
+        announce_finished(project)
 
     _when(project, is_over, mark_finished)
 
@@ -79,8 +78,6 @@ STEPS: list[Callable[[Project], object]] = [
     run_when_due,
     finish,
 ]
-# Done in the transaction that finishes a project.
-ON_FINISH: list[Callable[[Project], object]] = [announce_finished]
 # Done once an hour.
 CHORES: list[Callable[[], object]] = [storage.delete_abandoned]
 

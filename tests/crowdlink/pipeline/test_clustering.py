@@ -5,14 +5,14 @@ import pytest
 from aggregation.results import latest_run, result_table
 from aggregation.review import decide
 from crowdlink.demo import simulated
-from crowdlink.pipeline import due
+from crowdlink.pipeline import due, planning
 from crowdlink.pipeline.estimates import estimate
 from crowdlink.pipeline.status import progress_of, request_run
 from crowdlink.pipeline.sweep import sweep
 from labeling import projects, storage
 from labeling.claims import NoHit
 from labeling.jobs.attempts import HANDLERS
-from labeling.models import Assignment
+from labeling.models import Assignment, Project
 from labeling.submissions import skip
 from learning.maths.model import MODEL_METHODS, load_model
 from learning.trained import trained_model
@@ -201,3 +201,18 @@ def test_only_the_last_two_runs_keep_their_tables():
     runs = project.runs.order_by("version")
     assert [(run.tables.count(), run.entities.exists()) for run in runs] == [(0, False), (3, True), (3, True)]
     assert trained_model(project, version=1).method == "auto"
+
+
+def test_hits_that_are_being_planned_while_r_changes_get_the_new_r(monkeypatch):
+    def plan_while_r_changes(inputs):
+        made = next_plan(inputs)
+        projects.update_project(Project.objects.get(), workers_per_hit=3)
+        return made
+
+    project, next_plan = launched(people(2), hit_size=4, hits_per_item=1, workers_per_hit=2), planning.next_plan
+    monkeypatch.setattr(planning, "next_plan", plan_while_r_changes)
+
+    add_items(project, people(1, first=2))
+    simulated.catch_up()
+
+    assert list(project.hits.values_list("slots", flat=True)) == [3, 3]

@@ -4,11 +4,15 @@ import pytest
 from aggregation.results import latest_run, result_table
 from aggregation.review import decide
 from crowdlink.demo import simulated
+from crowdlink.pipeline import rankings
 from crowdlink.pipeline.estimates import estimate
 from labeling import projects
 from learning.maths.simulation.rankings import RankingCrowd
 from learning.trained import trained_model
 from tests.crowdlink.pipeline.world import launched
+from tests.crowds import work
+from tests.factories import make_worker
+from tests.uploads import imported
 
 pytestmark = pytest.mark.django_db
 
@@ -101,3 +105,39 @@ def test_a_project_that_is_closed_before_any_answer_finishes_and_says_so():
 
     assert (project.state, ranked(project)) == ("finished", [])
     assert latest_run(project).summary["notes"] == ["No worker has answered yet."]
+
+
+@pytest.mark.parametrize("name", ["levenshtein", "trained"])
+def test_uploaded_scores_may_have_the_name_of_a_built_in_matcher(name):
+    project = launched(ROWS, kind="rank5", workers_per_hit=1)
+    rows = "".join(f"{row['query']},{row['candidate']},{-place}\n" for place, row in enumerate(ROWS))
+    imported(project, f"query,candidate,score\n{rows}", "scores", matcher=name)
+
+    label(project, 1)
+
+    assert project.state == "finished"
+    league = {row["matcher"]: row["spearman"] for row in latest_run(project).report["matchers"]["matchers"]}
+    assert league[f"{name} (uploaded)"] == pytest.approx(1)
+
+
+def test_rankings_are_published_even_if_the_report_and_the_matcher_cannot_be_made(monkeypatch):
+    def fail(*args, **options):
+        raise np.linalg.LinAlgError("Singular matrix")
+
+    monkeypatch.setattr(rankings, "evaluate_matchers", fail)
+    monkeypatch.setattr(rankings, "train_name_model", fail)
+    project = launched(ROWS, kind="rank5", workers_per_hit=1)
+
+    label(project, 1)
+
+    assert (project.state, ranked(project)) == ("finished", BEST_FIRST)
+    assert sum("Singular matrix" in note for note in latest_run(project).summary["notes"]) == 2
+
+
+def test_the_results_say_how_many_queries_they_leave_out_for_want_of_an_answer():
+    project = launched(ROWS, kind="rank5", workers_per_hit=1, budget=1)
+
+    work(make_worker(project))
+    simulated.catch_up()
+
+    assert "Queries that have no answer yet are left out: 2." in latest_run(project).summary["notes"]
