@@ -7,15 +7,18 @@ from datetime import timedelta
 from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.expressions import RawSQL
-from django.db.models.functions import Greatest
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from labeling.bulk import batches, insert_rows
 from labeling.leases import leases_of
 from labeling.models import Assignment, Hit, Project, Worker
+from labeling.models.crowd import SERVICES
 from labeling.models.hits import HAS_FREE_SLOT
 
 SKIPS_TO_SET_ASIDE = 3
+# A recruiting service goes on sending people, and a study that is stopped cannot start again.
+SERVICE_PATIENCE_FACTOR = 180
 
 
 def work_hits(project: Project) -> QuerySet[Hit]:
@@ -79,11 +82,13 @@ def set_aside_stranded(project: Project) -> None:
     If somebody ran out of HITs, and nobody has answered or held one for a while, then the HITs that this
     worker has dealt with and that want another answer are set aside. Launching again brings them back.
     """
-    since = timezone.now() - timedelta(seconds=settings.PATIENCE_SECONDS)
+    patience = settings.PATIENCE_SECONDS * (SERVICE_PATIENCE_FACTOR if project.recruiter in SERVICES else 1)
+    since = timezone.now() - timedelta(seconds=patience)
     at_work = leases_of(project)
     if at_work.exists() or project.workers.filter(Q(answered_at__gt=since) | Q(joined_at__gt=since)).exists():
         return
-    if idle := project.workers.exclude(idle_at=None).order_by("idle_at").last():
+    still_idle = Q(idle_at__gte=Coalesce("answered_at", "joined_at"), paused=False)
+    if idle := project.workers.filter(still_idle).order_by("idle_at").last():
         dealt_with = idle.assignments.exclude(status=Assignment.Status.EXPIRED).filter(hit=OuterRef("pk"))
         stranded = open_hits(project).filter(Exists(dealt_with))
         if stranded.exists():

@@ -28,6 +28,8 @@ def pause(worker: Worker, reason: str = BY_REQUESTER, *, automatic: bool = False
     counted = worker.assignments.filter(status=Status.COUNTED)
     for hit_ids in batches(list(counted.values_list("hit", flat=True))):
         slots.free(worker.project, hit_ids)
+        # One that was set aside with this answer in hand would now end without it.
+        Hit.objects.filter(pk__in=hit_ids, set_aside=True, skips__lt=hits.SKIPS_TO_SET_ASIDE).update(set_aside=False)
     worker.assignments.filter(status__in=[Status.COUNTED, Status.LATE]).update(status=Status.EXCLUDED)
     _save(worker, changed=worker.hits_done > 0, paused=True, auto_paused=automatic, pause_reason=reason, counted=0)
 
