@@ -2,18 +2,21 @@
 
 import random
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 import polars as pl
 
+from aggregation.review import standing
 from crowdlink.pipeline.known import known_entities, known_rankings
 from labeling import storage
 from labeling.errors import ConflictError
 from labeling.exports.items import item_keys
 from labeling.jobs.attempts import Attempt, job_handler
+from labeling.jobs.queue import enqueue
 from labeling.maths.known_answers import Groups, compose, look_alikes, share_out
 from labeling.models import Hit, Item, Job, Project
-from labeling.quality.checks import CHECKS_JOB, PURPOSES, Check, replace_checks, request_checks
+from labeling.quality.checks import CHECKS_JOB, PURPOSES, Check, checks_of, replace_checks
+from labeling.quality.marks import places_of
 
 Purpose = Hit.Purpose
 TUTORIAL_SIZE = 5
@@ -34,12 +37,23 @@ def stale_request(project: Project) -> Job | None:
     if last is None or last.state in Job.UNFINISHED:
         return None
     basis = _basis(project, last.params["source"])
-    return last if last.params.get("basis", basis) != basis else None
+    return last if last.params.get("basis", basis) != basis or _overruled(project, last) else None
 
 
 def remake_checks(project: Project) -> None:
     if last := stale_request(project):
-        request_checks(project, source=last.params["source"], **last.params["wanted"])
+        enqueue(CHECKS_JOB, project, {"source": last.params["source"], "wanted": last.params["wanted"], "again": True})
+
+
+def _overruled(project: Project, request: Job) -> bool:
+    """Whether a later decision rules on two items of which a check claims to know."""
+    if request.params["source"] != "review":
+        return False
+    later = list(standing(project).filter(created_at__gt=request.created_at).values_list("groups", flat=True))
+    known = [places_of(hit).keys() for hit in checks_of(project)] if later else []
+    used = set(chain(*known))
+    touched = (used.intersection(chain(*groups)) for groups in later)
+    return any(len(items & ruled) > 1 for ruled in touched if ruled for items in known)
 
 
 def _basis(project: Project, source: str) -> list[object]:
@@ -61,7 +75,9 @@ def make_checks(attempt: Attempt) -> None:
         make(project, item_keys(project).with_row_index("number"), source, wanted, rng) if any(wanted.values()) else []
     )
     made = {purpose: sum(check.purpose == purpose for check in checks) for purpose in PURPOSES}
-    if lacking := [purpose for purpose in PURPOSES if wanted[purpose] and not made[purpose]]:
+    lacking = [purpose for purpose in PURPOSES if wanted[purpose] and not made[purpose]]
+    # Checks whose truth was taken back must go, even if nothing can take their place.
+    if lacking and not attempt.params.get("again"):
         raise ConflictError(f"Too few answers are known to make a {lacking[0]} HIT. {NOTHING_KNOWN[source]}")
     with attempt.publishing():
         replace_checks(project, checks)

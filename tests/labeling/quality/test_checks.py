@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from aggregation.review import decide
+from aggregation.review import decide, undo
 from crowdlink.pipeline.sweep import refresh_checks
 from labeling.claims import NoHit
 from labeling.errors import InputError
@@ -200,6 +200,36 @@ def test_corrected_gold_reaches_the_checks_by_itself():
         run_jobs()
 
     assert (checks_of(project).get().truth, project.jobs.filter(kind="make-checks").count()) == ([[0], [1, 2]], 2)
+
+
+def refreshed_truths(project):
+    for _ in range(2):
+        project.refresh_from_db()
+        refresh_checks(project)
+        run_jobs()
+    return [sorted(map(sorted, hit.truth)) for hit in checks_of(project)]
+
+
+def test_a_decision_that_overrules_the_truth_of_a_check_reaches_it_and_no_other_does():
+    decide(project := grouping(), None, "split", [[0, 1], [2]])
+    add_checks(project, source="review", gold=1)
+
+    decide(project, None, "merge", [[100, 101]])
+    assert refreshed_truths(project) == [[[0, 1], [2]]]
+    assert project.jobs.count() == 1
+
+    decide(project, None, "split", [[0], [1, 2]])
+    assert refreshed_truths(project) == [[[0], [1, 2]]]
+    assert project.jobs.count() == 2
+
+
+def test_workers_are_no_longer_judged_by_a_decision_that_was_undone():
+    decision = decide(project := grouping(), None, "split", [[0, 1], [2]])
+    add_checks(project, source="review", qualification=1)
+
+    undo(decision)
+
+    assert refreshed_truths(project) == []
 
 
 def test_replacing_a_drafts_items_drops_the_checks_made_of_them():
