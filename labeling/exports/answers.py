@@ -38,28 +38,29 @@ def answer_frame(project: Project) -> pl.DataFrame:
 
     A clustering project's are groupings, unless all that it has are imported votes on pairs.
     """
-    return pl.concat(answer_batches(project), rechunk=False)
+    return pl.concat(answer_batches(project, imported_answers(project)), rechunk=False)
 
 
-def answer_batches(project: Project) -> Iterator[pl.DataFrame]:
-    """`answer_frame` in parts, of which there is at least one."""
+def answer_batches(project: Project, imported: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """The project's own answers and these imported ones, in parts, of which there is at least one."""
     names = candidates_of(project) if project.is_ranking else item_keys(project).select(item="id")
-    return _batches(project, names, _imported(project))
+    return _batches(project, names, imported)
 
 
 def exported_answers(project: Project) -> Iterator[pl.DataFrame]:
     """`answer_batches` as users read them: names with their ids, and whole numbers where all are whole."""
+    imported = imported_answers(project)
     if not project.is_ranking:
-        yield from answer_batches(project)
+        yield from answer_batches(project, imported)
         return
-    names, imported = candidates_of(project), _imported(project)
+    names = candidates_of(project)
     with_ids = any(names.select((id_in_key(side) != "").any() for side in SIDES).row(0))
     whole = [name for name in ("rank", "rating") if all((frame[name] % 1 == 0).all() for frame in imported)]
     for batch in _batches(project, names, imported):
         yield as_in_files(batch, with_ids).with_columns(pl.col(whole).cast(pl.Int64, strict=False))
 
 
-def _imported(project: Project) -> list[pl.DataFrame]:
+def imported_answers(project: Project) -> list[pl.DataFrame]:
     return [storage.read_frame(file) for file in storage.kept_files(project, "answers")]
 
 

@@ -98,7 +98,8 @@ def _earlier_keys(attempt: Attempt) -> pl.DataFrame:
     project = attempt.project
     if not attempt.params["replace"]:
         return item_keys(project)
-    if project.state != Project.State.DRAFT or project.runs.exists() or project.files.filter(kept=True).exists():
+    built_on = (project.runs.all(), project.decisions.all(), project.files.filter(kept=True))
+    if project.state != Project.State.DRAFT or any(rows.exists() for rows in built_on):
         raise ConflictError("Items can be replaced only before launch, gold and answers. Start a new project.")
     return item_keys(Project(pk=project.pk))
 

@@ -10,6 +10,7 @@ from labeling import projects, storage
 from labeling.errors import ConflictError, InputError
 from labeling.exports.items import candidates_of, item_keys
 from labeling.exports.stored import stored_frame
+from labeling.imports.repeats import without_repeats
 from labeling.imports.uploads import job_file
 from labeling.jobs.attempts import Attempt, job_handler
 from labeling.models import Project, StoredFile
@@ -44,12 +45,13 @@ def import_answers(attempt: Attempt) -> None:
         answers = read_answers(file, attempt.params["mapping"], **_known(project))
         expected = "worker,left,right,same or worker,hit,item,group"
         _check_layout(project, answers.layout, "worker,query,candidate with rank or rating", expected)
-        earlier = storage.kept_files(project, "answers")
-        if not attempt.params["replace"]:
-            if any(storage.read_frame(one).equals(answers.frame) for one in earlier):
-                raise ConflictError("These answers have been imported already, and would count twice.")
-            earlier = earlier.none()
-        _publish(attempt, "answers", answers.frame, answers.frame.height, answers.notes, earlier)
+        earlier, replacing = storage.kept_files(project, "answers"), attempt.params["replace"]
+        new, notes = without_repeats(project, answers.frame, replacing=replacing), list(answers.notes)
+        if new.is_empty():
+            raise ConflictError("These answers were given here or have been imported already, and would count twice.")
+        if repeats := answers.frame.height - new.height:
+            notes.append(f"Rows that the project has already were left out: {repeats:,}.")
+        _publish(attempt, "answers", new, new.height, notes, earlier if replacing else earlier.none())
 
 
 @job_handler("import-pairs")

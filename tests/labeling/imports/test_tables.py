@@ -1,9 +1,10 @@
 import pytest
 
+from aggregation.review import decide
 from labeling.exports.answers import answer_frame
 from labeling.exports.stored import gold_frame, matcher_scores, own_pairs
 from tests.factories import answer, make_open_project, make_project, make_worker
-from tests.uploads import imported, upload
+from tests.uploads import download, imported, upload
 
 pytestmark = pytest.mark.django_db
 
@@ -68,6 +69,33 @@ def test_the_same_answers_cannot_be_imported_twice(project):
 
     assert "imported already" in upload(project, votes, "answers").error
     assert answer_frame(project).select("worker", "left", "right", "same").rows() == [("w", "a", "b", True)]
+
+
+@pytest.mark.parametrize("replace", [False, True])
+@pytest.mark.parametrize("kind", ["clustering", "rank5", "rank10"])
+def test_a_projects_own_answers_cannot_be_imported_into_it(kind, replace):
+    answer(make_worker(project := make_open_project(kind=kind), "ann"))
+
+    job = upload(project, download(project, "answers"), "answers", replace=replace)
+
+    assert "would count twice" in job.error
+    assert answer_frame(project).height == 3
+
+
+def test_a_later_export_that_holds_the_earlier_answers_too_adds_only_the_new(project):
+    first = "worker,hit,item,group\nw,1,a,1\nw,1,b,1\n"
+    imported(project, first, "answers")
+
+    job = imported(project, first + "v,1,a,1\nv,1,b,2\n", "answers")
+
+    assert job.result == {"rows": 2, "notes": ["Rows that the project has already were left out: 2."]}
+    assert answer_frame(project)["worker"].to_list() == ["w", "w", "v", "v"]
+
+
+def test_items_that_were_ruled_on_cannot_be_replaced(project):
+    decide(project, None, "merge", [[0, 1]])
+
+    assert "can be replaced only" in upload(project, "id,name\nx,Cy\ny,Di\n", replace=True).error
 
 
 def test_two_files_that_both_number_their_hits_from_one_stay_two_answers(project):
