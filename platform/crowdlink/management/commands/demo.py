@@ -37,8 +37,8 @@ class Command(serve.Command):
             # Imported here, since only the first start needs the mathematics in this process.
             from crowdlink.demo.projects import create_samples
 
-            # The password is set last, so any projects are what a start that was cut short left behind.
-            Project.objects.all().delete()
+            # The password is set last, so any projects of this user are what a start that was cut short left behind.
+            Project.objects.filter(memberships__user=user).delete()
             create_samples(user)
         password = token_urlsafe(12)
         user.set_password(password)
