@@ -50,5 +50,6 @@ def _fit(partition: Partition, start: LinkWeights, spread: Floats, highest: Link
     options = options[~constraints.forbid_move(labels, options.one, options.other)]
     features = np.column_stack(options.features(1, partition.sizes[options.other] - partition.is_own(options)))
     chooser = np.unique(options.one, return_inverse=True)[1]
-    weights = fit_choices(features, options.votes, chooser, np.array(start), spread, np.column_stack([LOWEST, highest]))
+    fitted, limits = slice(features.shape[1]), np.column_stack([LOWEST, highest])
+    weights = fit_choices(features, options.votes, chooser, np.array(start)[fitted], spread[fitted], limits[fitted])
     return LinkWeights(*weights.tolist())

@@ -28,6 +28,11 @@ class LinkWeights(NamedTuple):
     grown: float
     """0 between two lone items, and nearer 1 the more pairs there are."""
     grown_prior: float
+    luck: float = 0.0
+    """Not a feature's weight, but how much of the votes' noise is forgiven between two large clusters.
+
+    A large entity can be cut in so many ways that chance alone lines votes up against one of the cuts.
+    """
 
 
 DEFAULT_WEIGHTS = LinkWeights(0, 1, -4, 0.3, -3, 0, 0, 0)
@@ -93,9 +98,11 @@ class Links:
     def strength(self, size_one: Ints | int, size_other: Ints | int, weights: LinkWeights) -> Floats:
         """The log odds that the two sides are one entity."""
         content = np.zeros(len(self), np.float32)
-        for weight, feature in zip(weights, self.features(size_one, size_other), strict=True):
+        for weight, feature in zip(weights, self.features(size_one, size_other), strict=False):
             content += weight * feature
-        total = content.clip(max=PRIOR_LIMITS[1]) + self.votes
+        others = (np.minimum(size_one, size_other).astype(np.float32) - 1).clip(0)
+        luck = weights.luck * np.sqrt(self.asked) * others / (others + 10)
+        total = content.clip(max=PRIOR_LIMITS[1]) + self.votes + luck
         # Rounded, so that the order of a sum never decides a tie.
         return total.round(4)
 

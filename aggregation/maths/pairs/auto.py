@@ -9,7 +9,7 @@ from scipy.special import expit
 from aggregation.maths.entities.clustering import partition_of
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.entities.link_weights import fit_link_weights, fit_votes_alone_weights
-from aggregation.maths.entities.links import DEFAULT_WEIGHTS, VOTES_ALONE_WEIGHTS, Links
+from aggregation.maths.entities.links import DEFAULT_WEIGHTS, VOTES_ALONE_WEIGHTS, Links, LinkWeights
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.prior import Content, Prior, maturity
@@ -21,6 +21,8 @@ from labeling.maths.arrays import Floats, Ints
 # Steps of EM with all workers alike, then with a model for each; one more is taken with entities. It is stopped
 # early on purpose: run to the end, it mistakes errors that workers share for the truth.
 POOLED_STEPS, WORKER_STEPS = 5, 7
+MISS_RATES, LUCK = (0.25, 0.5), (0.0, 1.6)
+"""Only a crowd that often misses matches can split a large entity by chance."""
 TOLERANCE = 0.01
 """The fit has converged if its last step changed the verdict on at most this share of the voted pairs."""
 
@@ -81,15 +83,18 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
         sums = column(scored, 1), column(scored, odds), column(voted, evidence), column(voted, workers.asked)
         return Links(pairs.left, pairs.right, *sums)
 
+    def clustered(links: Links, weights: LinkWeights, probability: Floats) -> Partition:
+        luck = float(np.interp(workers.miss_rate(probability), MISS_RATES, LUCK))
+        return partition_of(votes.n_items, links, weights._replace(luck=luck), constraints)
+
     start = DEFAULT_WEIGHTS if content else VOTES_ALONE_WEIGHTS
-    partition = partition_of(votes.n_items, links(workers.ratios(probability)), start, constraints)
-    earlier = partition.labels
+    first = clustered(links(workers.ratios(probability)), start, probability)
     if len(votes):
-        probability = partition.probability(votes.pairs)
+        probability = first.probability(votes.pairs)
     ratios = workers.ratios(probability)
-    partition = replace(partition, links=links(ratios, probability))
-    weights = fit_link_weights(partition, worth=prior.worth) if content else fit_votes_alone_weights(partition)
-    return Fit(partition_of(votes.n_items, partition.links, weights, constraints), prior, workers, ratios, earlier)
+    first = replace(first, links=links(ratios, probability))
+    weights = fit_link_weights(first, worth=prior.worth) if content else fit_votes_alone_weights(first)
+    return Fit(clustered(first.links, weights, probability), prior, workers, ratios, first.labels)
 
 
 def _fit_pairs(votes: Votes, prior: Prior) -> tuple[Prior, Floats]:

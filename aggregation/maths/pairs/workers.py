@@ -47,6 +47,11 @@ class WorkerModel:
         alarm = np.minimum(_rates(self._cast - true, USUAL_ALARMS, (0, most_alarms), pooled), hit)
         return np.stack([np.log((1 - hit) / (1 - alarm)), np.log(hit / alarm)], axis=-1)
 
+    def miss_rate(self, probability: Floats) -> float:
+        """How often the crowd says "different" of a true pair."""
+        true = self._counts(self._share * probability[self.votes.pair])
+        return 1 - float(_shrunk(true.sum(axis=(0, 1)), USUAL_HITS, USUAL_VOTES))
+
     def vote_evidence(self, ratios: Floats) -> Floats:
         """What each vote would add to its pair's log odds, if errors were independent."""
         return ratios.ravel()[self._cell] * self._share

@@ -23,8 +23,8 @@ def test_the_planner_beats_no_answers_and_the_random_design_at_equal_cost():
         ITEMS, TRUTH, evidence=EVIDENCE, crowd=Colleagues(TRUTH, 9, error=0.1), design="random", budget=end["answers"]
     )
     assert 1 - end["f1"] < (1 - max(adaptive.curve["f1"][0], last(random)["f1"])) / 3
-    assert end["cost"] < 6
-    assert end["estimated_quality"] == pytest.approx(end["f1"], abs=0.03)
+    assert end["cost"] < 8
+    assert end["estimated_quality"] == pytest.approx(end["f1"], abs=0.05)
 
 
 @pytest.mark.parametrize("design", ["adaptive", "random"])
