@@ -1,6 +1,9 @@
 """Many rows at once, without the cost of a model instance for each."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -11,6 +14,8 @@ T = TypeVar("T")
 
 # Few enough that a transaction holds SQLite's one write lock for some tens of milliseconds.
 BATCH_ROWS = 5000
+# A writer that waits for SQLite's lock looks again after half as long as it has waited, and at least this often.
+LONGEST_NAP_SECONDS = 0.1
 
 
 def batches(rows: Iterable[T], size: int = BATCH_ROWS) -> Iterator[list[T]]:
@@ -19,22 +24,31 @@ def batches(rows: Iterable[T], size: int = BATCH_ROWS) -> Iterator[list[T]]:
         yield batch
 
 
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """A transaction of a long series. SQLite keeps no queue, so without a rest after each the workers would starve."""
+    with transaction.atomic(savepoint=False):
+        start = time.monotonic()
+        yield
+        if connection.vendor == "sqlite":
+            transaction.on_commit(partial(time.sleep, min((time.monotonic() - start) / 2, LONGEST_NAP_SECONDS)))
+
+
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert values as the database takes them: JSON as text, and no defaults filled in."""
     quote = connection.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
-    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+    with giving_way(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(
-                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows)
-            )
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows))
 
 
 def delete_in_batches(rows: QuerySet[Any]) -> None:
     """Delete without holding up the workers' answers."""
     while pks := list(rows.values_list("pk", flat=True)[:BATCH_ROWS]):
-        rows.model._default_manager.filter(pk__in=pks).delete()
+        with giving_way():
+            rows.model._default_manager.filter(pk__in=pks).delete()

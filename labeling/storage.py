@@ -9,6 +9,7 @@ import polars as pl
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from labeling.bulk import giving_way
 from labeling.errors import ConflictError
 from labeling.models import Chunk, Project, StoredFile
 
@@ -20,7 +21,8 @@ def store(project: Project | None, role: str, content: bytes | IO[bytes], name: 
     source = io.BytesIO(content) if isinstance(content, bytes) else content
     file = StoredFile.objects.create(project=project, role=role, name=name)
     while data := source.read(CHUNK_BYTES):
-        Chunk.objects.create(file=file, data=data)
+        with giving_way():
+            Chunk.objects.create(file=file, data=data)
         file.size += len(data)
     file.save(update_fields=["size"])
     return file
