@@ -2,7 +2,7 @@
 
 import logging
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from django.conf import settings
@@ -67,13 +67,24 @@ def send_ready(project_id: int | None = None) -> None:
     # Imported here since the embedded set-up never needs it.
     from celery import current_app
     from kombu.exceptions import OperationalError
+    from redis import RedisError
 
     now = timezone.now()
     jobs = ready_jobs().exclude(sent_at__gt=now - RESEND_AFTER)
-    for pk, lane in (jobs.filter(project=project_id) if project_id else jobs).values_list("pk", "lane"):
+    unsent = (jobs.filter(project=project_id) if project_id else jobs).values_list("pk", "lane", "sent_at")
+
+    @cache
+    def is_backed_up(lane: str) -> bool:
+        with current_app.pool.acquire(block=True) as broker:
+            return broker.default_channel.queue_declare(lane).message_count > 0
+
+    for pk, lane, sent_at in unsent:
         try:
+            # While messages wait for a busy worker, this job's may be among them.
+            if sent_at and is_backed_up(lane):
+                continue
             current_app.send_task(TASK_NAME, [pk], queue=lane, retry=False, ignore_result=True)
-        except OperationalError:
+        except (OperationalError, RedisError):
             log.warning("Redis cannot be reached, so job %s waits for the sweep.", pk)
             return
         Job.objects.filter(pk=pk, state=Job.State.QUEUED).update(sent_at=now)

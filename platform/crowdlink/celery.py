@@ -24,6 +24,8 @@ app.conf.update(
     worker_cancel_long_running_tasks_on_connection_loss=False,
     # A request that queues a job must not hang on a Redis that is down.
     broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0},
+    # Otherwise each sweep connects to the database anew, which costs more than the sweep.
+    CELERY_DB_REUSE_MAX=1000,
     worker_hijack_root_logger=False,
     beat_schedule={"sweep": {"task": SWEEP_TASK, "schedule": 1.0, "options": {"expires": 5}}},
     # The one entry needs no memory of its last run, and so beat needs no file.
