@@ -1,6 +1,7 @@
 """Every kind of job. A job worker imports this; the web process queues by name and is spared the mathematics."""
 
 # ruff: noqa: F401
+import crowdlink.applying.job
 import crowdlink.archive.reading
 import crowdlink.deletion
 import crowdlink.integrations.webhooks

@@ -13,10 +13,9 @@ from django.urls import URLPattern, path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from crowdlink.admin.site import sidebar_link, site
-from labeling.access import ROLES, Role, projects_of
+from labeling.access import Role, projects_of, role_of, suffices
 from labeling.errors import ConflictError, InputError
 from labeling.models import Project, User
-from labeling.teams import role_of
 
 View = Callable[..., HttpResponseBase]
 
@@ -29,6 +28,7 @@ TABS = [
     ("rankings", "Rankings", "format_list_numbered"),
     ("review", "Review", "rule"),
     ("downloads", "Downloads", "download"),
+    ("new_data", "Apply the model", "auto_awesome"),
     ("workers", "Workers", "groups"),
     ("recruiting", "Recruiting", "campaign"),
     ("quality", "Quality", "verified"),
@@ -93,7 +93,7 @@ def project_page(
             if (role := needed.get(request.method or "")) is None:
                 return HttpResponseNotAllowed([method for method in needed if needed[method]])
             request.role = role_of(request.user, project)
-            if not _suffices(request.role, role):
+            if not suffices(request.role, role):
                 return _refusal(request, f"This needs the role {role}, and yours is {request.role}.", 403)
             return view(request, project, **kwargs)
 
@@ -120,8 +120,8 @@ def render_page(
         title,
         project=project,
         tabs=tabs,
-        is_owner=_suffices(role, Role.OWNER),
-        may_review=_suffices(role, Role.REVIEWER),
+        is_owner=suffices(role, Role.OWNER),
+        may_review=suffices(role, Role.REVIEWER),
         **context,
     )
     cast(dict[str, Any], response.context_data)["sidebar_navigation"].append({"separator": True, "items": tabs})
@@ -143,14 +143,10 @@ def _tabs(request: HttpRequest, project: Project, role: str, current: str) -> li
     for name, label, icon in TABS:
         access = PROJECT_PAGES.get(name)
         other_kind = name == ("entities" if project.is_ranking else "rankings")
-        if access and access.read and _suffices(role, access.read) and not other_kind:
+        if access and access.read and suffices(role, access.read) and not other_kind:
             tabs.append(sidebar_link(request, label, icon, reverse(f"admin:{name}", args=[project.pk])))
             tabs[-1]["active"] |= name == current
     return tabs
-
-
-def _suffices(role: str, needed: str) -> bool:
-    return ROLES.index(Role(role)) <= ROLES.index(Role(needed))
 
 
 def _refusal(request: HttpRequest, reason: str, status: int) -> HttpResponse:

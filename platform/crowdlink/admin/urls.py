@@ -7,6 +7,7 @@ from crowdlink.admin import (  # noqa: F401
     downloads,
     home,
     integrations,
+    new_data,
     overview,
     pay,
     quality,

@@ -29,6 +29,7 @@ MARK = "<zz-secret a='\"'>"
 VIEWER_READS = {
     *("project", "estimate", "dashboard", "results", "downloads", "table", "model", "data", "team"),
     *("entities", "entity", "reasons", "rankings", "ranking", "history", "workers", "worker", "quality"),
+    *("new_data", "applied"),
 }
 READS = {"viewer": VIEWER_READS, "reviewer": VIEWER_READS | {"review"}}
 POSTS = {"viewer": set(), "reviewer": {"decide", "merge", "undo", "run"}}

@@ -22,12 +22,13 @@ pytestmark = pytest.mark.django_db
 VIEWER = """get_project get_estimate get_job list_jobs list_items list_imports list_exports export_table download_model
     list_runs get_run get_latest_run list_models get_matchers list_entities get_entity explain_pair list_rankings
     list_decisions list_workers get_worker list_answers get_dashboard list_members get_quality list_reported_items
-    list_busy_networks match_records match_names"""
+    list_busy_networks match_records match_names export_new_data"""
 REVIEWER = f"""{VIEWER} start_run list_doubtful_entities list_doubtful_pairs list_doubtful_rankings decide
     merge_entities undo_decision"""
 FILE = {"file": b"id,name\nz1,Zed\n"}
 INPUTS = {
     **dict.fromkeys(["import_items", "import_gold", "import_answers", "import_pairs", "preview_file"], FILE),
+    "apply_model": FILE,
     "import_scores": FILE | {"matcher": "mine"},
     "set_columns": {"roles": {"town": "model"}},
     "explain_pair": {"left": "a1", "right": "b1"},
@@ -48,6 +49,7 @@ INPUTS = {
 }
 # What a finished clustering project with no study and no debts refuses even to its owner.
 OUT_OF_PLACE = {
+    "export_new_data": 409,
     **dict.fromkeys(["get_study", "publish_study", "stop_study"], 404),
     **dict.fromkeys(["pause_project", "resume_project", "close_project", "fetch_pages", "prepare_payout"], 409),
     **dict.fromkeys(["list_rankings", "get_matchers", "match_names", "import_scores", "create_study"], 409),

@@ -1,0 +1,34 @@
+"""The job that does what `crowdlink resolve` and `crowdlink match-names` do, with the latest model."""
+
+from crowdlink.analysis.models import EntityModel, load_model
+from crowdlink.analysis.results import Results, counted
+from crowdlink.applying import APPLY_JOB, ROLE, TABLES
+from labeling import storage
+from labeling.imports.uploads import job_file, staged_upload
+from labeling.jobs.attempts import Attempt, job_handler
+from learning.trained import trained_model
+
+
+@job_handler(APPLY_JOB)
+def apply_model(attempt: Attempt) -> None:
+    project = attempt.project
+    trained = trained_model(project)
+    model = load_model(storage.read(trained.file))
+    name = staged_upload(project, attempt.params["upload"]).name
+    with job_file(attempt) as file:
+        if isinstance(model, EntityModel):
+            found = model.resolve(file, duplicate_free=project.duplicate_free_sources, progress=attempt.progress)
+        else:
+            scores = model.match_names(file)
+            found = Results({"scores": scores}, f"Scored {counted(len(scores), 'pair')} of names.")
+        files = [storage.store_frame(project, ROLE, found.tables[table], table) for table in TABLES if table in found]
+        attempt.result = {
+            "file": name,
+            "version": trained.run.version,
+            "summary": found.summary,
+            "notes": list(found.notes),
+            "tables": [file.name for file in files],
+        }
+        with attempt.publishing():
+            storage.kept_files(project, ROLE).update(kept=False)
+            storage.keep(*files)
