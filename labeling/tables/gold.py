@@ -11,6 +11,8 @@ from labeling.tables.items import REPEATED_ID, entity_names, item_pairs, known_i
 from labeling.tables.reader import Source, read_table
 from labeling.tables.table import Table, listed
 
+SAME_COLUMNS = ("same", "same_person", "match", "is_match")
+
 
 @dataclass(frozen=True)
 class Gold:
@@ -59,4 +61,13 @@ def _pairs(table: Table, known: pl.Series | None) -> pl.DataFrame:
 def _rankings(table: Table, known: pl.DataFrame | None) -> pl.DataFrame:
     names = keyed_names(table, known)
     refuse_repeated_candidates(table, names)
-    return names.with_columns(numbers(table, "rank")).drop_nulls("rank")
+    if table.has("rank"):
+        ranks = numbers(table, "rank")
+    elif column := table.find(*SAME_COLUMNS):
+        # The true matches tie for first place, and the others for second.
+        ranks = 2 - booleans(table, column).cast(pl.Float64)
+    else:
+        raise InputError(
+            f"The truth must be in a column 'rank', or as yes or no in 'same'. The file has {listed(table.columns)}."
+        )
+    return names.with_columns(rank=ranks).drop_nulls("rank")

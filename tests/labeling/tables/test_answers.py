@@ -121,3 +121,10 @@ def test_gold_that_contradicts_itself_is_refused():
     assert read_gold(b"left,right,same\na,b,1\nb,a,yes\n").frame.rows() == [("a", "b", True)]
     with pytest.raises(InputError, match="Row 3: 'a' and 'b' are given as both same and different"):
         read_gold(b"left,right,same\na,b,1\nb,a,no\n")
+
+
+def test_ranking_gold_may_say_only_which_candidates_are_the_same_person():
+    gold = read_gold(b"query,candidate,Same person\nq,a,0\nq,b,yes\nq,c,\nq,d,1\n").frame
+    assert gold.select("candidate", "rank").rows() == [("a", 2), ("b", 1), ("d", 1)]
+    with pytest.raises(InputError, match="a column 'rank', or as yes or no in 'same'"):
+        read_gold(b"query,candidate,verdict\nq,a,0\n")
