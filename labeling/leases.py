@@ -17,6 +17,8 @@ LONGEST_HOLD_IN_LEASES = 8
 HOARD, LARGE_HOARD = 3, 10
 HOARDS_TRIED = 3
 GRACE = timedelta(minutes=3)
+# Long enough for a reload, which looks the same as closing the page.
+AFTER_LEAVING = timedelta(minutes=1)
 
 
 def lease_length() -> timedelta:
@@ -32,10 +34,14 @@ def held_by(worker: Worker) -> Assignment | None:
     return next(iter(worker.assignments.filter(status=Status.LEASED).select_related("hit")), None)
 
 
-def renew(assignment: Assignment) -> datetime | None:
-    """The lease's new end, or None if it has ended. An answer is welcome even then."""
+def renew(assignment: Assignment, *, leaving: bool = False) -> datetime | None:
+    """The lease's new end, or None if it has ended. An answer is welcome even then.
+
+    Nearly every worker leaves with a HIT that they have not begun, and the project's end should not wait for it.
+    """
+    length = min(lease_length(), AFTER_LEAVING) if leaving else lease_length()
     last = assignment.leased_at + LONGEST_HOLD_IN_LEASES * lease_length()
-    assignment.expires_at = min(timezone.now() + lease_length(), last)
+    assignment.expires_at = min(timezone.now() + length, last)
     lease = Assignment.objects.filter(pk=assignment.pk, status=Status.LEASED)
     return assignment.expires_at if lease.update(expires_at=assignment.expires_at) else None
 

@@ -7,7 +7,7 @@ from labeling.claims import NoHit, claim
 from labeling.errors import InputError
 from labeling.kinds import item_keys
 from labeling.models import Assignment, Project, Worker
-from labeling.protocol import Json, Refusal
+from labeling.protocol import Json, Refusal, is_number
 from labeling.quality.reports import report_item
 from labeling.recruiting.addresses import client_address
 from labeling.recruiting.ending import leave
@@ -55,7 +55,7 @@ def submit(request: HttpRequest, key: str, body: Json) -> Json:
 
 @json_call
 def renew(request: HttpRequest, key: str, body: Json) -> Json:
-    expires_at = leases.renew(_caller_and_assignment(request, key, body)[1])
+    expires_at = leases.renew(_caller_and_assignment(request, key, body)[1], leaving=flag_in(body, "leaving"))
     return {"expires_at": expires_at.isoformat() if expires_at else None}
 
 
@@ -85,8 +85,7 @@ def _caller(request: HttpRequest, key: str) -> tuple[Worker, bool]:
 
 def _caller_and_assignment(request: HttpRequest, key: str, body: Json) -> tuple[Worker, Assignment]:
     pk = str(body.get("assignment"))
-    is_id = pk.isascii() and pk.isdecimal() and len(pk) < 19
-    if is_id and (found := lookups.worker_and_assignment(key, bearer_token(request), int(pk))):
+    if is_number(pk) and (found := lookups.worker_and_assignment(key, bearer_token(request), int(pk))):
         return found
     _caller(request, key)
     raise InputError("The request must name, as `assignment`, a HIT that was given to you.")

@@ -59,11 +59,11 @@ async function send(answer) {
   memory.set("unsent", answer);
   try {
     const reply = await server.call("submit", answer);
-    memory.set("unsent", null);
+    for (const name of ["unsent", "draft", "begun"]) memory.set(name, null);
     return reply;
   } catch (refusal) {
     // Only a refused token leaves hope: the same person may come in again by their link.
-    if (refusal.status !== 401) memory.set("unsent", null);
+    if (refusal.status !== 401) for (const name of ["unsent", "begun"]) memory.set(name, null);
     throw refusal;
   }
 }
@@ -90,16 +90,22 @@ async function work({ html, assignment, renew_after }) {
   const root = show(html);
   const draft = memory.get("draft");
   const saved = draft?.assignment === assignment ? draft.states : null;
-  const task = openTask(root, mount, saved, (states) => memory.set("draft", { assignment, states }));
+  const task = openTask(root, mount, saved, (states) => {
+    if (memory.get("begun")?.assignment !== assignment) memory.set("begun", { html, assignment, renew_after });
+    memory.set("draft", { assignment, states });
+  });
   offerReports(root, (report) => server.call("report", { assignment, ...report }));
   // A missed renewal needs no remedy: the next one follows, and a late answer is kept too.
   const renewal = setInterval(() => server.once("renew", { assignment }).catch(() => {}), renew_after * 1000);
+  const untouched = () => memory.get("begun")?.assignment !== assignment && !memory.get("unsent");
+  onpagehide = () => untouched() && server.once("renew", { assignment, leaving: true }).catch(() => {});
+  onpageshow = ({ persisted }) => persisted && server.once("renew", { assignment }).catch(() => {});
   try {
     const { feedback } = await send({ assignment, ...(await task.answer()) });
-    memory.set("draft", null);
     if (feedback) await task.review(feedback);
   } finally {
     clearInterval(renewal);
+    onpagehide = onpageshow = null;
   }
 }
 
@@ -117,6 +123,14 @@ function showStanding({ tally, status, may_finish }) {
   });
 }
 
+// A task that was begun comes first, even if its lease has ended: the server takes a late answer too.
+function taskToShow(reply) {
+  const begun = memory.get("begun");
+  if (reply.status === "finished") return null;
+  if (begun && begun.assignment !== reply.assignment) return begun;
+  return reply.status === "task" ? reply : null;
+}
+
 async function live() {
   let complaint = "";
   for (let waits = 0; ; ) {
@@ -126,8 +140,9 @@ async function live() {
       const reply = await server.call(memory.get("left") ? "finish" : "next", { html: true });
       showStanding(reply);
       waits = reply.status === "wait" ? waits + 1 : 0;
-      if (reply.status === "task") {
-        const working = work(reply);
+      const task = taskToShow(reply);
+      if (task) {
+        const working = work(task);
         say(complaint);
         complaint = "";
         await working;
@@ -139,7 +154,7 @@ async function live() {
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       memory.set("left", null);
-      if (refusal.status === 401) memory.set("token", null);
+      if (refusal.status === 401) for (const name of ["token", "begun"]) memory.set(name, null);
       else {
         say((complaint = refusal.message));
         await pause(1);

@@ -27,6 +27,7 @@ export function serverAt(path, memory, onTrouble) {
     const response = await fetch(`${path}${name}/`, {
       method: "POST",
       credentials: "omit",
+      keepalive: Boolean(body.leaving),
       headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
       body: JSON.stringify(body),
       signal: AbortSignal.timeout?.(TIMEOUT_MS),

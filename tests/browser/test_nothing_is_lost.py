@@ -1,8 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from labeling import leases
 from tests.browser.working import groups_chosen, press, start, stored, submit_last
-from tests.factories import make_open_project
+from tests.factories import answer, make_open_project, make_worker
 
 pytestmark = pytest.mark.browser
 
@@ -78,3 +79,31 @@ def test_an_open_page_renews_its_lease(page, live_server, settings):
         start(page, live_server, project)
     lease = project.assignments.get()
     assert (lease.expires_at - lease.leased_at).total_seconds() >= 5
+
+
+def test_a_begun_task_is_still_there_after_its_lease_has_gone_to_someone_else(page, live_server):
+    project = make_open_project(hits=2, workers_per_hit=1)
+    press(start(page, live_server, project), "1", "2")
+    begun = project.assignments.get()
+    leases.release(project, begun)
+    assert answer(make_worker(project)).hit_id == begun.hit_id
+    page.reload()
+    expect(page.locator("#progress")).to_contain_text("2 of 3")
+    with page.expect_response("**/next/"):
+        press(page, "2", "Enter")
+    begun.refresh_from_db()
+    assert (begun.status, begun.answer) == ("late", {"groups": [1, 2, 2]})
+    expect(page.locator("#progress")).to_contain_text("0 of 3")
+
+
+@pytest.mark.parametrize(("keys", "minutes_held"), [("", 1), ("1", 15)])
+def test_leaving_frees_a_task_soon_unless_it_was_begun(page, live_server, keys, minutes_held):
+    project = make_open_project(hits=1)
+    press(start(page, live_server, project), *keys)
+    page.goto("about:blank")
+    for _ in range(100 if minutes_held == 1 else 5):
+        page.wait_for_timeout(100)
+        lease = project.assignments.get()
+        if (held := round((lease.expires_at - lease.leased_at).total_seconds() / 60)) < 15:
+            break
+    assert held == minutes_held
