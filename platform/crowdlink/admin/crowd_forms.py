@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from crowdlink.admin.forms import errors_on, posted
 from labeling.errors import InputError
 from labeling.models import Project
+from labeling.protocol import is_number
 
 Row = TypeVar("Row", bound=Model)
 
@@ -33,7 +34,7 @@ def saved(request: HttpRequest, project: Project, form: forms.BaseForm, update: 
 
 def number_in(values: Any, name: str) -> int:
     text = values.get(name, "")
-    if not (text.isascii() and text.isdecimal() and len(text) < 19):
+    if not is_number(text):
         raise InputError("The form was incomplete. Reload the page and try again.")
     return int(text)
 

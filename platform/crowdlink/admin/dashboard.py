@@ -60,6 +60,8 @@ def quality_chart(project: Project) -> str:
 
 
 def _roughly(time: timedelta) -> str:
+    if time < timedelta(minutes=1):
+        return "< 1 minute"
     unit, seconds = _unit_for(time)
     return f"{time.total_seconds() / seconds:,.0f} {unit.lower()}"
 

@@ -6,15 +6,13 @@ from aggregation.results import latest_run
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page
 from crowdlink.archive import archive_response
-from crowdlink.exports.downloads import attachment, table_response
+from crowdlink.exports.downloads import model_response, table_response
 from crowdlink.exports.tables import tables_of
 from crowdlink.pipeline.status import progress_of
-from labeling import storage
 from labeling.access import Role
 from labeling.models import Project
 from labeling.tables.writers import FORMATS
 from learning.models import TrainedModel
-from learning.trained import trained_model
 
 MOST_MODELS = 60
 
@@ -44,8 +42,7 @@ def table(request: PageRequest, project: Project, name: str, format: str) -> Htt
 
 @project_page("models/<int:version>/<slug:method>/", "model", change=None)
 def model(request: PageRequest, project: Project, version: int, method: str) -> HttpResponseBase:
-    chunks = storage.stream(trained_model(project, method, version).file)
-    return attachment(project, chunks, f"{method}-v{version}.model", "application/octet-stream")
+    return model_response(project, method, version)
 
 
 @project_page("archive/", "archive", read=Role.OWNER, change=None)

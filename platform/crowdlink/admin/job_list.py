@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db.models import Max
 from django.utils import timezone
 
+from crowdlink.applying import APPLY_JOB
 from labeling.jobs.recovery import NO_WORKER, job_workers_alive, waiting_reason
 from labeling.models import Job, Project
 
@@ -21,6 +22,7 @@ LABELS = {
     "fetch-pages": "Fetching pages",
     "launch": "Making the HITs",
     "make-checks": "Making HITs with known answers",
+    APPLY_JOB: "Applying the model",
     "run": "Working out the results",
 }
 # These come and go by themselves, and are news only when they go wrong.
@@ -29,7 +31,7 @@ ROUTINE = {
     "screen": "Checking the workers",
 }
 # How long an import that has ended is mentioned.
-GOOD_NEWS, BAD_NEWS = timedelta(minutes=2), timedelta(days=1)
+GOOD_NEWS, BAD_NEWS = timedelta(minutes=1), timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,12 @@ def latest_jobs(project: Project) -> list[JobLine]:
     return [JobLine(job, waiting_reason(job)) for job in _latest_by_kind(project)]
 
 
-def job_notices(project: Project, *, with_imports: bool = False) -> Notices:
-    """The jobs that are under way or have failed, and `with_imports` those that have just imported a file."""
-    jobs = [job for job in _latest_by_kind(project) if _worth_telling(job, with_imports)]
+def job_notices(project: Project, *, with_imports: bool = False, applying: bool = False) -> Notices:
+    """The jobs that are under way or have failed, and `with_imports` the imports that have just ended."""
+    latest = [job for job in _latest_by_kind(project) if applying or job.kind != APPLY_JOB]
+    # An import is news only until the requester takes their next step.
+    last_step = next((job for job in latest if job.kind == "launch" or job.kind.startswith("import-")), None)
+    jobs = [job for job in latest if _worth_telling(job, with_imports, job == last_step)]
     lines = [JobLine(job, waiting_reason(job)) for job in reversed(jobs)]
     told = any(line.waiting == NO_WORKER for line in lines)
     needs_jobs = project.state in (Project.State.OPEN, Project.State.PAUSED)
@@ -71,11 +76,11 @@ def _latest_by_kind(project: Project) -> list[Job]:
     return list(latest.values())
 
 
-def _worth_telling(job: Job, with_imports: bool) -> bool:
+def _worth_telling(job: Job, with_imports: bool, is_last_step: bool) -> bool:
     age = timezone.now() - (job.finished_at or job.created_at)
     if job.state == Job.State.DONE:
-        return with_imports and age < GOOD_NEWS and "rows" in job.result
+        return with_imports and is_last_step and age < GOOD_NEWS and "rows" in job.result
     if job.state == Job.State.FAILED and job.kind.startswith("import-"):
         # A refused file changed nothing, so it is not held against the project for ever.
-        return age < BAD_NEWS
+        return with_imports and age < BAD_NEWS
     return job.kind in LABELS or (job.kind in ROUTINE and bool(job.error))

@@ -19,7 +19,7 @@ from labeling.access import Role
 from labeling.dashboard import crowd_of
 from labeling.errors import InputError
 from labeling.links import absolute_url, is_local
-from labeling.models import Project
+from labeling.models import Job, Project
 from labeling.pay.earnings import cents, money
 from labeling.web.fetch_requests import can_fetch, request_fetch
 from labeling.worker.preview import preview_page
@@ -41,6 +41,7 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
             form.apply()
             return _after_saving(request, project)
         project.refresh_from_db()
+    launching = project.jobs.filter(kind="launch", state__in=Job.UNFINISHED).exists()
     link = absolute_url(request, project.worker_path)
     return render_page(
         request,
@@ -51,11 +52,12 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
         link=link,
         local=is_local(link),
         shown=["query", "candidate"] if project.is_ranking else project.columns_with("shown", "image"),
+        setting_up=project.state == Project.State.DRAFT and not launching,
         can_fetch=can_fetch(project),
         progress=progress_of(project),
         crowd=crowd_of(project),
         run=latest_run(project),
-        notices=job_notices(project, with_imports=project.state != Project.State.FINISHED),
+        notices=job_notices(project, with_imports=True),
         **(_cost(project) if project.state == Project.State.DRAFT else {"launched": True}),
     )
 
@@ -106,4 +108,8 @@ def _cost(project: Project) -> dict[str, Any]:
     if not project.item_count:
         return {"no_items": True}
     implied = estimate(project)
-    return {"estimate": implied, "pay": money(project, implied.answers * cents(project.rate)) if project.rate else ""}
+    return {
+        "estimate": implied,
+        "hits_vary": project.is_adaptive and not project.is_ranking,
+        "pay": money(project, implied.answers * cents(project.rate)) if project.rate else "",
+    }

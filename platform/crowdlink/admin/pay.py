@@ -9,14 +9,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from crowdlink.admin.crowd_forms import chosen, number_in, saved, settings_form
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
-from crowdlink.exports.downloads import attachment
+from crowdlink.exports.downloads import frame_response
 from labeling.access import Role
 from labeling.jobs.recovery import waiting_reason
 from labeling.models import Payment, Payout, Project, Recruiter
 from labeling.pay import payouts, rates
 from labeling.pay.earnings import money, rate_for
 from labeling.pay.ledger import ledger, ledger_frame, money_left
-from labeling.tables.writers import FORMATS, stream_table
 
 LINES_A_PAGE, PAYOUTS_LISTED = 50, 20
 AMOUNTS = ("due", "covered", "paid", "owed")
@@ -80,10 +79,8 @@ def pay_file(request: HttpRequest, project: Project) -> HttpResponseBase:
     """A payout's file, or else the ledger."""
     if "payout" in request.GET:
         payout = chosen(project.payouts.all(), request.GET, "payout")
-        name, table = f"payout-{payout.pk}.csv", payouts.payout_frame(payout)
-    else:
-        name, table = "ledger.csv", ledger_frame(project)
-    return attachment(project, stream_table(table), name, FORMATS["csv"].content_type)
+        return frame_response(project, payouts.payout_frame(payout), f"payout-{payout.pk}")
+    return frame_response(project, ledger_frame(project), "ledger")
 
 
 def _described(payout: Payout) -> dict[str, Any]:

@@ -7,15 +7,14 @@ from django.db import transaction
 
 from labeling import projects
 from labeling.exports.items import roles_of
-from labeling.imports.columns import set_roles
+from labeling.imports.columns import FIXED_AT_IMPORT, set_roles
+from labeling.item_counts import source_names
 from labeling.kinds import KINDS
 from labeling.models import Item, Project
 from labeling.tables.roles import ROLES
 
 DESIGN_FIELDS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget", "target_quality")
 SETTINGS = ("name", "question", "instructions", *DESIGN_FIELDS, "train_after")
-FIXED_AT_IMPORT = ("id", "block")
-SAMPLED_FOR_SOURCES = 300
 
 
 class DesignForm(forms.ModelForm):
@@ -24,7 +23,12 @@ class DesignForm(forms.ModelForm):
     class Meta:
         model = Project
         fields: tuple[str, ...] = DESIGN_FIELDS
-        labels = {"design": "Which questions to ask", "budget": "Budget, in answers", "name": "Project name"}
+        labels = {
+            "design": "Which questions to ask",
+            "budget": "Budget, in answers",
+            "name": "Project name",
+            "first_order": "Workers correct an order that comes from",
+        }
         help_texts = {
             "hit_size": "A HIT is one small task. About 10 items suit most screens.",
             "hits_per_item": "How many HITs each item appears in.",
@@ -46,10 +50,8 @@ class DesignForm(forms.ModelForm):
         unused = {"hit_size", "hits_per_item"} if project.is_ranking else set()
         for name in unused | ({"first_order"} if project.kind != Project.Kind.RANK10 else set()):
             del self.fields[name]
-        if project.state != Project.State.DRAFT:
-            fixed = projects.FIXED_AT_LAUNCH | (set() if project.is_adaptive else projects.FIXED_AT_LAUNCH_IF_RANDOM)
-            for name in fixed & set(self.fields):
-                self.fields[name].disabled = True
+        for name in projects.fixed_settings(project) & set(self.fields):
+            self.fields[name].disabled = True
 
     def design_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in (*DESIGN_FIELDS, "train_after") if name in self.fields]
@@ -69,11 +71,11 @@ class SetupForm(DesignForm):
             self.fields[f"role_{place}"] = forms.ChoiceField(
                 label=column, choices=choices, initial=role, required=False, disabled=role in FIXED_AT_IMPORT
             )
-        if sources := _sources(project):
+        if sources := source_names(project):
             self.fields["duplicate_free_sources"] = forms.MultipleChoiceField(
                 label="Sources that have no duplicates",
                 help_text="Tick a source only if no two of its items are the same thing. They will never be merged.",
-                choices=[(source, source) for source in sources],
+                choices=[(source, source) for source in sorted(sources | set(project.duplicate_free_sources))],
                 initial=project.duplicate_free_sources,
                 required=False,
                 widget=forms.CheckboxSelectMultiple,
@@ -81,7 +83,7 @@ class SetupForm(DesignForm):
 
     def columns(self) -> list[tuple[forms.BoundField, str]]:
         """Each column's field, and an example of its cells."""
-        rows = list(Item.visible(self.project).order_by("number").values_list("data", flat=True)[:5])
+        rows = list(Item.visible(self.project).order_by("number").values_list("data", flat=True)[:30])
         return [
             (self[f"role_{place}"], next((row[column][:200] for row in rows if row.get(column)), ""))
             for place, column in enumerate(self.roles)
@@ -94,13 +96,3 @@ class SetupForm(DesignForm):
         projects.update_project(self.project, **settings)
         if roles := {column: role for place, column in enumerate(self.roles) if (role := given[f"role_{place}"])}:
             set_roles(self.project, roles)
-
-
-def _sources(project: Project) -> list[str]:
-    """From the first item, the last and some between, since reading every item would take too long."""
-    columns, last = project.columns_with("source"), project.item_count - 1
-    if not columns:
-        return []
-    numbers = [*range(0, last, last // SAMPLED_FOR_SOURCES + 1), last]
-    rows = Item.numbered(project, numbers).values_list("data", flat=True)
-    return sorted(({row.get(columns[0], "").strip() for row in rows} - {""}) | set(project.duplicate_free_sources))

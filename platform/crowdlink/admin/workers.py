@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import polars as pl
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from aggregation.results import latest_run, worker_qualities
+from aggregation.results import qualities_of
 from crowdlink.admin.item_cards import items_by_number, short_name
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from crowdlink.admin.paging import page_of, search_text
@@ -32,7 +31,7 @@ def workers(request: PageRequest, project: Project) -> HttpResponse:
     search = search_text(request)
     found = project.workers.filter(name__icontains=search).order_by("-answers", "pk")
     page = page_of(request, lambda start, count: list(found[start : start + count]))
-    quality = _quality(project, [worker.name for worker in page.rows])
+    quality = qualities_of(project, [worker.name for worker in page.rows])
     rows = [(worker, quality.get(worker.name), money(project, worker.earned)) for worker in page.rows]
     return render_page(request, project, "admin/workers.html", "Workers", page=page, rows=rows, search=search)
 
@@ -57,15 +56,11 @@ def worker(request: PageRequest, project: Project, worker_id: int) -> HttpRespon
         found.name,
         tab="workers",
         worker=found,
-        quality=_quality(project, [found.name]).get(found.name),
+        quality=qualities_of(project, [found.name]).get(found.name),
         pace=dashboard.pace_of(found),
         earned=money(project, found.earned),
         answers=[(answer, items[answer.shown[0]], _in_words(answer, names)) for answer in answers],
     )
-
-
-def _quality(project: Project, names: list[str]) -> dict[str, float]:
-    return dict(worker_qualities(latest_run(project)).filter(pl.col("worker").is_in(names)).iter_rows())
 
 
 def _in_words(assignment: Assignment, names: dict[int, str]) -> list[tuple[str, list[str]]]:

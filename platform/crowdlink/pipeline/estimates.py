@@ -1,14 +1,11 @@
 """What a project's settings will cost, before launch."""
 
-from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 
-from django.db.models import Count
-
+from labeling.item_counts import block_sizes
 from labeling.kinds import KINDS
 from labeling.maths.design import hit_count
-from labeling.models import Hit, Item, Project
+from labeling.models import Hit, Project
 from learning.maths.cost import estimate_cost
 
 # Answers after which the adaptive design leaves a query: at the earliest, and usually (docs/benchmarks.md).
@@ -26,7 +23,7 @@ class Estimate:
 
 def estimate(project: Project) -> Estimate:
     """The HITs and answers that the project's settings imply, saved or not."""
-    sizes, overlap = _block_sizes(project), project.workers_per_hit
+    sizes, overlap = block_sizes(project), project.workers_per_hit
     if project.is_adaptive and not project.is_ranking:
         cost = estimate_cost(
             sum(size * blocks for size, blocks in sizes.items() if size > 1), hit_size=project.hit_size
@@ -46,17 +43,3 @@ def _hits_for(project: Project, size: int) -> int:
         return hit_count(size, project.hit_size, project.hits_per_item)
     step = KINDS[project.kind].first_step(project)
     return int(step != Hit.Step.RANK) + int(size > 1 and step != Hit.Step.RATE_AND_ORDER)
-
-
-def _block_sizes(project: Project) -> Counter[int]:
-    """How many blocks there are of each size."""
-    if project.is_ranking or project.columns_with("block"):
-        return _counted_sizes(project.key, project.item_count, project.revision)
-    return Counter([project.item_count])
-
-
-@lru_cache(maxsize=100)
-def _counted_sizes(key: str, item_count: int, revision: int) -> Counter[int]:
-    """Cached, since the page asks again at each keystroke. Any change to the blocks raises the revision."""
-    items = Item.objects.filter(project__key=key, number__lt=item_count)
-    return Counter(items.values("block").annotate(size=Count("pk")).values_list("size", flat=True))

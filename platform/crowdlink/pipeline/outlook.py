@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from crowdlink.pipeline.estimates import estimate
 from crowdlink.pipeline.status import Progress
 from labeling import budget
 from labeling.dashboard import Pace
@@ -22,12 +21,8 @@ class Outlook:
 
 
 def outlook_of(project: Project, progress: Progress, pace: Pace) -> Outlook:
-    """The adaptive design plans a round at a time, so until it is done the estimate from before launch stands in."""
-    expected = progress.planned
-    if project.item_count and not project.planning_done:
-        expected = max(expected, estimate(project).answers)
     over = project.closed or project.state == Project.State.FINISHED
-    left = 0 if over else max(expected - progress.answers, 0)
+    left = 0 if over else max(progress.expected - progress.answers, 0)
     unspent = budget.remaining(project)
     return Outlook(left, pace.time_for(left), unspent, (left if unspent is None else unspent) * cents(project.rate))
 

@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 from aggregation.results import latest_run
 from crowdlink.pipeline import due
+from crowdlink.pipeline.estimates import estimate
 from labeling import hits, leases, storage
 from labeling.errors import ConflictError
 from labeling.jobs.queue import enqueue_once
 from labeling.models import Job, Project
 from labeling.projects import answer_count
+
+# Where the progress of an adaptive project stands once it has the answers that were estimated.
+SHARE_AT_ESTIMATE = 0.9
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,8 @@ class Progress:
     """Answers that count."""
     planned: int
     """Answers asked for so far. The adaptive design adds to it round by round."""
+    expected: int
+    """Answers in all. Until the adaptive design has planned its last round, this is an estimate."""
     leases: int
     set_aside: int
     """HITs that workers skipped, or for which no further worker came."""
@@ -36,15 +42,27 @@ def request_run(project: Project) -> Job:
 def progress_of(project: Project) -> Progress:
     seen, run = due.seen_by_run(project), latest_run(project)
     planned = min(project.planned_answers, project.budget or project.planned_answers)
-    finished = project.state == Project.State.FINISHED
+    estimated = estimate(project).answers if project.item_count and not project.planning_done else 0
     last_round = project.rounds.order_by("pk").last()
     quality = last_round.estimated_quality if last_round else run and run.summary.get("estimated_quality")
     return Progress(
         answers=seen["answers"],
         planned=planned,
+        expected=max(planned, estimated),
         leases=leases.leases_of(project).count(),
         set_aside=hits.set_aside_hits(project).count(),
-        share=1.0 if finished else min(1.0, seen["answers"] / max(planned, 1)),
+        share=_share(project, seen["answers"], planned, estimated),
         estimated_quality=quality,
         results_outdated=run is not None and (run.answers, run.revision) != (seen["answers"], seen["revision"]),
     )
+
+
+def _share(project: Project, answers: int, planned: int, estimated: int) -> float:
+    """While rounds are still to come it depends on the answers alone, so that a new round never sets it back."""
+    if project.state == Project.State.FINISHED:
+        return 1.0
+    if not (project.is_adaptive and estimated):
+        return min(1.0, answers / max(planned, 1))
+    if answers <= estimated:
+        return SHARE_AT_ESTIMATE * answers / estimated
+    return 1 - (1 - SHARE_AT_ESTIMATE) * estimated / answers

@@ -2,10 +2,12 @@ import pytest
 from django.urls import reverse
 
 from crowdlink.demo import simulated
+from crowdlink.pipeline.status import progress_of
 from labeling.jobs.recovery import NO_WORKER, record_pulse
 from labeling.models import Project
 from tests.crowdlink.admin.world import client_of, found, owner_of, said, url, words
 from tests.factories import add_items, answer, make_open_project, make_project, make_user, make_worker
+from tests.uploads import imported
 
 pytestmark = pytest.mark.django_db
 
@@ -128,3 +130,38 @@ def test_a_preview_reserves_nothing():
     project = make_open_project()
     assert "Name " in owner_of(project).get(url("preview", project)).text
     assert (project.assignments.count(), project.workers.count()) == (0, 0)
+
+
+def test_a_source_of_one_item_among_many_is_offered():
+    project = make_project()
+    add_items(project, [{"id": f"r{n}", "source": "rare" if n == 1 else "big", "name": "N"} for n in range(700)])
+    assert found(owner_of(project).get(url("project", project)), "#id_duplicate_free_sources label") == ["big", "rare"]
+
+
+def test_the_hits_of_the_adaptive_design_are_shown_as_an_estimate():
+    project = draft()
+    response = owner_of(project).get(url("estimate", project), SETTINGS | {"design": "adaptive"})
+    assert found(response, "dd")[0].startswith("about ")
+
+
+def test_launching_folds_the_steps_and_ends_the_news_of_the_import():
+    project = make_project()
+    imported(project, b"name\nAnn\nAnne\nBo\nBob\n")
+    page = owner_of(project).get(url("project", project))
+    assert (len(found(page, ".step[open]")), len(found(page, "#job-notices .done"))) == (3, 1)
+    page = owner_of(project).get(save(project, then="launch").url)
+    assert (found(page, ".step[open]"), found(page, "#job-notices .done")) == ([], [])
+    simulated.catch_up()
+    assert "No answers yet." in words(owner_of(project).get(url("project", project)))
+
+
+def test_a_new_round_never_sets_the_progress_back():
+    project = make_open_project(hits=12, size=2)
+    Project.objects.update(design="adaptive", planning_done=False, planned_answers=2)
+    worker, shares = make_worker(project), []
+    for answers in range(1, 13):
+        answer(worker)
+        # Each round asks for three more answers.
+        Project.objects.update(planned_answers=3 * (answers // 3 + 1))
+        shares.append(progress_of(Project.objects.get()).share)
+    assert shares == sorted(set(shares)) and shares[-1] < 1
