@@ -11,7 +11,7 @@ from labeling.imports.uploads import request_import
 from labeling.models import Project, User
 from labeling.projects import create_project, request_launch
 from learning.inputs import Inputs
-from learning.maths.simulation.crowds import BudgetCrowd
+from learning.maths.simulation.crowds import PageCrowd
 from learning.maths.simulation.rankings import RankingCrowd
 
 CROWD_SIZE = 12
@@ -37,7 +37,7 @@ def create_samples(owner: User) -> None:
     )
     inputs = Inputs(project)
     truth = pages["entity"].rank("dense").to_numpy()[inputs.numbers]
-    crowd = BudgetCrowd(inputs.items, truth, n_workers=CROWD_SIZE)
+    crowd = PageCrowd(truth, blocks=inputs.items.block_codes, hard=True, n_workers=CROWD_SIZE)
     simulated.work_through(project, simulated.grouping(inputs, crowd), CROWD_SIZE)
 
     settings: dict[str, Any] = {"kind": "rank10", "instructions": RANKING}
@@ -59,9 +59,8 @@ def _sample(name: str) -> pl.DataFrame:
 
 def _launched(owner: User, name: str, table: pl.DataFrame, **settings: Any) -> Project:
     project = create_project(owner, name=name, **settings)
-    request_import(project, "items", table.drop("rank", strict=False).write_csv().encode())
-    if project.is_ranking:
-        request_import(project, "gold", table.write_csv().encode())
+    request_import(project, "items", table.drop("rank", "entity", strict=False).write_csv().encode())
+    request_import(project, "gold", table.write_csv().encode())
     request_launch(project)
     simulated.catch_up()
     project.refresh_from_db()

@@ -54,13 +54,14 @@ def catch_up() -> bool:
 
 
 def work_through(project: Project, respond: Respond, crowd_size: int) -> None:
-    """The workers take turns, until neither they nor the jobs have anything left to do."""
+    """The workers take turns in changing order, until neither they nor the jobs have anything left to do."""
     workers = [join(project, f"simulated-{number + 1:02}", simulated=True)[0] for number in range(crowd_size)]
-    answered = True
+    rng, answered = np.random.default_rng(0), True
     while catch_up() or answered:
         answered = False
         project.refresh_from_db()
-        for number, worker in enumerate(workers):
+        for number in rng.permutation(crowd_size).tolist():
+            worker = workers[number]
             worker.refresh_from_db()
             worker.project = project
             if isinstance(assignment := claim(worker), Assignment):
