@@ -96,9 +96,9 @@ def set_aside_stranded(project: Project) -> None:
 
 
 def bring_back_stranded(project: Project) -> None:
-    set_aside_hits(project).filter(skips__lt=SKIPS_TO_SET_ASIDE).update(set_aside=False)
     # Otherwise the next sweep would find the same idle worker, and give up again.
     project.workers.update(idle_at=None)
+    set_aside_hits(project).filter(skips__lt=SKIPS_TO_SET_ASIDE).update(set_aside=False)
 
 
 def _add_planned(project: Project, slots: int) -> None:

@@ -1,6 +1,6 @@
 """Taking and freeing a HIT's slots. A check constraint refuses any count above the slots.
 
-Locks are taken in one order everywhere: worker, assignment, project, HIT.
+Locks are taken in one order everywhere: job, worker, assignment, project, HIT.
 """
 
 from django.db import connection

@@ -52,7 +52,9 @@ def confirm_payout(payout: Payout, total: int, user: User | None) -> None:
         enqueue(SEND_JOB, project, {"payout": payout.pk}, lane=Job.Lane.NETWORK)
 
 
+@transaction.atomic
 def cancel_unconfirmed(project: Project) -> None:
+    projects.lock(project)
     project.payouts.filter(state__in=UNCONFIRMED).update(state=State.CANCELLED)
     Payment.objects.filter(payout__project=project, payout__state=State.CANCELLED).delete()
 
@@ -70,7 +72,6 @@ def payout_frame(payout: Payout) -> pl.DataFrame:
 def withhold(worker: Worker, withheld: bool) -> None:
     """Leave a worker out of payouts, or take them back in. Nothing but this call does so: a pause does not."""
     Worker.objects.filter(pk=worker.pk).update(withheld=withheld)
-    projects.lock(worker.project)
     cancel_unconfirmed(worker.project)
 
 

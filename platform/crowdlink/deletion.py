@@ -8,13 +8,15 @@ from labeling.bulk import BATCH_ROWS, delete_in_batches
 from labeling.errors import ConflictError
 from labeling.jobs.attempts import Attempt, job_handler, run_job
 from labeling.jobs.queue import enqueue
-from labeling.models import Chunk, Item, Payment, Project, Study
+from labeling.models import Chunk, Item, Job, Payment, Project, Study
 from labeling.secrets import new_link_key
 
 
 def delete_project(project: Project) -> None:
     """A small project is gone when this returns, and a large one once a job worker has seen to it."""
     with transaction.atomic():
+        # A job that is publishing holds its own row and then wants the project's.
+        list(project.jobs.filter(state=Job.State.RUNNING).select_for_update())
         projects.lock(project)
         _check_no_money_is_moving(project)
         Project.objects.filter(pk=project.pk).update(deleted=True, key=new_link_key())

@@ -1,11 +1,17 @@
-"""Pauses and payouts that arrive together with other requests, each on its own connection."""
+"""Pauses, payouts and deletions that arrive together with other requests, each on its own connection."""
 
+import threading
+import time
 from decimal import Decimal
 from functools import partial
 
 import pytest
 
+from crowdlink.deletion import delete_project
+from labeling import projects
 from labeling.errors import ConflictError
+from labeling.jobs.attempts import claim_job
+from labeling.jobs.queue import enqueue
 from labeling.models import Payout, Project, Worker
 from labeling.pay import payouts
 from labeling.pay.ledger import ledger
@@ -53,3 +59,41 @@ def test_two_owners_who_pay_at_once_pay_once():
     all_at_once(*[pay] * 6)
 
     assert (ledger(project)[0].paid, Payout.objects.filter(state="confirmed").count()) == (30, 1)
+
+
+def overlapping(first, second):
+    """Run `second` while `first` is at the point where it calls the function that it is given."""
+    reached = threading.Event()
+
+    def linger():
+        reached.set()
+        time.sleep(0.5)
+
+    all_at_once(partial(first, linger), lambda: reached.wait(30) and second())
+
+
+def test_cancelling_a_payout_that_is_being_confirmed_does_not_empty_it(monkeypatch):
+    project = make_open_project(rate=Decimal("0.10"), pay_open_link=True)
+    work(crowd(project, 1)[0])
+    payout, save = payouts.prepare_payout(project, "file"), Payout.save
+
+    def confirm(linger):
+        monkeypatch.setattr(Payout, "save", lambda row: (linger(), save(row)))
+        payouts.confirm_payout(payout, 30, None)
+
+    overlapping(confirm, lambda: payouts.cancel_unconfirmed(Project.objects.get()))
+
+    assert (Payout.objects.get().state, ledger(project)[0].paid) == ("confirmed", 30)
+
+
+def test_deleting_a_project_does_not_deadlock_with_a_job_that_is_publishing():
+    attempt = claim_job(enqueue("plan", make_open_project()).pk)
+
+    def publish(linger):
+        with attempt.publishing():
+            linger()
+            projects.lock(attempt.project)
+
+    overlapping(publish, lambda: delete_project(Project.objects.get()))
+
+    assert not Project.objects.exists()
