@@ -37,3 +37,8 @@ def worker_qualities(run: Run | None) -> pl.DataFrame:
     table = run and run.tables.filter(name="workers").select_related("file").first()
     frame = storage.read_frame(table.file) if table else pl.DataFrame({"worker": [], "quality": []})
     return frame.select(pl.col("worker").cast(pl.String), pl.col("quality").cast(pl.Float64))
+
+
+def qualities_of(project: Project, names: list[str]) -> dict[str, float | None]:
+    """The quality of those of these workers whom the latest run saw."""
+    return dict(worker_qualities(latest_run(project)).filter(pl.col("worker").is_in(names)).fill_nan(None).iter_rows())

@@ -11,17 +11,21 @@ Role = Membership.Role
 ROLES = [Role.OWNER, Role.REVIEWER, Role.VIEWER]
 
 
-def projects_of(user: User, at_least: str = Role.VIEWER) -> QuerySet[Project]:
-    """The projects in which the user has this role or a stronger one. A superuser owns them all."""
+def projects_of(user: User) -> QuerySet[Project]:
+    """The projects in which the user has any role."""
     existing = Project.objects.filter(deleted=False)
+    return existing if user.is_superuser else existing.filter(memberships__user=user)
+
+
+def role_of(user: User, project: Project) -> str:
+    """The empty string for someone outside the project. A superuser owns them all."""
     if user.is_superuser:
-        return existing
-    roles = ROLES[: ROLES.index(Role(at_least)) + 1]
-    return existing.filter(memberships__user=user, memberships__role__in=roles)
+        return Role.OWNER
+    return project.memberships.filter(user=user).values_list("role", flat=True).first() or ""
 
 
-def has_role(user: User, project: Project, at_least: str) -> bool:
-    return projects_of(user, at_least).filter(pk=project.pk).exists()
+def suffices(role: str, needed: str) -> bool:
+    return role in ROLES[: ROLES.index(Role(needed)) + 1]
 
 
 def issue_token(user: User, name: str = "") -> tuple[ApiToken, str]:

@@ -50,6 +50,13 @@ def update_project(project: Project, **settings: Any) -> None:
     project.refresh_from_db()
 
 
+def fixed_settings(project: Project) -> set[str]:
+    """Those that the project's HITs were made from."""
+    if project.state == State.DRAFT:
+        return set()
+    return FIXED_AT_LAUNCH if project.is_adaptive else FIXED_AT_LAUNCH | FIXED_AT_LAUNCH_IF_RANDOM
+
+
 def request_launch(project: Project) -> Job:
     """Queue the job that makes the HITs and opens the project, or opens it again."""
     importing = project.jobs.filter(state__in=Job.UNFINISHED).exclude(kind=LAUNCH_JOB).exists()
@@ -116,8 +123,7 @@ def _move(project: Project, allowed: list[State], refusal: str, **fields: Any) -
 def _check_changeable(project: Project, changed: set[str]) -> None:
     if "kind" in changed and project.item_count:
         raise ConflictError("The kind of task cannot change once there are items. Start a new project.")
-    fixed = changed & (FIXED_AT_LAUNCH | (set() if project.is_adaptive else FIXED_AT_LAUNCH_IF_RANDOM))
-    if fixed and project.state != State.DRAFT:
+    if fixed := changed & fixed_settings(project):
         raise ConflictError(f"The HITs are made, so {' and '.join(sorted(fixed))} can no longer change.")
 
 

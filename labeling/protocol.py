@@ -24,12 +24,13 @@ def database_down() -> Refusal:
 
 def error_response(error: InputError, scheme: str = "") -> JsonResponse:
     """`scheme` names the kind of Authorization header that a 401 asks for."""
-    status, code = (409, "conflict") if isinstance(error, ConflictError) else (400, "invalid")
-    status, code = getattr(error, "status", status), getattr(error, "code", code)
-    response = JsonResponse({"error": {"code": code, "message": str(error)}}, status=status)
-    if seconds := getattr(error, "retry_after", 0):
-        response["Retry-After"] = str(seconds)
-    if status == 401 and scheme:
+    if not isinstance(error, Refusal):
+        status, code = (409, "conflict") if isinstance(error, ConflictError) else (400, "invalid")
+        error = Refusal(status, code, str(error))
+    response = JsonResponse({"error": {"code": error.code, "message": str(error)}}, status=error.status)
+    if error.retry_after:
+        response["Retry-After"] = str(error.retry_after)
+    if error.status == 401 and scheme:
         response["WWW-Authenticate"] = scheme
     return response
 
@@ -52,6 +53,11 @@ def json_object(raw: bytes | str, depth: int, what: str = "The body") -> Json:
 def is_text(text: str) -> bool:
     """JSON can spell NUL and half a surrogate pair, which no database column holds."""
     return "\0" not in text and text.encode(errors="replace").decode() == text
+
+
+def is_number(text: str) -> bool:
+    """A whole number that a database column can hold."""
+    return text.isascii() and text.isdecimal() and len(text) < 19
 
 
 def _deeper_than(value: Json | list[Any], levels: int) -> bool:

@@ -9,13 +9,6 @@ from labeling.models import Membership, Project, User
 Role = Membership.Role
 
 
-def role_of(user: User, project: Project) -> str:
-    """The empty string for someone outside the project. A superuser owns them all."""
-    if user.is_superuser:
-        return Role.OWNER
-    return project.memberships.filter(user=user).values_list("role", flat=True).first() or ""
-
-
 @transaction.atomic
 def share(project: Project, username: str, role: str) -> Membership:
     """Add a member, or change their role."""

@@ -7,7 +7,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from labeling import storage
-from labeling.exports.items import candidates_of, item_keys
+from labeling.exports.items import candidates_of, ids_and_blocks
 from labeling.models import Assignment, Hit, Project
 from labeling.tables.candidates import SIDES, as_in_files, id_in_key
 
@@ -43,7 +43,7 @@ def answer_frame(project: Project) -> pl.DataFrame:
 
 def answer_batches(project: Project, imported: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     """The project's own answers and these imported ones, in parts, of which there is at least one."""
-    names = candidates_of(project) if project.is_ranking else item_keys(project).select(item="id")
+    names = candidates_of(project) if project.is_ranking else ids_and_blocks(project).select(item="id")
     return _batches(project, names, imported)
 
 

@@ -22,7 +22,7 @@ def roles_of(project: Project) -> Roles:
     return {column["name"]: column["role"] for column in project.columns}
 
 
-def item_keys(project: Project) -> pl.DataFrame:
+def ids_and_blocks(project: Project) -> pl.DataFrame:
     """`id, block`. An item's number is its row."""
     return pl.concat(pl.DataFrame(rows, KEY_SCHEMA, orient="row") for rows in _rows(project, "external_id", "block"))
 
@@ -61,7 +61,7 @@ def original_batches(project: Project) -> Iterator[pl.DataFrame]:
     if project.is_ranking:
         yield as_in_files(candidates_of(project))
     elif not project.columns:
-        yield item_keys(project).select("id")
+        yield ids_and_blocks(project).select("id")
     else:
         yield from (ItemTable(keys["id"], cells, roles_of(project)).original() for keys, cells in item_batches(project))
 

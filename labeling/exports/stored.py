@@ -3,7 +3,7 @@
 import polars as pl
 
 from labeling import storage
-from labeling.exports.items import item_keys, item_table
+from labeling.exports.items import ids_and_blocks, item_table
 from labeling.models import Project
 
 
@@ -28,7 +28,7 @@ def gold_frame(project: Project) -> pl.DataFrame | None:
     gold = given_gold(project)
     if gold is None or "entity" not in gold.columns or not project.columns_with("block"):
         return gold
-    gold = gold.join(item_keys(project), on="id", maintain_order="left")
+    gold = gold.join(ids_and_blocks(project), on="id", maintain_order="left")
     return gold.select("id", entity=pl.format("{}/{}", "block", "entity"))
 
 

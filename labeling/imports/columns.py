@@ -12,6 +12,8 @@ from labeling.models import Project
 from labeling.tables.roles import checked_roles, column_with
 from labeling.tables.table import Table
 
+FIXED_AT_IMPORT = ("id", "block")
+
 
 @transaction.atomic
 def set_roles(project: Project, told: Mapping[str, str]) -> None:
@@ -24,7 +26,7 @@ def set_roles(project: Project, told: Mapping[str, str]) -> None:
         return
     if project.is_ranking:
         raise ConflictError("A ranking project always shows the query and the candidate.")
-    for role in ("id", "block"):
+    for role in FIXED_AT_IMPORT:
         if column_with(after, role) != column_with(before, role):
             raise ConflictError(f"The {role} column is fixed at import. Upload the file again, replacing the items.")
     projects.update_project(project, columns=[{"name": name, "role": role} for name, role in after.items()])

@@ -10,7 +10,7 @@ import polars as pl
 from labeling import projects
 from labeling.bulk import BATCH_ROWS, delete_in_batches, insert_rows
 from labeling.errors import ConflictError
-from labeling.exports.items import item_keys, roles_of
+from labeling.exports.items import ids_and_blocks, roles_of
 from labeling.imports.uploads import job_file
 from labeling.jobs.attempts import Attempt, job_handler
 from labeling.kinds import KINDS
@@ -97,11 +97,11 @@ def _item_rows(ids: pl.Series, blocks: pl.Series, cells: pl.DataFrame) -> pl.Dat
 def _earlier_keys(attempt: Attempt) -> pl.DataFrame:
     project = attempt.project
     if not attempt.params["replace"]:
-        return item_keys(project)
+        return ids_and_blocks(project)
     built_on = (project.runs.all(), project.decisions.all(), project.files.filter(kept=True))
     if project.state != Project.State.DRAFT or any(rows.exists() for rows in built_on):
         raise ConflictError("Items can be replaced only before launch, gold and answers. Start a new project.")
-    return item_keys(Project(pk=project.pk))
+    return ids_and_blocks(Project(pk=project.pk))
 
 
 def _store(attempt: Attempt, parts: Iterable[pl.DataFrame], count: int, roles: Roles, notes: Iterable[str]) -> None:

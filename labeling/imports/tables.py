@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from labeling import projects, storage
 from labeling.errors import ConflictError, InputError
-from labeling.exports.items import candidates_of, item_keys
+from labeling.exports.items import candidates_of, ids_and_blocks
 from labeling.exports.stored import stored_frame
 from labeling.imports.repeats import without_repeats
 from labeling.imports.uploads import job_file
@@ -78,7 +78,7 @@ def _known(project: Project) -> dict[str, Any]:
     """What a file's rows may refer to."""
     if not project.item_count:
         raise ConflictError("The project has no items for this file to refer to. Upload the items first.")
-    return {"candidates": candidates_of(project)} if project.is_ranking else {"ids": item_keys(project)["id"]}
+    return {"candidates": candidates_of(project)} if project.is_ranking else {"ids": ids_and_blocks(project)["id"]}
 
 
 def _check_layout(project: Project, layout: str, if_ranking: str, if_clustering: str) -> None:

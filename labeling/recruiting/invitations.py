@@ -9,6 +9,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from labeling import joining, leases
 from labeling.errors import InputError
 from labeling.models import Invitation, Project
+from labeling.protocol import is_number
 from labeling.recruiting.refusals import TurnedAwayError
 
 PARAMETER = "invite"
@@ -36,7 +37,7 @@ def secret_of(invitation: Invitation) -> str:
 
 def invitation_for(project: Project, secret: str) -> Invitation:
     pk = secret.partition("-")[0]
-    found = project.invitations.filter(pk=pk).first() if pk.isascii() and pk.isdecimal() and len(pk) < 19 else None
+    found = project.invitations.filter(pk=pk).first() if is_number(pk) else None
     if found is None or not constant_time_compare(secret, secret_of(found)):
         raise TurnedAwayError("This invitation is not valid. Check that you copied all of the link.")
     if found.revoked_at:

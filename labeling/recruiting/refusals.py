@@ -1,17 +1,15 @@
-"""Refusals that have an HTTP status of their own."""
+"""Why a person cannot join."""
 
-from labeling.errors import InputError
+from labeling.protocol import Refusal
 
 
-class TurnedAwayError(InputError):
+class TurnedAwayError(Refusal):
     """This person may not join, or not by this link."""
 
-    status, code = 403, "turned_away"
+    def __init__(self, message: str) -> None:
+        super().__init__(403, "turned_away", message)
 
 
-class TryLaterError(InputError):
-    status, code = 429, "try_later"
-
+class TryLaterError(Refusal):
     def __init__(self, message: str, retry_after: int) -> None:
-        super().__init__(message)
-        self.retry_after = retry_after
+        super().__init__(429, "try_later", message, retry_after)

@@ -16,7 +16,7 @@ from rest_framework.response import Response
 
 from crowdlink.api.inputs import Nothing, read_input
 from crowdlink.api.views import CallView, not_found
-from labeling.access import Role, has_role, projects_of
+from labeling.access import Role, projects_of, role_of, suffices
 from labeling.models import Project, User
 from labeling.protocol import Json, Refusal
 
@@ -117,7 +117,7 @@ def _project(user: User, pk: int, role: str) -> Project:
     project = projects_of(user).filter(pk=pk).first()
     if project is None:
         raise not_found("project, or it is not shared with you")
-    if role != Role.VIEWER and not has_role(user, project, role):
+    if role != Role.VIEWER and not suffices(role_of(user, project), role):
         raise Refusal(403, "forbidden", f"This needs the role {role} in the project.")
     return project
 

@@ -9,15 +9,13 @@ from crowdlink.api.inputs import LARGEST_NUMBER
 from crowdlink.api.paging import PageQuery, page_from, page_of
 from crowdlink.api.views import not_found
 from crowdlink.archive import archive_response
-from crowdlink.exports.downloads import attachment, table_response
+from crowdlink.exports.downloads import model_response, table_response
 from crowdlink.exports.tables import TABLES, tables_of
-from labeling import storage
 from labeling.access import Role
 from labeling.links import absolute_url
 from labeling.models import Project
 from labeling.protocol import Json
 from labeling.tables.writers import FORMATS
-from learning.trained import trained_model
 
 
 class ExportSerializer(s.Serializer):
@@ -64,9 +62,7 @@ def download_model(request: CallRequest, project: Project, method: str, version:
     """A model file, for `crowdlink resolve` or `match-names`."""
     if version:
         one(published_runs(project), version=version)
-    model = trained_model(project, method, version)
-    name = f"{method}-v{model.run.version}.model"
-    return attachment(project, storage.stream(model.file), name, "application/octet-stream")
+    return model_response(project, method, version)
 
 
 @project_call("GET archive/", Role.OWNER, gives=Download)

@@ -9,13 +9,12 @@ from rest_framework import serializers as s
 from crowdlink.api.calls import CallRequest, Download, one, project_call
 from crowdlink.api.paging import PageQuery, page_by_key, page_from, page_of
 from crowdlink.api.recruiting import TotalSerializer
-from crowdlink.exports.downloads import attachment
+from crowdlink.exports.downloads import frame_response
 from labeling.access import Role
 from labeling.models import Payout, Project
 from labeling.pay import payouts, rates
 from labeling.pay.ledger import ledger, ledger_frame, money_left
 from labeling.protocol import Json
-from labeling.tables.writers import FORMATS, stream_table
 
 PAYOUT = "payouts/<int:payout_id>/"
 
@@ -106,7 +105,7 @@ def list_ledger(request: CallRequest, project: Project, limit: int, cursor: int 
 @project_call("GET ledger.csv", Role.OWNER, gives=Download)
 def download_ledger(request: CallRequest, project: Project) -> HttpResponseBase:
     """The ledger as a file, in units of the currency."""
-    return attachment(project, stream_table(ledger_frame(project)), "ledger.csv", FORMATS["csv"].content_type)
+    return frame_response(project, ledger_frame(project), "ledger")
 
 
 @project_call("POST workers/<int:worker_id>/withhold/", takes=WithholdingSerializer)
@@ -159,4 +158,4 @@ def settle_payout(request: CallRequest, project: Project, payout_id: int, paid: 
 def download_payout(request: CallRequest, project: Project, payout_id: int) -> HttpResponseBase:
     """A confirmed payout as a file, in units of the currency."""
     table = payouts.payout_frame(get_payout(request, project, payout_id))
-    return attachment(project, stream_table(table), f"payout-{payout_id}.csv", FORMATS["csv"].content_type)
+    return frame_response(project, table, f"payout-{payout_id}")

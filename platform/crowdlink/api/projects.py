@@ -13,14 +13,13 @@ from crowdlink.api.paging import SearchQuery, page_by_key, page_of
 from crowdlink.pipeline.estimates import Estimate, estimate
 from crowdlink.pipeline.status import Progress, progress_of
 from labeling import copying, projects
-from labeling.access import Role, has_role, projects_of
+from labeling.access import Role, projects_of, role_of
 from labeling.exports.items import roles_of
 from labeling.imports.columns import set_roles
 from labeling.links import absolute_url
 from labeling.models import Job, Project
 from labeling.protocol import Json
 from labeling.tables.roles import ROLES
-from labeling.teams import role_of
 
 COST_SETTINGS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget")
 SETTINGS = (
@@ -71,8 +70,8 @@ class ProjectSerializer(ListedProjectSerializer, SettingsSerializer):
         )
 
     def get_worker_url(self, project: Project) -> str | None:
-        request = self.context["request"]
-        return absolute_url(request, project.worker_path) if has_role(request.user, project, Role.OWNER) else None
+        is_owner = self.get_role(project) == Role.OWNER
+        return absolute_url(self.context["request"], project.worker_path) if is_owner else None
 
     def get_role(self, project: Project) -> str:
         return role_of(self.context["request"].user, project)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-import polars as pl
 from rest_framework import serializers as s
 
-from aggregation.results import latest_run, worker_qualities
+from aggregation.results import qualities_of
 from crowdlink import erasure
 from crowdlink.api.calls import CallRequest, one, project_call
 from crowdlink.api.items import ids_of
@@ -104,8 +103,7 @@ def erase_worker(request: CallRequest, project: Project, worker_id: int) -> Work
 
 
 def _with_quality(project: Project, workers: Sequence[Any]) -> Sequence[Worker]:
-    listed = pl.col("worker").is_in([worker.name for worker in workers])
-    quality = dict(worker_qualities(latest_run(project)).filter(listed).fill_nan(None).iter_rows())
+    quality = qualities_of(project, [worker.name for worker in workers])
     for worker in workers:
         worker.quality = quality.get(worker.name)
     return workers

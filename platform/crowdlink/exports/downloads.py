@@ -1,17 +1,20 @@
-"""A table as a streamed response, the same for the admin and for REST."""
+"""A table or a model as a streamed response, the same for the admin and for REST."""
 
 from collections.abc import Iterator
 from itertools import chain
 
+import polars as pl
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from crowdlink.exports.tables import TABLES, tables_of
+from labeling import storage
 from labeling.errors import ConflictError, InputError
 from labeling.models import Project
 from labeling.tables.table import quoted
 from labeling.tables.writers import FORMATS, stream_table
+from learning.trained import trained_model
 
 
 def export_table(project: Project, name: str, format: str = "csv") -> Iterator[bytes]:
@@ -27,6 +30,16 @@ def export_table(project: Project, name: str, format: str = "csv") -> Iterator[b
 def table_response(project: Project, name: str, format: str = "csv") -> StreamingHttpResponse:
     chunks = export_table(project, name, format)
     return attachment(project, chunks, f"{name}.{format}", FORMATS[format].content_type)
+
+
+def frame_response(project: Project, frame: pl.DataFrame, name: str, format: str = "csv") -> StreamingHttpResponse:
+    return attachment(project, stream_table(frame, format), f"{name}.{format}", FORMATS[format].content_type)
+
+
+def model_response(project: Project, method: str, version: int | None) -> StreamingHttpResponse:
+    model = trained_model(project, method, version)
+    name = f"{method}-v{model.run.version}.model"
+    return attachment(project, storage.stream(model.file), name, "application/octet-stream")
 
 
 def attachment(project: Project, chunks: Iterator[bytes], name: str, content_type: str) -> StreamingHttpResponse:

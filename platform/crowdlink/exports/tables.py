@@ -9,7 +9,7 @@ import polars as pl
 from aggregation.results import required_run, result_table
 from labeling.errors import ConflictError
 from labeling.exports.answers import exported_answers
-from labeling.exports.items import candidates_of, item_keys, original_batches
+from labeling.exports.items import candidates_of, ids_and_blocks, original_batches
 from labeling.exports.stored import given_gold
 from labeling.models import Project
 from labeling.tables.candidates import SIDES, as_in_files
@@ -33,7 +33,7 @@ def _result(name: str, project: Project) -> pl.DataFrame:
 def _beside_entities(
     combine: Callable[[pl.DataFrame, pl.DataFrame], pl.DataFrame], project: Project
 ) -> Iterator[pl.DataFrame]:
-    entities = in_order_of(item_keys(project)["id"], _result("entities", project))
+    entities = in_order_of(ids_and_blocks(project)["id"], _result("entities", project))
     done = 0
     for cells in original_batches(project):
         yield combine(cells, entities.slice(done, cells.height))

@@ -10,7 +10,7 @@ from aggregation.review import standing
 from crowdlink.pipeline.known import known_entities, known_rankings
 from labeling import storage
 from labeling.errors import ConflictError
-from labeling.exports.items import item_keys
+from labeling.exports.items import ids_and_blocks
 from labeling.jobs.attempts import Attempt, job_handler
 from labeling.jobs.queue import enqueue
 from labeling.maths.known_answers import Groups, compose, look_alikes, share_out
@@ -72,7 +72,9 @@ def make_checks(attempt: Attempt) -> None:
     make = _ranking_checks if project.is_ranking else _grouping_checks
     rng = random.Random(project.seed)
     checks = (
-        make(project, item_keys(project).with_row_index("number"), source, wanted, rng) if any(wanted.values()) else []
+        make(project, ids_and_blocks(project).with_row_index("number"), source, wanted, rng)
+        if any(wanted.values())
+        else []
     )
     made = {purpose: sum(check.purpose == purpose for check in checks) for purpose in PURPOSES}
     lacking = [purpose for purpose in PURPOSES if wanted[purpose] and not made[purpose]]
