@@ -17,7 +17,7 @@ from labeling.quality.pausing import pause_on_evidence
 from learning.inputs import Inputs
 
 SCREEN_JOB = "screen"
-# Screening rests this many times as long as it worked, so it takes a twentieth of a core at most.
+# Screening rests this many times as long as it took: a twentieth of a core at most, and less on a busy machine.
 REST_FACTOR = 20
 LONGEST_REST_SECONDS = 120
 # A worker is looked at after each answer at first, and then whenever their answers have grown by a tenth.
@@ -36,7 +36,7 @@ def screening_due(project: Project) -> bool:
 
 @job_handler(SCREEN_JOB)
 def screen(attempt: Attempt) -> None:
-    project, began = attempt.project, time.thread_time()
+    project, began = attempt.project, time.monotonic()
     due = list(sample.workers_due(project)[: sample.WORKERS_AT_ONCE])
     screening = _judge(project, sample.sample_answers(project, due))
     verdicts = {int(verdict.worker): verdict for verdict in screening.verdicts}
@@ -51,7 +51,7 @@ def screen(attempt: Attempt) -> None:
                 _flag(worker, list(found.flags))
             Worker.objects.filter(pk=worker.pk).update(screen_at=worker.answers + max(1, worker.answers // GROWTH))
         project.jobs.filter(kind=SCREEN_JOB, pk__lt=attempt.job.pk).exclude(state__in=Job.UNFINISHED).delete()
-        attempt.result = {"seconds": time.thread_time() - began, "notes": list(screening.notes)}
+        attempt.result = {"seconds": time.monotonic() - began, "notes": list(screening.notes)}
 
 
 def _judge(project: Project, answers: pl.DataFrame) -> Screening:
