@@ -27,6 +27,9 @@ class Server(Protocol):
 
     def join(self, name: str) -> Cycle: ...
 
+    def settle(self) -> None:
+        """Wait for what the first answers have set off once, such as loading a library."""
+
     def stored(self) -> int:
         """The answers that the project holds."""
 

@@ -9,7 +9,7 @@ import httpx
 import polars as pl
 import psycopg
 
-from benchmarks.load.driver import HIT_SIZE, OVERLAP, Cycle, client, server_seconds
+from benchmarks.load.driver import HIT_SIZE, OVERLAP, Cycle, Server, client, server_seconds
 from tests.harness.deployments import clean_environment
 from tests.harness.services import Postgres, Process, free_port, listening
 
@@ -25,7 +25,7 @@ ANSWER = [
 ]
 
 
-class LabelStudio:
+class LabelStudio(Server):
     def __init__(self, python: Path, folder: Path) -> None:
         self.python, self.folder, self.port = python, folder, free_port()
 

@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 
 import polars as pl
 
-from benchmarks.load.driver import HIT_SIZE, OVERLAP, Cycle, client, server_seconds
+from benchmarks.load.driver import HIT_SIZE, OVERLAP, Cycle, Server, client, server_seconds
 from tests.harness.deployments import Embedded, Production
+from tests.harness.services import wait_for
 
 NEVER = 10**9
 
 
-class Crowdlink:
+class Crowdlink(Server):
     def __init__(self, deployment: Embedded) -> None:
         self.deployment = deployment
         self.requester = deployment.requester()
@@ -54,6 +55,10 @@ class Crowdlink:
 
         http.headers["Authorization"] = f"Bearer {call('join/', worker=name, simulated=True)['token']}"
         return cycle
+
+    def settle(self) -> None:
+        screened = "SELECT 1 FROM crowdlink_labeling_job WHERE kind = 'screen' AND state = 'done'"
+        wait_for(lambda: self.deployment.sql(screened), what="the first screening")
 
     def stored(self) -> int:
         return len(self.answers())

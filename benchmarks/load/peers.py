@@ -21,7 +21,8 @@ def measure(name: str, server: Server, options: argparse.Namespace) -> Iterator[
     for size in options.hits:
         importing = server.load(people(size).drop("entity"))
         workers = [server.join(f"w{size}-{number}") for number in range(WORKERS)]
-        warm_up = drive(workers, 10, options.seconds / 10)
+        warm_up = drive(workers, 10, options.seconds / 5)
+        server.settle()
         before = [cpu_seconds(pids) for pids in server.processes()]
         tally = drive(workers, options.cycles, options.seconds)
         used = [cpu_seconds(pids) - start for pids, start in zip(server.processes(), before, strict=True)]

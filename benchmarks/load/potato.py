@@ -7,11 +7,11 @@ from pathlib import Path
 import httpx
 import polars as pl
 
-from benchmarks.load.driver import HIT_SIZE, OVERLAP, Cycle, client, server_seconds
+from benchmarks.load.driver import HIT_SIZE, OVERLAP, Cycle, Server, client, server_seconds
 from tests.harness.services import Process, free_port, listening
 
 
-class Potato:
+class Potato(Server):
     def __init__(self, python: Path, folder: Path) -> None:
         self.program, self.root = python.with_name("potato"), folder
         self.process: Process | None = None
