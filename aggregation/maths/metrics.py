@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 
@@ -64,7 +64,8 @@ def auc(truth: Bools, scores: Floats) -> float | None:
     different = len(truth) - same
     if not same or not different:
         return None
-    return float((rankdata(scores)[truth].sum() - same * (same + 1) / 2) / (same * different))
+    ranks = pl.Series(scores).rank().to_numpy()
+    return float((ranks[truth].sum() - same * (same + 1) / 2) / (same * different))
 
 
 def precision_recall_curve(truth: Bools, scores: Floats, points: int = 50) -> list[tuple[float, float]]:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 import polars as pl
-from scipy.stats import norm
 
 from aggregation.maths.rankings import aggregate_rankings
 from aggregation.maths.rankings.gold import query_spearman, reference_ranks
 from aggregation.maths.screening.flags import pattern_flags, speed_flags
 from aggregation.maths.screening.verdicts import Case, Screening, decide
+from labeling.maths.arrays import Floats
 
 LOG_ODDS = 3.0
 """How much better guessing must explain a worker's answers than honest work does."""
@@ -49,8 +49,8 @@ def _cases(workers: pl.DataFrame, yardstick: str) -> Iterator[Case]:
     if np.tanh(typical) < LEAST_AGREEMENT:
         return
     seen = agreement.clip(min=-chance)
-    guessing = norm.logpdf(seen.clip(min=0), 0, chance)
-    odds = guessing - norm.logpdf(seen, typical, np.hypot(chance, SKILL_SPREAD * typical))
+    guessing = _log_normal(seen.clip(min=0), 0, chance)
+    odds = guessing - _log_normal(seen, typical, np.hypot(chance, SKILL_SPREAD * typical))
     rows = workers.select("worker", "quality", "compared").iter_rows()
     for (worker, quality, lists), strength, reverses in zip(
         rows, odds / LOG_ODDS, agreement < -2 * chance, strict=True
@@ -85,3 +85,8 @@ def _patterns(columns: list[str]) -> dict[str, pl.Expr]:
         upwards = pl.col("rank").eq_missing(pl.len() + 1 - pl.col("shown"))
         patterns["Picked from the bottom up"] = upwards.all() & shuffled
     return patterns
+
+
+def _log_normal(value: Floats, mean: Floats | float, spread: Floats) -> Floats:
+    """The normal log density but for its constant. `scipy.stats` would add a quarter of a second to every start."""
+    return -(((value - mean) / spread) ** 2) / 2 - np.log(spread)

@@ -9,8 +9,6 @@ import numpy as np
 import polars as pl
 from anyascii import anyascii
 from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from labeling.maths.arrays import Progress, no_progress
 from learning.maths.pages.namesakes import around, mentions
@@ -85,8 +83,12 @@ def page_vectors(counts: sparse.csr_matrix, *collections: Frequencies) -> sparse
 
 @shard_function
 def count_page_terms(shared: Arrays, part: Arrays) -> Arrays:
+    # Imported late: scikit-learn takes as long to load as all the rest, and records and names need none of it.
+    from sklearn.feature_extraction import FeatureHasher
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
     pages = zip(*(unpack_texts(column, part) for column in ("names", "addresses", "texts")), strict=True)
-    views = [_views(*page) for page in pages]
+    views = [_views(*page, ENGLISH_STOP_WORDS) for page in pages]
     if not views:
         return pack_matrix("counts", sparse.csr_matrix((0, COLUMNS), dtype=np.uint8))
     hasher = FeatureHasher(1 << VIEW_BITS, input_type="string", alternate_sign=False, dtype=np.float32)
@@ -95,9 +97,9 @@ def count_page_terms(shared: Arrays, part: Arrays) -> Arrays:
     return pack_matrix("counts", counts)
 
 
-def _views(name: str, address: str, text: str) -> tuple[list[str], ...]:
+def _views(name: str, address: str, text: str, stop_words: frozenset[str]) -> tuple[list[str], ...]:
     """All words; words near the name, and less near; proper names; spelling near the name; the address."""
-    ignored = ENGLISH_STOP_WORDS.union(name.split())
+    ignored = stop_words.union(name.split())
 
     def words(passage: str) -> list[str]:
         return [word for word in _WORD.findall(passage.lower()) if word not in ignored]

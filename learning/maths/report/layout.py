@@ -1,7 +1,6 @@
 """A flat map of items, on which those that read alike or were found to be the same lie close."""
 
 import numpy as np
-from sklearn.manifold import TSNE
 
 from labeling.maths.arrays import Floats, Ints
 from labeling.maths.items import Items
@@ -28,6 +27,9 @@ def item_map(items: Items, entities: Ints, seed: int) -> list[Dot]:
 
 
 def _places(distance: Floats, seed: int) -> Floats:
+    # Imported late: scikit-learn takes as long to load as all the rest, and most processes draw no map.
+    from sklearn.manifold import TSNE
+
     size = len(distance)
     if size < 4:
         angle = 2 * np.pi * np.arange(size) / max(size, 1)

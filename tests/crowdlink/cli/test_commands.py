@@ -101,3 +101,11 @@ def test_other_commands_go_to_django_with_hyphens_as_underscores(capsys):
         main(["create-token", "--help"])
 
     assert "create_token" in capsys.readouterr().out
+
+
+def test_the_commands_load_without_the_slowest_libraries():
+    script = (
+        "import sys, crowdlink.cli.console, crowdlink.analysis.training;"
+        "print({'sklearn', 'scipy.stats', 'pandas', 'django'} & {*sys.modules})"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"

@@ -15,8 +15,9 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.items import Items
 from learning.maths.model import load_model, train_model
-from learning.maths.projections import MultiLaplacian, training
+from learning.maths.projections import training
 from learning.maths.projections.solver import solve_projection
+from learning.maths.projections.transformer import MultiLaplacian
 from tests.learning.maths.pages.namesakes import auc_of, items_of, pages, truth_of, votes_on
 
 METHODS = list(training.PROJECTION_TRAINERS)
