@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -31,33 +32,45 @@ class Alignment:
     in_order: Floats
 
 
-def align(queries: pl.Series, candidates: pl.Series, rarity: Mapping[str, float] | None = None) -> Alignment:
-    """Each pair's result depends on its two names alone, and not on which of them is the query."""
-    names, code = codes(pl.concat([queries, candidates]))
-    parsed = ParsedNames.of(names.to_list(), rarity)
-    spellings = Spellings(parsed.spellings)
-    pairs = np.sort(code.reshape(2, -1), axis=0)
-    work = np.cumsum(parsed.count[pairs].prod(axis=0)) // BATCH_PIECE_PAIRS
-    batches = np.split(pairs, np.flatnonzero(np.diff(work)) + 1, axis=1)
-    columns = np.concatenate([_align_batch(parsed, spellings, *batch) for batch in batches], axis=1)
-    found = np.where(pairs[0] == code[: len(queries)], columns[:2], columns[1::-1])
-    return Alignment(parsed.total_weight[code.reshape(2, -1)], found, *columns[2:])
+class WordMatches:
+    """Each pair's matches depend on its two names alone, and not on which is the query or what the words weigh."""
+
+    def __init__(self, queries: pl.Series, candidates: pl.Series) -> None:
+        texts, code = codes(pl.concat([queries, candidates]))
+        self.names, self.sides = ParsedNames.of(texts.to_list()), code.reshape(2, -1)
+        spellings, pairs = Spellings(self.names.spellings), np.sort(self.sides, axis=0)
+        work = np.cumsum(self.names.count[pairs].prod(axis=0)) // BATCH_PIECE_PAIRS
+        batches = np.split(np.arange(len(queries)), np.flatnonzero(np.diff(work)) + 1)
+        found = [_matches(self.names, spellings, pairs, batch) for batch in batches]
+        self.pair, self.mine, self.theirs, self.likeness = map(np.concatenate, zip(*found, strict=True))
+
+    def weighed(self, rarity: Mapping[str, float]) -> Alignment:
+        totals, weight = self.names.weights(rarity)
+        found = np.array([self._sum(weight[piece]) for piece in (self.mine, self.theirs)])
+        return Alignment(
+            totals[self.sides], np.where(self.sides[0] <= self.sides[1], found, found[::-1]), *self._places
+        )
+
+    @cached_property
+    def _places(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """The parts of an `Alignment` that no weight changes."""
+        names, pair, mine, theirs = self.names, self.pair, self.mine, self.theirs
+        first, last = (self._sum((end[mine] + end[theirs]) / 2) for end in (names.opens, names.closes))
+        order = np.lexsort((names.first[mine], pair))
+        in_order = np.ones(len(pair))
+        in_order[order[1:]] = (np.diff(pair[order]) != 0) | (np.diff(names.first[theirs[order]]) >= 0)
+        matches = self._sum(1.0)
+        return matches, first, last, self._sum(in_order) / matches.clip(1e-9)
+
+    def _sum(self, values: Floats | float) -> Floats:
+        """Over each pair's matches, which count by their likeness."""
+        return sums(self.pair, self.likeness * values, self.sides.shape[1])
 
 
-def _align_batch(names: ParsedNames, spellings: Spellings, one: Ints, other: Ints) -> Floats:
-    pair, mine, theirs, likeness = _possible_matches(names, spellings, one, other)
-    taken = _best_first(pair, _covered(names, mine) << 32 | _covered(names, theirs), len(one))
-    pair, mine, theirs, likeness = pair[taken], mine[taken], theirs[taken], likeness[taken]
-
-    first, last = (likeness * (end[mine] + end[theirs]) / 2 for end in (names.opens, names.closes))
-    order = np.lexsort((names.first[mine], pair))
-    crossed = (np.diff(pair[order]) == 0) & (np.diff(names.first[theirs[order]]) < 0)
-    matches = sums(pair, likeness, len(one))
-    found = [sums(pair, likeness * names.weight[piece], len(one)) for piece in (mine, theirs)]
-    in_order = sums(pair[order], likeness[order] * np.append(True, ~crossed)[: len(pair)], len(one))
-    return np.array(
-        [*found, matches, sums(pair, first, len(one)), sums(pair, last, len(one)), in_order / matches.clip(1e-9)]
-    )
+def _matches(names: ParsedNames, spellings: Spellings, pairs: Ints, batch: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+    pair, mine, theirs, likeness = _possible_matches(names, spellings, *pairs[:, batch])
+    taken = _best_first(pair, _covered(names, mine) << 32 | _covered(names, theirs), len(batch))
+    return batch[pair[taken]], mine[taken], theirs[taken], likeness[taken]
 
 
 def _possible_matches(

@@ -5,7 +5,7 @@ import polars as pl
 
 from aggregation.maths.rankings.groups import divide
 from labeling.maths.arrays import Floats
-from learning.maths.names.alignment import Alignment, align
+from learning.maths.names.alignment import Alignment, WordMatches
 
 CONTRADICTED_WORD, EXTRA_WORD = 1.5, 0.2
 """A word that one name merely lacks (a middle name) counts for far less than one that the other contradicts."""
@@ -16,7 +16,7 @@ the rest of their names."""
 
 
 def auto(queries: pl.Series, candidates: pl.Series) -> Floats:
-    return alignment_score(align(queries, candidates))
+    return alignment_score(WordMatches(queries, candidates).weighed({}))
 
 
 def alignment_score(alignment: Alignment) -> Floats:

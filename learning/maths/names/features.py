@@ -5,20 +5,18 @@ which a free learner would conclude that shared words mean different people.
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import polars as pl
 
 from aggregation.maths.rankings.groups import divide
-from labeling.maths.arrays import Floats
-from learning.maths.names.alignment import align
+from labeling.maths.arrays import Floats, Ints
+from learning.maths.names.alignment import WordMatches
 from learning.maths.names.auto import alignment_score
 from learning.maths.names.lexicon import ARABIC_MARKS, ARTICLES, KUNYAS, PARTICLES, TITLES
 from learning.maths.names.plain import jaro_winkler, levenshtein, phonetic, token
 from learning.maths.names.spelling import split_words
-from learning.maths.names.words import name_words
 
 _ARABIC_ROOT = re.compile(r"abd|m[aou]h[ae]m|[am]+hm|has+an|hus+[ae]|ibrah|khal|y[ou]+s+[eu]f|m[ou]+sta|isma")
 
@@ -32,39 +30,44 @@ MEASURES = (
 )  # fmt: skip
 
 
-def word_rarity(names: Iterable[str]) -> dict[str, float]:
-    """For the words that several of the names have, by skeleton: a weight below 1 that falls as in idf."""
-    distinct = set(names)
-    counts = Counter(key for name in distinct for key in {word.skeleton for word in name_words(name)})
-    total = len(distinct) + 100
-    return {key: round(float(np.log(total / n) / np.log(total)), 3) for key, n in sorted(counts.items()) if n > 1}
+class NamePairs:
+    """Pairs of names, compared once. Models that differ in the words' rarity share that work."""
 
-
-def name_features(queries: pl.Series, candidates: pl.Series, rarity: Mapping[str, float]) -> Floats:
-    """Pairs by `MEASURES`."""
-    words = align(queries, candidates, rarity)
-    least, best = np.sort(divide(words.found, words.total), axis=0)
-    contradicted = (words.total - words.found).min(axis=0)
-    untrained = alignment_score(align(queries, candidates))
-    measures = [
-        untrained,
-        alignment_score(words),
-        best,
-        least,
-        words.found.mean(axis=0) / 2,
-        words.matches / 4,
-        (1 - contradicted) * (best > 0),
-        words.first_words,
-        words.last_words,
-        words.in_order * best,
-        *(measure(queries, candidates) for measure in (levenshtein, jaro_winkler, token, phonetic)),
-        *divide(words.found, words.total),
-        *(1 - (words.total - words.found) / 3),
-        _of_words(queries, _is_arabic) * _of_words(candidates, _is_byname),
+    def __init__(self, queries: pl.Series, candidates: pl.Series) -> None:
+        self.matches = WordMatches(queries, candidates)
+        self.untrained = alignment_score(self.matches.weighed({}))
+        self.plain = [measure(queries, candidates) for measure in (levenshtein, jaro_winkler, token, phonetic)]
+        self.byname = _of_words(queries, _is_arabic) * _of_words(candidates, _is_byname)
         # Nicknames are short. A name that matches in full loses nothing for being long.
-        np.maximum(1 - _of_words(candidates, _proper_words) / 4, untrained**4),
-    ]
-    return np.column_stack(measures).clip(0, 1) * (words.total.min(axis=0) > 0)[:, None]
+        self.brevity = np.maximum(1 - _of_words(candidates, _proper_words) / 4, self.untrained**4)
+
+    def rarity(self, rows: Ints) -> dict[str, float]:
+        """The words' weights, going by the names in these pairs alone."""
+        return self.matches.names.rarity(self.matches.sides[:, rows].ravel())
+
+    def features(self, rarity: Mapping[str, float]) -> Floats:
+        """Pairs by `MEASURES`."""
+        words = self.matches.weighed(rarity)
+        least, best = np.sort(divide(words.found, words.total), axis=0)
+        contradicted = (words.total - words.found).min(axis=0)
+        measures = [
+            self.untrained,
+            alignment_score(words),
+            best,
+            least,
+            words.found.mean(axis=0) / 2,
+            words.matches / 4,
+            (1 - contradicted) * (best > 0),
+            words.first_words,
+            words.last_words,
+            words.in_order * best,
+            *self.plain,
+            *divide(words.found, words.total),
+            *(1 - (words.total - words.found) / 3),
+            self.byname,
+            self.brevity,
+        ]
+        return np.column_stack(measures).clip(0, 1) * (words.total.min(axis=0) > 0)[:, None]
 
 
 def ramps(features: Floats) -> Floats:

@@ -23,6 +23,9 @@ MATCHERS: dict[str, Matcher] = {
 MOST_CHARACTERS = 300
 """Only this much of a text is compared: edit distances grow with the square of the length."""
 
+DECIMALS = 9
+"""Scores that differ only by rounding error must tie."""
+
 
 def score_names(queries: Iterable[str], candidates: Iterable[str], matcher: str | Matcher = "auto") -> Floats:
     """A score from 0 to 1 for each query and the candidate beside it. A blank name scores 0.
@@ -36,7 +39,7 @@ def score_names(queries: Iterable[str], candidates: Iterable[str], matcher: str 
     one, other = as_names(queries), as_names(candidates)
     if len(one) != len(other):
         raise InputError(f"There are {len(one)} queries for {len(other)} candidates; each pair needs both.")
-    return matcher(one, other).round(9) if len(one) else np.zeros(0)
+    return matcher(one, other).round(DECIMALS) if len(one) else np.zeros(0)
 
 
 def as_names(names: Iterable[str]) -> pl.Series:

@@ -11,7 +11,7 @@ import polars as pl
 
 from labeling.maths.arrays import Bools, Floats, Ints
 from learning.maths.model.file import ModelFile, read_model_file, refusing_damage, write_model_file
-from learning.maths.names.features import MEASURES, RAMPS, name_features
+from learning.maths.names.features import MEASURES, RAMPS, NamePairs
 from learning.maths.names.spelling import split_words
 
 KIND = "names"
@@ -28,8 +28,10 @@ class NameModel:
     metadata: dict[str, Any]
 
     def __call__(self, queries: pl.Series, candidates: pl.Series) -> Floats:
-        total = weighted_sum(name_features(queries, candidates, self.rarity), self.weights)
-        return np.interp(total, self.scale[0], self.scale[1])
+        return self.scores(NamePairs(queries, candidates).features(self.rarity))
+
+    def scores(self, features: Floats) -> Floats:
+        return np.interp(weighted_sum(features, self.weights), self.scale[0], self.scale[1])
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -8,8 +8,8 @@ from scipy.special import expit
 from aggregation.maths.rankings.groups import codes, ranks
 from labeling.maths.arrays import Floats, Ints
 from labeling.maths.groups import pairs_within
-from learning.maths.names.features import MEASURES, RAMPS, name_features, ramps, word_rarity
-from learning.maths.names.matchers import score_names
+from learning.maths.names.features import MEASURES, RAMPS, NamePairs, ramps
+from learning.maths.names.matchers import DECIMALS, as_names
 from learning.maths.names.model import NameModel, query_digests, weighted_sum
 from learning.maths.names.ranked_names import ranked_names
 
@@ -25,34 +25,44 @@ CAUTION = 2.0
 
 FEW_QUERIES = 30
 FOLDS = 5
+TEXTS = ["query_text", "candidate_text"]
 
 
 def train_name_model(rankings: pl.DataFrame, *, seed: int = 0) -> NameModel:
     """From `query, candidate, rank`, with `query_text` and `candidate_text` where those are not the names."""
     table = _sampled(ranked_names(rankings), seed)
-    rarity = word_rarity([*table["query_text"], *table["candidate_text"]])
-    features = name_features(table["query_text"], table["candidate_text"], rarity)
-    weights = _fit(features, table, seed)
-
-    count = table.filter(pl.col("rank").n_unique().over("query") > 1)["query"].n_unique()
-    few = f"Only {count} queries have an order to learn from, so the model is close to the untrained matcher."
-    metadata = {"queries": count, "pairs": len(table), "notes": [few] * (count < FEW_QUERIES)}
-    scale = _scale(weighted_sum(features, weights), features[:, 0])
-    return NameModel(rarity, weights, scale, np.unique(query_digests(table["query_text"].unique())), metadata)
+    return _trained(table, NamePairs(*table[TEXTS]), np.arange(len(table)), seed)[0]
 
 
 def held_out_scores(rankings: pl.DataFrame, pairs: pl.DataFrame, seed: int) -> Floats:
     """Score each pair with a model trained on the rankings of other query names. Both have text columns."""
-    names, name = codes(pl.concat([rankings["query_text"], pairs["query_text"]]))
-    distinct, digest = np.unique(query_digests(names), return_inverse=True)
-    fold = (np.random.default_rng(seed).permutation(len(distinct)) % FOLDS)[digest[name]]
-    ranked_fold, pair_fold = np.split(fold, [len(rankings)])
-    scores = np.zeros(len(pairs))
+    table = _sampled(ranked_names(rankings), seed)
+    both = pl.concat([table[TEXTS], pl.DataFrame({name: as_names(pairs[name]) for name in TEXTS})])
+    distinct = both.unique(maintain_order=True)
+    row = both.join(distinct.with_row_index(), on=TEXTS, maintain_order="left")["index"].to_numpy().astype(np.int64)
+    names, name = codes(both["query_text"])
+    digests, digest = np.unique(query_digests(names), return_inverse=True)
+    fold = (np.random.default_rng(seed).permutation(len(digests)) % FOLDS)[digest[name]]
+    (ranked_fold, pair_fold), (ranked_row, pair_row) = np.split(fold, [len(table)]), np.split(row, [len(table)])
+    compared, scores = NamePairs(*distinct), np.zeros(len(pairs))
     for held in np.unique(pair_fold):
-        model = train_name_model(rankings.filter(ranked_fold != held), seed=seed)
-        rows = pairs.filter(pair_fold == held)
-        scores[pair_fold == held] = score_names(rows["query_text"], rows["candidate_text"], model)
-    return scores
+        model, features = _trained(table.filter(ranked_fold != held), compared, ranked_row[ranked_fold != held], seed)
+        scores[pair_fold == held] = model.scores(features[pair_row[pair_fold == held]])
+    return scores.round(DECIMALS)
+
+
+def _trained(table: pl.DataFrame, compared: NamePairs, rows: Ints, seed: int) -> tuple[NameModel, Floats]:
+    """The model of a table whose pairs are these rows of `compared`, and its features for all of `compared`."""
+    rarity = compared.rarity(rows)
+    features = compared.features(rarity)
+    weights = _fit(features[rows], table, seed)
+
+    count = table.filter(pl.col("rank").n_unique().over("query") > 1)["query"].n_unique()
+    few = f"Only {count} queries have an order to learn from, so the model is close to the untrained matcher."
+    metadata = {"queries": count, "pairs": len(table), "notes": [few] * (count < FEW_QUERIES)}
+    scale = _scale(weighted_sum(features[rows], weights), features[rows, 0])
+    trained_on = np.unique(query_digests(table["query_text"].unique()))
+    return NameModel(rarity, weights, scale, trained_on, metadata), features
 
 
 def _sampled(table: pl.DataFrame, seed: int) -> pl.DataFrame:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from aggregation.maths.rankings.groups import sums
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.names.lexicon import ARTICLES, COMMON, PARTICLES, SUFFIXES, TITLES, USUAL_FORM
 from learning.maths.names.spelling import MOST_LETTERS, skeleton, spell, split_words
@@ -82,39 +83,55 @@ def pieces(words: Sequence[Word]) -> Iterator[tuple[str, int, int]]:
 
 @dataclass(frozen=True)
 class ParsedNames:
-    """Many names' pieces, end to end."""
+    """Many names' words and pieces, end to end."""
 
     spellings: list[str]
-    # By name.
+    skeletons: list[str]
+    # By name: its pieces.
     start: Ints
     count: Ints
-    total_weight: Floats
     # By piece. It opens or closes the name if only titles stand before it, or after it.
     spelling: Ints
     first: Ints
     span: Ints
     opens: Ints
     closes: Ints
+    word: Ints
+    # By word.
+    name: Ints
+    skeleton: Ints
     weight: Floats
 
     @classmethod
-    def of(cls, names: Sequence[str], rarity: Mapping[str, float] | None = None) -> Self:
-        """`rarity` scales the weights of words, by their skeleton."""
-        known: dict[str, int] = {}
-        by_name, by_piece = array("d"), array("d")
-        for name in names:
+    def of(cls, names: Sequence[str]) -> Self:
+        spellings: dict[str, int] = {}
+        skeletons: dict[str, int] = {}
+        ends, by_piece, by_word, weights = array("i", [0]), array("i"), array("i"), array("d")
+        for place, name in enumerate(names):
             words = name_words(name)
-            weights = [word.weight * (rarity.get(word.skeleton, 1) if rarity else 1) for word in words]
             proper = [at for at, word in enumerate(words) if word.weight > TITLE_WEIGHT] or [0]
-            start = len(by_piece) // 6
             for spelling, first, span in pieces(words):
-                code = known.setdefault(spelling, len(known))
-                end = first + span
-                opens, closes = first <= proper[0] < end, first <= proper[-1] < end
-                by_piece.extend((code, first, span, opens, closes, sum(weights[first:end])))
-            by_name.extend((start, len(by_piece) // 6 - start, sum(weights)))
-        starts, counts, totals = np.reshape(by_name, (-1, 3)).T
-        of_piece = np.reshape(by_piece, (-1, 6)).T
-        codes, firsts, spans, opening, closing = of_piece[:5].astype(np.int32)
-        sizes = starts.astype(np.int64), counts.astype(np.int64)
-        return cls(list(known), *sizes, totals, codes, firsts, spans, opening, closing, of_piece[5])
+                code = spellings.setdefault(spelling, len(spellings))
+                opens, closes = first <= proper[0] < first + span, first <= proper[-1] < first + span
+                by_piece.extend((code, first, span, opens, closes, len(weights) + first))
+            for word in words:
+                by_word.extend((place, skeletons.setdefault(word.skeleton, len(skeletons))))
+                weights.append(word.weight)
+            ends.append(len(by_piece) // 6)
+        bounds = np.array(ends, np.int64)
+        columns = [*np.reshape(by_piece, (-1, 6)).T, *np.reshape(by_word, (-1, 2)).T, np.array(weights)]
+        return cls(list(spellings), list(skeletons), bounds[:-1], np.diff(bounds), *columns)
+
+    def weights(self, rarity: Mapping[str, float]) -> tuple[Floats, Floats]:
+        """Each name's and each piece's. `rarity` scales the weights of words, by their skeleton."""
+        weight = self.weight * np.array([rarity.get(key, 1.0) for key in self.skeletons])[self.skeleton]
+        second = np.where(self.span == 2, weight[self.word + self.span - 1], 0)
+        return sums(self.name, weight, len(self.start)), weight[self.word] + second
+
+    def rarity(self, among: Ints) -> dict[str, float]:
+        """For the words that several of these names have, by skeleton: a weight below 1 that falls as in idf."""
+        chosen, width = np.isin(self.name, among), len(self.skeletons) + 1
+        counts = np.bincount(np.unique(self.name[chosen].astype(np.int64) * width + self.skeleton[chosen]) % width)
+        shared, total = np.flatnonzero(counts > 1), len(np.unique(among)) + 100
+        weights = (np.log(total / counts[shared]) / np.log(total)).tolist()
+        return dict(sorted((self.skeletons[key], round(w, 3)) for key, w in zip(shared, weights, strict=True)))

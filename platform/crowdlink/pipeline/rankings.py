@@ -72,14 +72,11 @@ def stage_rankings(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
 
 def _certain(names: pl.DataFrame, decided: dict[str, list[int]]) -> pl.DataFrame:
     """The orders that need no crowd: the requester's own, and those of a lone candidate."""
-    lone = names.filter(pl.len().over("query") == 1)["number"]
-    orders = [*decided.values(), *([number] for number in lone if names["query"][number] not in decided)]
-    rows = [
-        (*names.select(SIDES).row(number), rank, (len(order) + 1) / 2 - rank, 1.0)
-        for order in orders
-        for rank, number in enumerate(order, 1)
-    ]
-    return pl.DataFrame(rows, RANKED, orient="row")
+    lone = names.filter(pl.len().over("query") == 1, ~pl.col("query").is_in(list(decided)))
+    orders = pl.Series([*decided.values(), *([number] for number in lone["number"])], dtype=pl.List(pl.UInt32))
+    rank, size = pl.int_range(1, pl.len() + 1).over("query"), pl.len().over("query")
+    in_order = names[orders.explode().drop_nulls()]
+    return in_order.select(*SIDES, rank=rank, score=(size + 1) / 2 - rank, confidence=1.0).cast(RANKED)
 
 
 def _report(inputs: Inputs, rankings: pl.DataFrame, names: pl.DataFrame) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import pytest
 from aggregation.maths.rankings import query_spearman
 from labeling.errors import InputError
 from learning.maths.names import evaluate_matchers, load_name_model, score_names, train_name_model, training
+from learning.maths.names.ranked_names import ranked_names
 
 
 def rankings(queries, seed):
@@ -73,17 +74,19 @@ def test_a_model_is_judged_only_on_queries_that_it_was_not_trained_on(model):
     assert "trained on 60 of these queries" in result.notes[0]
 
 
-def test_the_trained_row_never_scores_a_query_with_a_model_that_saw_it(monkeypatch):
-    seen = []
-
-    def spy(queries, candidates, model):
-        seen.extend(model.has_seen(queries))
-        return score_names(queries, candidates, model)
-
-    monkeypatch.setattr(training, "score_names", spy)
+def test_the_trained_row_beats_the_untrained_matcher_on_rankings_that_follow_a_rule():
     result = evaluate_matchers(RANKINGS, matchers=["auto"], train=True)
     assert result.matchers["matcher"].to_list() == ["trained", "auto"]
-    assert seen == [False] * len(RANKINGS)
+
+
+def test_held_out_scores_are_those_of_models_trained_without_the_query(monkeypatch):
+    monkeypatch.setattr(training, "FOLDS", 6)
+    table = ranked_names(rankings(6, 3))
+    expected = [
+        score_names(own["query"], own["candidate"], train_name_model(table.join(own, on="query", how="anti")))
+        for own in table.partition_by("query")
+    ]
+    assert training.held_out_scores(table, table, 0).tolist() == np.concatenate(expected).tolist()
 
 
 def test_matchers_are_ranked_against_crowd_and_gold_with_corrected_tests():
