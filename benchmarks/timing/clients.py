@@ -1,11 +1,13 @@
 """A requester and a worker who call the server in this process, through all of its middleware."""
 
+import io
 from typing import Any
 
 from django.test import Client
 
+from crowdlink.jobs import run_next
 from labeling.access import issue_token
-from labeling.models import Project, User
+from labeling.models import Job, Project, User
 
 
 class Requester:
@@ -19,8 +21,13 @@ class Requester:
     def get(self, url: str) -> Any:
         return checked(self.client.get(url))
 
-    def post(self, url: str, **body: Any) -> Any:
-        return checked(self.client.post(url, body, "application/json")).json()
+    def upload(self, url: str, content: bytes) -> None:
+        checked(self.client.post(url, {"file": io.BytesIO(content)}))
+        finish_jobs()
+
+    def start(self, project: Project, path: str) -> None:
+        checked(self.client.post(rest_path(project, path), {}, "application/json"))
+        finish_jobs()
 
 
 class Worker:
@@ -54,3 +61,10 @@ def checked(response: Any) -> Any:
     if response.status_code >= 300:
         raise RuntimeError(f"{response.request['PATH_INFO']} gave {response.status_code}: {response.content[:300]}")
     return response
+
+
+def finish_jobs() -> None:
+    while run_next():
+        pass
+    if job := Job.objects.exclude(state=Job.State.DONE).first():
+        raise RuntimeError(f"The job {job.kind} is {job.state}: {job.error}")

@@ -84,7 +84,7 @@ class Meter:
         if not self.profile or self.profile not in name:
             yield
             return
-        with cProfile.Profile(time.process_time) as profile:
+        with cProfile.Profile() as profile:
             yield
         print(f"\n{name}")
         pstats.Stats(profile).strip_dirs().sort_stats("cumulative").print_stats(PROFILE_LINES)

@@ -6,7 +6,6 @@ from typing import Any
 from benchmarks.timing.clients import Requester, checked, rest_path
 from benchmarks.timing.costs import Meter
 from benchmarks.timing.inputs import TABLES
-from benchmarks.timing.jobs import start, upload
 from labeling.projects import create_project
 
 NEW_RECORDS = 200
@@ -17,9 +16,9 @@ def measure(meter: Meter, subject: str, size: int) -> None:
     requester, table = Requester(), TABLES[subject](size + NEW_RECORDS)
     known, new = table.head(size), table.tail(NEW_RECORDS)
     project = create_project(requester.user, name=subject)
-    upload(requester, rest_path(project, "items/"), known.drop("entity").write_csv().encode())
+    requester.upload(rest_path(project, "items/"), known.drop("entity").write_csv().encode())
     with meter.step("run, with no answers"):
-        start(requester, project, "runs/")
+        requester.start(project, "runs/")
 
     def match(records: list[dict[str, str]]) -> list[dict[str, Any]]:
         url, body = rest_path(project, "match/"), {"records": records}
