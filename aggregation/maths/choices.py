@@ -34,7 +34,7 @@ def fit_choices(
         utility = base + scaled @ shift
         before, log_before = choice_shares(utility, chooser)
         after, log_after = choice_shares(utility + evidence, chooser)
-        return log_before - log_after + shift @ shift / 2, (before - after) @ scaled + shift
+        return log_before - log_after + float(shift @ shift) / 2, (before - after) @ scaled + shift
 
     bounds = (np.asarray(limits) - start[:, None]) / spread[:, None]
     fit = minimize(

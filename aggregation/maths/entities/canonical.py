@@ -3,16 +3,8 @@
 import numpy as np
 import polars as pl
 
-from labeling.maths.arrays import Ints
+from labeling.maths.arrays import Floats, Ints
 from labeling.maths.groups import best_within
-
-
-def canonical_records(content: pl.DataFrame, labels: Ints) -> pl.DataFrame:
-    """A row for each label, in order: each column's commonest value that is not blank, the longest in a tie."""
-    n_entities = labels.max(initial=-1) + 1
-    return pl.DataFrame(
-        [column.gather(best_within(labels, _support(column, labels), n_entities)) for column in content]
-    )
 
 
 def canonical_items(content: pl.DataFrame, labels: Ints) -> Ints:
@@ -21,7 +13,7 @@ def canonical_items(content: pl.DataFrame, labels: Ints) -> Ints:
     return best_within(labels, support, labels.max(initial=-1) + 1)
 
 
-def _support(column: pl.Series, labels: Ints) -> np.ndarray:
+def _support(column: pl.Series, labels: Ints) -> Floats:
     """How many items of the entity have this value, plus a fraction that grows with its length."""
     length = pl.col("value").str.strip_chars().str.len_chars().fill_null(0)
     support = pl.when(length > 0).then(pl.len().over("label", "value") + length / (length + 1)).otherwise(0.0)

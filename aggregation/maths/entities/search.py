@@ -95,7 +95,8 @@ def _admitted(source: Ints, target: Ints, gain: Floats, load: Ints, sizes: Ints,
     jitter = (source.astype(np.int64) * 2654435761 + target.astype(np.int64) * 40503) % 65521 * 1e-10
     rank = rank_within(ends, np.repeat(gain + jitter, 2))
     places = np.where(np.repeat(bound, 2), 1, (sizes[ends] // (GROWTH * np.repeat(load, 2))).clip(1))
-    return (rank < places).reshape(-1, 2).all(axis=1)
+    fits = rank < places
+    return fits[0::2] & fits[1::2]
 
 
 def _renumbered(labels: Ints) -> Ints:

@@ -124,7 +124,7 @@ class Votes:
     @cached_property
     def n_answers(self) -> int:
         """How many answers hold a vote."""
-        return np.count_nonzero(np.bincount(self.answer))
+        return int(np.count_nonzero(np.bincount(self.answer)))
 
     @cached_property
     def coverage(self) -> float:

@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Floats, Ints
+from labeling.maths.groups import sum_within
 
 LOOKS = (-3.0, 1.0)
 """The content's log odds at which pairs pass from unlike to doubtful to alike."""
@@ -58,7 +59,7 @@ class WorkerModel:
 
     def evidence(self, ratios: Floats) -> Floats:
         """The same, summed for each pair."""
-        return np.bincount(self.votes.pair, self.vote_evidence(ratios), len(self.votes.pairs))
+        return sum_within(self.votes.pair, self.vote_evidence(ratios), len(self.votes.pairs))
 
     def damped(self, evidence: Floats) -> Floats:
         """What is left of each pair's evidence, since workers make the same mistakes."""
@@ -70,7 +71,7 @@ class WorkerModel:
     @cached_property
     def asked(self) -> Floats:
         """How many independent judgements each pair had."""
-        return np.bincount(self.votes.pair, self._share, len(self.votes.pairs))
+        return sum_within(self.votes.pair, self._share, len(self.votes.pairs))
 
     @cached_property
     def _worst_crowd(self) -> tuple[float, float]:
@@ -96,7 +97,7 @@ class WorkerModel:
 
     def _counts(self, weights: Floats) -> Floats:
         shape = (self.votes.n_workers, len(LOOKS) + 1, 2)
-        return np.bincount(self._cell, weights, int(np.prod(shape))).reshape(shape)
+        return sum_within(self._cell, weights, int(np.prod(shape))).reshape(shape)
 
 
 def _rates(counts: Floats, usual: float, limits: tuple[float, float], pooled: bool) -> Floats:

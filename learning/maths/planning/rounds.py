@@ -108,7 +108,7 @@ def _chosen(doubts: Doubts, value: Floats, places: int, trial_places: int, seed:
     """The questions that compete for a round's places: the most valuable, and some spot checks."""
     rows = np.flatnonzero(value > WORTH_ASKING / 10)
     rows = rows[np.argsort(-value[rows], kind="stable")[: places * QUESTIONS_PER_PLACE]]
-    asking = min(places // 2, np.count_nonzero(value > WORTH_ASKING))
+    asking = min(places // 2, int(np.count_nonzero(value > WORTH_ASKING)))
     count = max(int(CHECKED_SHARE * asking), trial_places // 4)
     checks = spot_checks(doubts, (value > 0) & (value <= WORTH_ASKING), count, seed)
     # A check is worth little by the model's own account, so it is given the worth of a middling question.
@@ -125,5 +125,5 @@ def _with_strangers(
     shown = np.zeros(len(items), bool)
     shown[np.concatenate([votes.pairs.left, votes.pairs.right, votes.unsure, *left_out])] = True
     one, other = strangers(items.block_codes, shown, count, seed)
-    added = Questions(one, other, np.full(len(one), WORTH_ASKING / 100))
-    return Questions(*map(np.append, questions, added))
+    worths = np.append(questions.worth, np.full(len(one), WORTH_ASKING / 100))
+    return Questions(np.append(questions.one, one), np.append(questions.other, other), worths)

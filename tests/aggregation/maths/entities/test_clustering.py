@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from aggregation.maths.entities.canonical import canonical_items, canonical_records
+from aggregation.maths.entities.canonical import canonical_items
 from aggregation.maths.entities.clustering import cluster
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.entities.identity import stable_ids
@@ -93,8 +93,7 @@ def test_an_id_stays_with_most_of_its_entity(previous, labels, ids):
     assert stable_ids(np.array(previous), np.array(labels)).tolist() == ids
 
 
-def test_the_canonical_record_takes_the_commonest_value_that_is_not_blank():
+def test_the_canonical_record_is_the_fullest_of_the_commonest():
     content = pl.DataFrame({"name": ["Ann Lee", "A. Lee", "A. Lee", "Bo"], "phone": ["", "", "555", ""]})
     labels = np.array([0, 0, 0, 1])
-    assert canonical_records(content, labels).rows() == [("A. Lee", "555"), ("Bo", "")]
     assert canonical_items(content, labels).tolist() == [2, 3]
