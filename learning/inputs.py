@@ -82,7 +82,7 @@ class Inputs:
         """Answers do not change it, so it is stored, and a later round is spared the search for candidates."""
         project = self.project
         own = list(storage.kept_files(project, "pairs").values_list("pk", flat=True))
-        fetches = project.jobs.filter(kind=FETCH_JOB).count()
+        fetches = project.jobs.filter(kind=FETCH_JOB).exclude(finished_at=None).count()
         basis = digest(json.dumps([EVIDENCE_VERSION, project.item_count, project.columns, project.seed, own, fetches]))
         if stored := storage.kept_files(project, "evidence").filter(name=basis).last():
             arrays = read_arrays(stored)

@@ -11,6 +11,7 @@ from aggregation.results import latest_run, result_table
 from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, worker_table
 from crowdlink.pipeline.extras import optional
 from crowdlink.pipeline.review_rows import doubtful_pair_rows, entity_rows
+from crowdlink.pipeline.uncounted import with_uncounted_groupers
 from labeling.exports.stored import gold_frame
 from labeling.maths.arrays import Ints
 from labeling.quality.checks import items_used
@@ -36,7 +37,8 @@ def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
     entities = entity_table(items, resolution.entities, keys)
     staged.add_table("entities", entities)
     staged.add_table("pairs", pair_table(items, resolution, named_backwards(items, votes.pairs, inputs.answers)))
-    staged.add_table("workers", worker_table(votes, resolution.consensus))
+    workers = worker_table(votes, resolution.consensus)
+    staged.add_table("workers", with_uncounted_groupers(workers, inputs, resolution.entities.labels))
     staged.add_rows(Entity, entity_rows(inputs, resolution, entities))
     staged.add_rows(DoubtfulPair, doubtful_pair_rows(inputs, resolution))
 

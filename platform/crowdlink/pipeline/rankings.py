@@ -10,6 +10,7 @@ from aggregation.publishing import StagedRun
 from aggregation.review import decided_rankings
 from crowdlink.pipeline.extras import optional
 from crowdlink.pipeline.review_rows import ranking_rows
+from crowdlink.pipeline.uncounted import with_uncounted_rankers
 from labeling.exports.items import candidates_of
 from labeling.exports.stored import gold_frame, matcher_scores
 from labeling.quality.checks import items_used
@@ -45,7 +46,7 @@ def stage_rankings(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
         queries = pl.concat([queries, consensus.queries.join(queries, on="query", how="anti").select(queries.columns)])
     workers = consensus.workers if consensus else pl.DataFrame(schema=WORKERS)
     staged.add_table("rankings", as_in_files(rankings.drop("number")))
-    staged.add_table("workers", workers)
+    staged.add_table("workers", with_uncounted_rankers(workers, inputs))
     staged.add_rows(QueryRanking, ranking_rows(rankings, queries, answers))
 
     notes = list(consensus.notes) if consensus else ["No worker has answered yet."]

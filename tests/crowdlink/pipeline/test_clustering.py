@@ -12,12 +12,17 @@ from crowdlink.pipeline.sweep import sweep
 from labeling import projects, storage
 from labeling.claims import NoHit
 from labeling.jobs.attempts import HANDLERS
-from labeling.models import Assignment, Project
+from labeling.jobs.queue import FETCH_JOB, enqueue
+from labeling.models import Assignment, Item, Project
+from labeling.quality.pausing import pause
 from labeling.submissions import skip
+from learning.inputs import Inputs
 from learning.maths.model import MODEL_METHODS, load_model
 from learning.trained import trained_model
 from tests.crowdlink.pipeline.world import label, launched, people
-from tests.factories import add_items, answer, ask, make_worker
+from tests.crowds import lumper, work
+from tests.factories import add_items, answer, ask, make_open_project, make_worker
+from tests.uploads import exported
 
 pytestmark = pytest.mark.django_db
 
@@ -216,3 +221,38 @@ def test_hits_that_are_being_planned_while_r_changes_get_the_new_r(monkeypatch):
     simulated.catch_up()
 
     assert list(project.hits.values_list("slots", flat=True)) == [3, 3]
+
+
+def test_a_paused_worker_stays_in_the_table_of_workers_with_their_low_quality():
+    project = launched(people(6), hit_size=12, hits_per_item=2, workers_per_hit=3)
+    work(bad := make_worker(project, "bad"), lumper)
+    pause(bad)
+
+    label(project, 3)
+
+    bad, *good = exported(project, "workers").rows(named=True)
+    assert (bad["worker"], bad["answers"], float(bad["weight"]), len(good)) == ("bad", "2", 0, 3)
+    assert float(bad["quality"]) < 0.6 < 0.9 < min(float(row["quality"]) for row in good)
+    assert (groups_of(project), latest_run(project).summary["workers"]) == (true_groups(6), 3)
+
+
+@pytest.mark.parametrize("kind", ["clustering", "rank5"])
+def test_a_project_whose_only_worker_is_paused_can_still_be_closed(kind):
+    work(worker := make_worker(project := make_open_project(kind=kind), "ann"))
+    pause(worker)
+
+    projects.close(project)
+    simulated.catch_up()
+
+    assert result_table(latest_run(project), "workers").select("worker", "answers").rows() == [("ann", 3)]
+
+
+def test_evidence_that_was_stored_while_pages_were_being_fetched_is_worked_out_again():
+    project = launched(people(3))
+    fetch = enqueue(FETCH_JOB, project)
+    before = Inputs(project).evidence
+
+    Item.objects.update(data={"name": "Ada Okafor", "town": "Leeds"})
+    project.jobs.filter(pk=fetch.pk).update(state="done", finished_at=fetch.created_at)
+
+    assert Inputs(project).evidence.prior.tolist() != before.prior.tolist()

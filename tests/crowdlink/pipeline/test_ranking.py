@@ -7,10 +7,11 @@ from crowdlink.demo import simulated
 from crowdlink.pipeline import rankings
 from crowdlink.pipeline.estimates import estimate
 from labeling import projects
+from labeling.quality.pausing import pause
 from learning.maths.simulation.rankings import RankingCrowd
 from learning.trained import trained_model
 from tests.crowdlink.pipeline.world import launched
-from tests.crowds import work
+from tests.crowds import backwards, work
 from tests.factories import make_worker
 from tests.uploads import imported
 
@@ -141,3 +142,15 @@ def test_the_results_say_how_many_queries_they_leave_out_for_want_of_an_answer()
     simulated.catch_up()
 
     assert "Queries that have no answer yet are left out: 2." in latest_run(project).summary["notes"]
+
+
+def test_a_paused_worker_stays_in_the_table_of_workers_with_their_low_quality():
+    project = launched(ROWS, kind="rank5", workers_per_hit=3)
+    work(bad := make_worker(project, "bad"), backwards)
+    pause(bad)
+
+    label(project, 3)
+
+    bad, *good = result_table(latest_run(project), "workers").rows(named=True)
+    assert (bad["worker"], bad["answers"], len(good), latest_run(project).summary["answers"]) == ("bad", 3, 3, 9)
+    assert bad["quality"] < -0.9 < 0.9 < min(row["quality"] for row in good)
