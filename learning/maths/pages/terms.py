@@ -88,7 +88,7 @@ def count_page_terms(shared: Arrays, part: Arrays) -> Arrays:
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     pages = zip(*(unpack_texts(column, part) for column in ("names", "addresses", "texts")), strict=True)
-    views = [_views(*page, ENGLISH_STOP_WORDS) for page in pages]
+    views = [_views(name, address, text, ENGLISH_STOP_WORDS) for name, address, text in pages]
     if not views:
         return pack_matrix("counts", sparse.csr_matrix((0, COLUMNS), dtype=np.uint8))
     hasher = FeatureHasher(1 << VIEW_BITS, input_type="string", alternate_sign=False, dtype=np.float32)
