@@ -4,21 +4,16 @@ import json
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from django.conf import settings
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import F, Q, QuerySet, Sum
 from django.db.models.expressions import RawSQL
-from django.db.models.functions import Coalesce, Greatest
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from labeling.bulk import batches, insert_rows
-from labeling.leases import leases_of
-from labeling.models import Assignment, Hit, Project, Worker
-from labeling.models.crowd import SERVICES
+from labeling.models import Hit, Project, Worker
 from labeling.models.hits import HAS_FREE_SLOT
 
 SKIPS_TO_SET_ASIDE = 3
-# A recruiting service goes on sending people, and a study that is stopped cannot start again.
-SERVICE_PATIENCE_FACTOR = 180
 
 
 def work_hits(project: Project) -> QuerySet[Hit]:
@@ -74,31 +69,6 @@ def add_slots(project: Project, more: dict[int, int]) -> None:
     for count in set(more.values()):
         for pks in batches(pk for pk in more if more[pk] == count):
             Hit.objects.filter(pk__in=pks).update(slots=F("slots") + count)
-
-
-def set_aside_stranded(project: Project) -> None:
-    """Stop waiting for a worker who does not exist.
-
-    If somebody ran out of HITs, and nobody has answered or held one for a while, then the HITs that this
-    worker has dealt with and that want another answer are set aside. Launching again brings them back.
-    """
-    patience = settings.PATIENCE_SECONDS * (SERVICE_PATIENCE_FACTOR if project.recruiter in SERVICES else 1)
-    since = timezone.now() - timedelta(seconds=patience)
-    at_work = leases_of(project)
-    if at_work.exists() or project.workers.filter(Q(answered_at__gt=since) | Q(joined_at__gt=since)).exists():
-        return
-    still_idle = Q(idle_at__gte=Coalesce("answered_at", "joined_at"), paused=False)
-    if idle := project.workers.filter(still_idle).order_by("idle_at").last():
-        dealt_with = idle.assignments.exclude(status=Assignment.Status.EXPIRED).filter(hit=OuterRef("pk"))
-        stranded = open_hits(project).filter(Exists(dealt_with))
-        if stranded.exists():
-            stranded.update(set_aside=True)
-
-
-def bring_back_stranded(project: Project) -> None:
-    # Otherwise the next sweep would find the same idle worker, and give up again.
-    project.workers.update(idle_at=None)
-    set_aside_hits(project).filter(skips__lt=SKIPS_TO_SET_ASIDE).update(set_aside=False)
 
 
 def _add_planned(project: Project, slots: int) -> None:

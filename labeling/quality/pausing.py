@@ -1,11 +1,7 @@
 """Pausing a worker, and reversing it. Answers change their status and nothing else, and stay paid."""
 
-from datetime import timedelta
-
-from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
-from django.utils import timezone
+from django.db.models import F, Q
 
 from labeling import hits, leases, projects, slots
 from labeling.bulk import batches
@@ -70,26 +66,6 @@ def reinstate(worker: Worker) -> None:
     excluded.update(status=Status.LATE)
     cleared = {"paused": False, "auto_paused": False, "pause_reason": "", "flags": [], "finished_at": None}
     _save(worker, changed=restored > 0, trusted=True, qualified=True, counted=restored, **cleared)
-
-
-def stop_waiting_for_replacements(project: Project) -> None:
-    """Let a project end that only an automatic pause keeps open, once everyone has been sent home.
-
-    The HITs are set aside, and launching again brings them back.
-    """
-    if project.state != Project.State.OPEN or project.is_adaptive or project.recruiter in SERVICES:
-        return
-    if not project.workers.filter(auto_paused=True).exists() or leases.leases_of(project).exists():
-        return
-    since = timezone.now() - timedelta(seconds=settings.PATIENCE_SECONDS)
-    if project.workers.filter(Q(finished_at=None) | Q(finished_at__gt=since), paused=False).exists():
-        return
-    excluded = Assignment.objects.filter(hit=OuterRef("pk"), status=Status.EXCLUDED, worker__auto_paused=True)
-    if not hits.open_hits(project).exclude(Exists(excluded)).exists() and hits.open_hits(project).update(
-        set_aside=True
-    ):
-        # Whatever comes back after this, the requester has asked for.
-        project.workers.filter(auto_paused=True).update(auto_paused=False)
 
 
 def _lock(worker: Worker) -> None:

@@ -39,15 +39,10 @@ class _Planner:
             self.candidates[query].append(number)
         self.decided = set(decided_rankings(self.project))
         self.leased = Counter(leases.leases_of(self.project).values_list("hit", flat=True))
-        # A query that has gained candidates gets a new HIT, so only a HIT with all of them is its own.
         made = hits.work_hits(self.project).values_list(
             "pk", "step", "items", "slots", "taken", "set_aside", named=True
         )
-        self.hits = {
-            (hit.step, rows[hit.items[0]][0]): hit
-            for hit in made
-            if len(hit.items) == len(self.candidates[rows[hit.items[0]][0]])
-        }
+        self.hits = {(hit.step, rows[hit.items[0]][0]): hit for hit in made}
         self.affordable = answers_affordable(self.project)
 
     def ask(self, step: str, queries: dict[str, list[int]]) -> set[str]:

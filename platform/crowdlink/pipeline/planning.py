@@ -1,6 +1,7 @@
 """The jobs that make HITs: the launch, and each later round."""
 
 from crowdlink.pipeline import due
+from crowdlink.pipeline.stranded import bring_back_stranded
 from labeling import hits, projects
 from labeling.jobs.attempts import Attempt, job_handler
 from labeling.models import Project
@@ -14,7 +15,7 @@ def launch(attempt: Attempt) -> None:
     projects.check_launchable(attempt.project)
     if attempt.project.state == Project.State.FINISHED:
         with attempt.holding():
-            hits.bring_back_stranded(attempt.project)
+            bring_back_stranded(attempt.project)
     _plan(attempt, opening=True)
 
 

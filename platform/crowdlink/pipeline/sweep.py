@@ -16,11 +16,11 @@ from crowdlink.pipeline import due
 from crowdlink.pipeline.checks import remake_checks, stale_request
 from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
 from crowdlink.pipeline.status import request_run
-from labeling import hits, leases, projects, storage
+from crowdlink.pipeline.stranded import set_aside_stranded, stop_waiting_for_replacements
+from labeling import leases, projects, storage
 from labeling.jobs import recovery
 from labeling.jobs.queue import enqueue, send_ready
 from labeling.models import Job, Project, StoredFile, Worker
-from labeling.quality.pausing import stop_waiting_for_replacements
 from labeling.recruiting.studies import steer_studies
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ def plan_ahead(project: Project) -> None:
     if project.state != State.OPEN:
         return
     if project.is_adaptive:
-        hits.set_aside_stranded(project)
+        set_aside_stranded(project)
     _when(project, lambda: due.plan_due(project), lambda: enqueue(due.PLAN_JOB, project))
 
 

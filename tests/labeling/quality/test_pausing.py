@@ -3,9 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from crowdlink.pipeline.stranded import stop_waiting_for_replacements
 from labeling import hits
 from labeling.claims import NoHit
-from labeling.quality.pausing import pause, pause_on_evidence, reinstate, stop_waiting_for_replacements
+from labeling.quality.pausing import pause, pause_on_evidence, reinstate
 from tests.crowds import work
 from tests.factories import ask, make_open_project, make_worker
 

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from labeling.hits import create_hits, open_hits, set_aside_stranded
+from crowdlink.pipeline.stranded import set_aside_stranded
+from labeling.hits import create_hits, open_hits
 from labeling.quality.pausing import pause
 from tests.crowds import work
 from tests.factories import make_open_project, make_worker
