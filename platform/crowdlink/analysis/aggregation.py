@@ -4,10 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Unpack
 
-from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes, item_ids_of
 from aggregation.maths.rankings import aggregate_rankings, aggregate_ratings
-from crowdlink.analysis.inputs import Columns, about, bare_items, check_seed, item_table, own_tables, roles_in
+from crowdlink.analysis.inputs import (
+    Columns,
+    about,
+    bare_items,
+    check_seed,
+    item_table,
+    own_tables,
+    roles_in,
+    source_constraints,
+)
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, ranking_table, worker_table
 from labeling.errors import InputError
@@ -90,7 +98,7 @@ def _entities(
     voting: _Voting, table: ItemTable | None, method: str, duplicate_free: Sequence[str], seed: int, progress: Progress
 ) -> Results:
     items, votes, backwards = voting
-    constraints = Constraints.of(items, duplicate_free=list(duplicate_free))
+    constraints = source_constraints(items, duplicate_free)
     has_evidence = method == "auto" and items.content.width
     evidence = pair_evidence(items, progress=progress, seed=seed) if has_evidence else None
     progress(0.8, "Finding the consensus")

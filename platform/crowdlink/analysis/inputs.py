@@ -7,12 +7,14 @@ from typing import TypedDict
 
 import polars as pl
 
+from aggregation.maths.entities.constraints import Constraints
 from labeling.errors import InputError
 from labeling.maths.items import Items
 from labeling.tables.items import ItemTable, read_items
 from labeling.tables.reader import File, Source, naming
 from labeling.tables.resolved import deduplicated, in_order_of, with_entities
 from labeling.tables.roles import Roles, told_roles
+from labeling.tables.table import listed, quoted
 
 MOST_SEED = 2**32 - 1
 
@@ -53,6 +55,14 @@ def item_table(source: Source, columns: Columns) -> ItemTable:
 
 def bare_items(ids: pl.Series) -> Items:
     return Items.from_frame(ids.to_frame("id"), [])
+
+
+def source_constraints(items: Items, duplicate_free: Sequence[str]) -> Constraints:
+    sources = sorted(set(items.sources.unique()) - {""})
+    if unknown := [name for name in duplicate_free if name not in sources]:
+        known = f"The sources are {listed(sources)}." if sources else "Name the items' source column."
+        raise InputError(f"No item has the source {quoted(unknown[0])}. {known}")
+    return Constraints.of(items, duplicate_free=list(duplicate_free))
 
 
 def own_tables(table: ItemTable, entities: pl.DataFrame) -> dict[str, pl.DataFrame]:

@@ -5,8 +5,7 @@ from typing import Unpack
 
 import polars as pl
 
-from aggregation.maths.entities.constraints import Constraints
-from crowdlink.analysis.inputs import Columns, about, check_seed, item_table
+from crowdlink.analysis.inputs import Columns, about, check_seed, item_table, source_constraints
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table
 from crowdlink.charts import line_chart
@@ -45,7 +44,7 @@ def simulate(
     content = table.items()
     with about(items, "items"):
         truth, unknown = _truth(table, content)
-    constraints = Constraints.of(content, duplicate_free=list(duplicate_free))
+    constraints = source_constraints(content, duplicate_free)
     evidence = pair_evidence(content, progress=progress, seed=seed)
     runs = {
         name: loop.simulate(

@@ -185,3 +185,10 @@ print(crowdlink.aggregate(b"worker,left,right,same\\nw,a,b,1").pairs.height)
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
     assert (run.stderr, run.stdout) == ("", f"{len(crowdlink.__all__)}\n1\n")
+
+
+def test_a_misspelt_duplicate_free_source_is_refused_and_not_ignored():
+    people = PEOPLE.with_columns(source=pl.Series(["abt", "buy"] * 6))
+
+    with pytest.raises(InputError, match="No item has the source 'Abt'. The sources are 'abt', 'buy'"):
+        aggregate(VOTES, people, duplicate_free=["Abt"])
