@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from labeling import budget, slots
@@ -83,8 +84,10 @@ def of_use_to(worker: Worker) -> Q:
     """Leases whose end would give this worker a slot, or the budget for one."""
     if budget.remaining(worker.project) == 0 and slots.has_next(worker):
         return ~Q(hit__purpose=Hit.Purpose.TUTORIAL)
-    dealt_with = worker.assignments.filter(hit=OuterRef("hit")).exclude(status=Status.EXPIRED)
-    return Q(~Exists(dealt_with), hit__purpose=Hit.Purpose.WORK, hit__set_aside=False)
+    # As in `slots`: with `~Exists`, or without `+ 0`, PostgreSQL may read all of the worker's answers.
+    turns = Assignment.objects.filter(hit=OuterRef("hit")).alias(by=F("worker") + 0)
+    dealt_with = turns.filter(by=worker.pk).exclude(status=Status.EXPIRED)
+    return Q(IsNull(Subquery(dealt_with.values("pk")[:1]), True), hit__purpose=Hit.Purpose.WORK, hit__set_aside=False)
 
 
 def expire(project: Project) -> int:

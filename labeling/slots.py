@@ -10,13 +10,14 @@ from django.db.models.functions import Greatest, Least
 from labeling.models import Assignment, Hit, Project, Worker
 from labeling.statements import columns, instances, rows
 
-# The condition and the order repeat the partial index's, so that both databases use it. OFFSET keeps PostgreSQL
-# from making a join that reads all earlier answers. A worker whose lease ran out may have that HIT again.
+# The condition and the order repeat the partial index's, so that both databases use it. OFFSET and `worker_id + 0`
+# leave PostgreSQL one way to check a HIT, by its own few turns: other plans read all of the worker's answers.
+# A worker whose lease ran out may have that HIT again.
 _NEXT = f"""
     SELECT id FROM {Hit._meta.db_table} AS hit
     WHERE project_id = %s AND id + 0 > %s AND NOT set_aside AND taken < slots AND NOT EXISTS (
         SELECT 1 FROM {Assignment._meta.db_table}
-        WHERE hit_id = hit.id AND worker_id = %s AND status <> 'expired' LIMIT 1 OFFSET 0
+        WHERE hit_id = hit.id AND worker_id + 0 = %s AND status <> 'expired' LIMIT 1 OFFSET 0
     )
     ORDER BY id + 0 LIMIT 1
 """

@@ -37,8 +37,10 @@ def worker_and_assignment(project_key: str, token: str, pk: int) -> tuple[Worker
 
 def cells_and_block(project: Project, numbers: Sequence[int]) -> tuple[list[dict[str, str]], str]:
     """Every cell of these items, in the order given, and the block that they share."""
-    places = ", ".join(["%s"] * len(numbers))
-    sql = f"SELECT number, data, block FROM {Item._meta.db_table} WHERE project_id = %s AND number IN ({places})"
-    found = rows(sql, [project.pk, *numbers])
+    # Not `number IN (…)`: for a project that its statistics have not seen, PostgreSQL would read every item.
+    item = f"FROM {Item._meta.db_table} WHERE project_id = %s AND number ="
+    wanted = f"(VALUES {', '.join(['(%s)'] * len(numbers))}) AS wanted"
+    sql = f"SELECT column1, (SELECT data {item} column1), (SELECT block {item} %s) FROM {wanted}"
+    found = rows(sql, [project.pk, project.pk, numbers[0], *numbers])
     cells = {number: json.loads(data) for number, data, _ in found}
     return [cells[number] for number in numbers], found[0][2]

@@ -4,9 +4,10 @@ from django.db import connection
 from django.test import Client
 
 from crowdlink.pipeline.sweep import sweep
+from labeling.bulk import insert_rows
 from labeling.hits import create_hits
 from labeling.joining import join
-from labeling.models import Assignment, Hit, Project, Worker
+from labeling.models import Assignment, Hit, Item, Project, Worker
 from tests.factories import make_open_project
 
 NEVER = 10**9
@@ -40,6 +41,8 @@ class Caller:
 def situations(hits, repeats):
     """Yields each situation's name, and a step that may be taken this often in it. The rows are written directly."""
     project = make_open_project(hits=1, size=10, workers_per_hit=2, train_after=NEVER)
+    items = ((project.pk, number, str(number), "", "{}") for number in range(10, hits))
+    insert_rows(Item, ["project_id", "number", "external_id", "block", "data"], items)
     create_hits(project, Hit.Step.GROUP, ((list(range(10)), 2) for _ in range(hits - 1)))
     first, last = (project.hits.order_by(order)[0].pk for order in ("pk", "-pk"))
     others = Worker.objects.bulk_create(

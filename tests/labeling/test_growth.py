@@ -10,8 +10,9 @@ from tests.harness.situations import POLL_AFTER_MANY, situations
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
+LARGE = 100_000 if connection.vendor == "sqlite" else 20_000
 ROWS_READ = """
-    SELECT SUM(seq_tup_read + idx_tup_fetch)::bigint FROM pg_stat_user_tables WHERE relname ~ '_(hit|assignment)$'
+    SELECT SUM(seq_tup_read + idx_tup_fetch)::bigint FROM pg_stat_user_tables WHERE relname ~ '_(item|hit|assignment)$'
 """
 
 
@@ -45,9 +46,9 @@ def efforts(hits, analyze):
     return found
 
 
-@pytest.mark.parametrize("analyze", [False, True] if connection.vendor == "postgresql" else [False])
-def test_the_next_task_does_not_slow_in_a_project_of_many_tasks(analyze):
-    small, large = efforts(100, analyze), efforts(100_000, analyze)
+@pytest.mark.parametrize("statistics", ["none", "stale", "fresh"] if connection.vendor == "postgresql" else ["none"])
+def test_the_next_task_does_not_slow_in_a_project_of_many_tasks(statistics):
+    small, large = efforts(100, analyze=statistics != "none"), efforts(LARGE, analyze=statistics == "fresh")
 
     assert {name: count for name, (count, _) in large.items()} == {name: count for name, (count, _) in small.items()}
     # That one poll looks at each HIT that the worker has answered and that is still open.
