@@ -38,15 +38,13 @@ class Cost:
 
 @dataclass
 class Meter:
-    elapsed: bool = False
-    """PostgreSQL works in other processes, so with it the time is that on the clock."""
     profile: str = ""
     costs: dict[str, Cost] = field(default_factory=dict)
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
-        """Record what the body costs in this process."""
-        statements, clock = 0, time.perf_counter if self.elapsed else _cpu_seconds
+        """Record what the body costs in this process, and the time that it costs PostgreSQL."""
+        statements = 0
 
         def count(execute: Callable[..., Any], *arguments: Any) -> Any:
             nonlocal statements
@@ -56,9 +54,9 @@ class Meter:
         # This makes Linux forget the peak so far.
         Path("/proc/self/clear_refs").write_text("5")
         with connection.execute_wrapper(count), self._profiled(name):
-            start = clock()
+            start = _cpu_seconds()
             yield
-            seconds = clock() - start
+            seconds = _cpu_seconds() - start
         peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
         self.costs[name] = Cost(seconds, peak >> 10, statements)
 
@@ -92,4 +90,13 @@ class Meter:
 
 def _cpu_seconds() -> float:
     used = os.times()
-    return time.process_time() + used.children_user + used.children_system
+    return time.process_time() + used.children_user + used.children_system + _postgres_seconds()
+
+
+def _postgres_seconds() -> float:
+    if connection.vendor != "postgresql":
+        return 0
+    process = Path(f"/proc/{connection.connection.info.backend_pid}")
+    if not process.exists() or (process / "comm").read_text() != "postgres\n":
+        raise RuntimeError("PostgreSQL must run on this machine and in no container, or its time cannot be read.")
+    return int((process / "schedstat").read_text().split()[0]) / 1e9

@@ -43,16 +43,15 @@ def report(name: str, times: Iterable[int] = GROWTH, postgres: str = "", profile
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         columns = [pool.submit(measure, part, size, postgres, profile).result() for size in sizes]
     steps = dict.fromkeys(step for column in columns for step in column)
-    clock = "elapsed" if postgres else "CPU"
     print_table(
-        f"{name}: {clock} time, peak memory, SQL statements",
+        f"{name}: CPU time, peak memory, SQL statements",
         ["step", *(f"{size:,} {part.unit}" if size else "cost" for size in sizes)],
         ([step, *(column.get(step, "") for column in columns)] for step in steps),
     )
 
 
 def measure(part: Part, size: int, postgres: str, profile: str) -> dict[str, Cost]:
-    meter = Meter(elapsed=bool(postgres), profile=profile)
+    meter = Meter(profile)
     with scratch_server(postgres):
         # A part imports models, so Django is set up first.
         import_module(f"benchmarks.timing.{part.module}").measure(meter, part.subject, size)

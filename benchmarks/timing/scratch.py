@@ -38,6 +38,8 @@ def _database(server: str) -> Iterator[str]:
     with psycopg.connect(server, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")
         try:
+            # So that one process does all of a statement's work, and its time is the whole.
+            admin.execute(f"ALTER DATABASE {name} SET max_parallel_workers_per_gather = 0")
             yield urlsplit(server)._replace(path=f"/{name}").geturl()
         finally:
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")

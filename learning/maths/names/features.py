@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import polars as pl
 
-from aggregation.maths.rankings.groups import divide
+from aggregation.maths.rankings.groups import codes, divide
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.names.alignment import WordMatches
 from learning.maths.names.auto import alignment_score
@@ -76,8 +76,8 @@ def ramps(features: Floats) -> Floats:
 
 
 def _of_words(names: pl.Series, measure: Callable[[list[str]], float]) -> Floats:
-    results = {name: measure(split_words(name)) for name in set(names)}
-    return np.array([results[name] for name in names], float)
+    distinct, code = codes(names)
+    return np.array([measure(split_words(name)) for name in distinct.to_list()], float)[code]
 
 
 def _is_byname(words: list[str]) -> bool:

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import JaroWinkler, Levenshtein
 from rapidfuzz.utils import default_process
 
+from aggregation.maths.rankings.groups import codes
 from labeling.maths.arrays import Floats
 
 
@@ -42,7 +43,8 @@ def _sounds(name: str) -> str:
 def _compare(
     queries: pl.Series, candidates: pl.Series, prepare: Callable[[str], str], scorer: Callable[..., float]
 ) -> Floats:
-    prepared = {name: prepare(name) for name in {*queries, *candidates}}
-    one, other = ([prepared[name] for name in side] for side in (queries, candidates))
-    blank = np.array([not (mine and theirs) for mine, theirs in zip(one, other, strict=True)], bool)
-    return np.where(blank, 0, process.cpdist(one, other, scorer=scorer, dtype=np.float64))
+    names, code = codes(pl.concat([queries, candidates]))
+    prepared = np.array([prepare(name) for name in names.to_list()], object)
+    one, other = prepared[code.reshape(2, -1)]
+    blank = (one == "") | (other == "")
+    return np.where(blank, 0, process.cpdist(one.tolist(), other.tolist(), scorer=scorer, dtype=np.float64))

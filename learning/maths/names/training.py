@@ -84,10 +84,10 @@ def _fit(features: Floats, table: pl.DataFrame, seed: int) -> Floats:
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         score, drift = design @ weights, weights - start.ravel()
-        margin = score[better] - score[worse]
-        wrong = gap * expit(-margin)
+        right = expit(score[better] - score[worse])
+        wrong = gap * (1 - right)
         slope = np.bincount(worse, wrong, len(score)) - np.bincount(better, wrong, len(score))
-        value = gap @ np.logaddexp(0, -margin) + CAUTION * drift @ drift / 2
+        value = CAUTION * drift @ drift / 2 - gap @ np.log(right)
         return float(value), design.T @ slope + CAUTION * drift
 
     # The untrained score keeps a little weight, so that the sum is never constant.

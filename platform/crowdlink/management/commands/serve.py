@@ -12,6 +12,8 @@ MIGRATION_LOCK = 0x43524F57
 
 class Command(BaseCommand):
     help = "Bring the database up to date, then serve the web pages and, unless REDIS_URL is set, run the jobs."
+    # They would load every view into this process, which serves none.
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves other machines too")
