@@ -25,6 +25,9 @@ class Crowd:
     answers: int
     # Those of the answers that were late, excluded, or to HITs with known answers.
     uncounted: int
+    # The workers who have an answer that counts, and the simulated ones among them.
+    contributors: int
+    simulated_contributors: int
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ def crowd_of(project: Project) -> Crowd:
         simulated_=Count("pk", filter=Q(simulated=True)),
         answers_=Sum("answers", default=0),
         uncounted=Sum(F("answers") - F("counted"), default=0),
+        contributors=Count("pk", filter=Q(counted__gt=0)),
+        simulated_contributors=Count("pk", filter=Q(counted__gt=0, simulated=True)),
     )
     # An aggregate may not share its name with a field.
     return Crowd(**{name.removesuffix("_"): count for name, count in counts.items()})

@@ -69,8 +69,15 @@ def compare_with_gold(answers: pl.DataFrame, gold: pl.DataFrame) -> dict[str, An
         "methods": methods,
         "workers": workers.to_dicts(),
         "histogram": histogram,
-        "notes": few,
+        "notes": few + _tie_notes(items, gold),
     }
+
+
+def _tie_notes(items: pl.DataFrame, gold: pl.DataFrame) -> list[str]:
+    """An order without ties cannot reach 1 against gold that has them, such as gold of yes and no."""
+    perfect = gold.join(items, on=KEY).with_columns(score=-pl.col("rank").rank("ordinal").cast(pl.Float64))
+    best = query_spearman(perfect, gold)["spearman"].to_numpy().mean()
+    return [f"The gold has ties, so a flawless order scores {best:.3f} here, and not 1."] * bool(best < 0.995)
 
 
 def _worker_accuracy(ballots: Ballots, items: pl.DataFrame, gold: pl.DataFrame) -> pl.DataFrame:

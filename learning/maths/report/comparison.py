@@ -91,6 +91,7 @@ def _gaps(report: Report, *, has_gold: bool, has_content: bool) -> list[str]:
     if not report["models"]:
         lacking = "Too few items can be held out and checked" if has_content else "The items have no content"
         notes.append(f"{lacking}, so the models cannot be compared.")
-    if any(part and part["matches"] < FEW_MATCHES for part in (report["consensus"], report["models"])):
-        notes.append(f"Fewer than {FEW_MATCHES} matches could be checked, so differences may be chance.")
+    for part, compared in ((report["consensus"], "ways of combining answers"), (report["models"], "models")):
+        if part and part["matches"] < FEW_MATCHES:
+            notes.append(f"The {compared} are compared on under {FEW_MATCHES} matches, so differences may be chance.")
     return notes

@@ -1,5 +1,7 @@
 """What a reviewer is shown of one entity, pair or ranking."""
 
+from collections import Counter
+from collections.abc import Iterable
 from statistics import mean
 from typing import Any
 
@@ -22,8 +24,8 @@ def pair_case(project: Project, pair: DoubtfulPair) -> dict[str, Any]:
         "pair": pair,
         "cards": item_cards(project, [pair.left, pair.right]),
         "numbers": [pair.left, pair.right],
-        "said_same": [worker for worker, same in pair.votes if same],
-        "said_different": [worker for worker, same in pair.votes if not same],
+        "said_same": _voters(worker for worker, same in pair.votes if same),
+        "said_different": _voters(worker for worker, same in pair.votes if not same),
     }
 
 
@@ -34,3 +36,9 @@ def ranking_case(project: Project, ranking: QueryRanking) -> dict[str, Any]:
         ranks = sorted(ranks[place] for _, ranks in ranking.votes or () if ranks[place] is not None)
         candidates.append({"item": items[number], "ranks": ranks, "mean_rank": mean(ranks) if ranks else None})
     return {"ranking": ranking, "query": items[ranking.items[0]].data["query"], "candidates": candidates}
+
+
+def _voters(workers: Iterable[str]) -> dict[str, Any]:
+    """A worker who met the pair in several HITs is named once."""
+    votes = Counter(workers)
+    return {"count": votes.total(), "names": [f"{name} ({n} times)" if n > 1 else name for name, n in votes.items()]}

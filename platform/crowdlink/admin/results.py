@@ -19,13 +19,21 @@ METHODS = {
     "auto": "What your results use",
     "no-votes": "The content alone, with no answers",
     "majority": "Majority vote",
-    "similarity": "Workers weighted by how alike they vote",
-    "mutual-dependency": "Workers and pairs scored by each other",
+    "similarity": "Weighs workers by their likeness",
+    "mutual-dependency": "Workers and pairs score each other",
     "dawid-skene": "A table of each worker's errors",
     "lpp": "A projection learnt from the consensus",
-    "multilap-uni": "Multi-Laplacian, workers weighted equally",
+    "multilap-uni": "Multi-Laplacian, equal weights",
     "multilap-sim": "Multi-Laplacian, by similarity",
     "multilap-mut": "Multi-Laplacian, by mutual dependency",
+}
+MATCHERS = {
+    "trained": "This project's model, learnt from your workers",
+    "auto": "Crowdlink's own, with no training",
+    "levenshtein": "The letters that must change",
+    "jaro-winkler": "Shared letters, most of all at the start",
+    "token": "Shared words, in any order",
+    "phonetic": "How the words sound",
 }
 MOST_VERSIONS = 12
 
@@ -86,7 +94,9 @@ def _league(matchers: Json, reference: str) -> Json:
     """Each matcher, with those that it beats by more than chance."""
     clear = [test for test in matchers.get("comparisons", []) if test["reference"] == reference and test["significant"]]
     rows = [
-        row | {"beats": [test["worse"] for test in clear if test["better"] == row["matcher"]]}
+        row
+        | {"about": MATCHERS.get(row["matcher"], "Your uploaded scores")}
+        | {"beats": [test["worse"] for test in clear if test["better"] == row["matcher"]]}
         for row in matchers.get("matchers", [])
         if row["reference"] == reference
     ]

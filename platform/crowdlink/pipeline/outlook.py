@@ -31,6 +31,9 @@ def quality_by_answers(project: Project) -> list[tuple[int, float]]:
     """The estimated quality at each number of answers, from the adaptive design's rounds and from the runs."""
     rounds = list(project.rounds.order_by("pk").values_list("answers", "estimated_quality"))
     runs = project.runs.exclude(version=None).values_list("answers", "summary__estimated_quality")
+    if rounds:
+        # A run part-way judges only the queries that have answers, and so is on another scale than the rounds.
+        runs = runs.filter(answers__gte=rounds[-1][0])
     known = {answers: quality for answers, quality in [*rounds, *runs.order_by("pk")] if quality is not None}
     points = sorted(known.items())
     return [*points[: -1 : len(points) // MOST_ROUNDS + 1], *points[-1:]]

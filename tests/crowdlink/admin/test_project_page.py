@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from crowdlink.demo import simulated
+from crowdlink.pipeline.outlook import quality_by_answers
 from crowdlink.pipeline.status import progress_of
 from labeling.jobs.recovery import NO_WORKER, record_pulse
 from labeling.models import Project
@@ -121,6 +122,7 @@ def test_with_no_job_worker_the_page_says_that_the_job_waits_and_why():
 def test_progress_counts_answers_and_marks_simulated_workers():
     project = make_open_project()
     answer(make_worker(project))
+    make_worker(project, "only-looked")
     project.workers.update(simulated=True)
     assert "1 of 6 answers from 1 worker 1 simulated" in words(owner_of(project).get(url("project", project)))
     assert "Simulated" in words(owner_of(project).get(url("workers", project)))
@@ -165,3 +167,12 @@ def test_a_new_round_never_sets_the_progress_back():
         Project.objects.update(planned_answers=3 * (answers // 3 + 1))
         shares.append(progress_of(Project.objects.get()).share)
     assert shares == sorted(set(shares)) and shares[-1] < 1
+
+
+def test_the_chart_of_quality_does_not_mix_early_runs_in_with_the_rounds():
+    project = make_open_project()
+    for answers, quality in ((0, 0.1), (20, 0.6)):
+        project.rounds.create(answers=answers, new_slots=1, estimated_quality=quality)
+    for version, answers in enumerate((10, 30), 1):
+        project.runs.create(version=version, answers=answers, revision=0, summary={"estimated_quality": 0.9})
+    assert quality_by_answers(project) == [(0, 0.1), (20, 0.6), (30, 0.9)]

@@ -41,6 +41,8 @@ def test_a_pair_shows_its_votes_and_merging_it_joins_both_entities():
     project = project_with_entities(([0, 1], 1), ([2, 3], 1), pairs=[(1, 2), (0, 3)])
     client = owner_of(project)
     assert "1 same ann 1 different bo" in words(client.get(url("review", project)))
+    project.runs.get().doubtful_pairs.update(votes=[["ann", True], ["bo", False], ["ann", True]])
+    assert "2 same ann (2 times) 1 different bo" in words(client.get(url("review", project)))
     client.post(url("decide", project), {"item": [1, 2], "action": "merge"})
     assert (sizes(project), ids_in_queue(project)) == (["4"], ["r0", "r3"])
 

@@ -57,3 +57,11 @@ def test_three_equal_differences_are_not_significant():
 
 def test_holm_multiplies_the_smallest_p_value_most():
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+def test_gold_with_ties_says_what_a_flawless_order_scores():
+    answers = pl.DataFrame({"worker": "w", "query": "q", "candidate": list("abcd"), "rank": [1.0, 2, 3, 4]})
+    report = compare_with_gold(answers, answers.drop("worker").with_columns(rank=pl.Series([1.0, 2, 2, 2])))
+    assert report["methods"][0]["spearman"] == pytest.approx(0.6**0.5)
+    assert "a flawless order scores 0.775" in report["notes"][-1]
+    assert "flawless" not in str(compare_with_gold(answers, answers.drop("worker"))["notes"])
