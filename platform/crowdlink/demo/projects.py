@@ -11,7 +11,7 @@ from labeling.imports.uploads import request_import
 from labeling.models import Project, User
 from labeling.projects import create_project, request_launch
 from learning.inputs import Inputs
-from learning.maths.simulation.crowds import PageCrowd
+from learning.maths.simulation.crowds import BudgetCrowd
 from learning.maths.simulation.rankings import RankingCrowd
 
 CROWD_SIZE = 12
@@ -32,12 +32,12 @@ def create_samples(owner: User) -> None:
     # With results only at the end, the demo starts sooner.
     at_the_end = 10_000
 
-    project = _launched(
-        owner, "Namesakes (simulated workers)", pages, instructions=GROUPING, design="random", train_after=at_the_end
-    )
+    # Few enough answers that some doubt is left to review.
+    design: dict[str, Any] = {"design": "random", "hits_per_item": 3, "workers_per_hit": 3, "train_after": at_the_end}
+    project = _launched(owner, "Namesakes (simulated workers)", pages, instructions=GROUPING, **design)
     inputs = Inputs(project)
     truth = pages["entity"].rank("dense").to_numpy()[inputs.numbers]
-    crowd = PageCrowd(truth, blocks=inputs.items.block_codes, hard=True, n_workers=CROWD_SIZE)
+    crowd = BudgetCrowd(inputs.items, truth, n_workers=CROWD_SIZE)
     simulated.work_through(project, simulated.grouping(inputs, crowd), CROWD_SIZE)
 
     settings: dict[str, Any] = {"kind": "rank10", "instructions": RANKING}
