@@ -10,7 +10,7 @@ from django.utils import timezone
 from aggregation.models import DoubtfulPair, Entity, QueryRanking, Run, RunTable
 from aggregation.results import latest_run, published_runs
 from labeling import storage
-from labeling.bulk import BATCH_ROWS, delete_in_batches, insert_rows
+from labeling.bulk import BATCH_ROWS, delete_in_batches, insert_rows, refresh_statistics
 from labeling.jobs.attempts import Attempt
 from labeling.models import StoredFile
 
@@ -49,6 +49,7 @@ class StagedRun:
         for batch in rows.with_columns(*as_json, run_id=self.run.pk).iter_slices(BATCH_ROWS):
             with self.attempt.holding():
                 insert_rows(model, batch.columns, batch.iter_rows())
+        refresh_statistics(model, rows.height)
 
     @contextmanager
     def publishing(self) -> Iterator[Run]:

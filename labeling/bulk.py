@@ -47,6 +47,13 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows))
 
 
+def refresh_statistics(model: type[Model], added: int) -> None:
+    """Call after adding rows. PostgreSQL takes a project or run that it has not seen for tiny, and reads all of it."""
+    if connection.vendor == "postgresql" and added > BATCH_ROWS:
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {connection.ops.quote_name(model._meta.db_table)}")
+
+
 def delete_in_batches(rows: QuerySet[Any]) -> None:
     """Delete without holding up the workers' answers."""
     while pks := list(rows.values_list("pk", flat=True)[:BATCH_ROWS]):

@@ -7,7 +7,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from labeling import projects, storage
-from labeling.bulk import BATCH_ROWS, delete_in_batches, insert_rows
+from labeling.bulk import BATCH_ROWS, delete_in_batches, insert_rows, refresh_statistics
 from labeling.errors import ConflictError
 from labeling.jobs.attempts import Attempt, job_handler
 from labeling.jobs.queue import enqueue
@@ -35,6 +35,7 @@ def copy_items(attempt: Attempt) -> None:
         with attempt.holding():
             insert_rows(Item, ["project_id", "number", "external_id", "block", "data"], rows)
         attempt.progress(done * BATCH_ROWS / source.item_count, "")
+    refresh_statistics(Item, source.item_count)
     if not sources.filter(item_count__gte=source.item_count).exists():
         raise ConflictError("The original project was deleted or emptied before it could be copied.")
     originals = source.files.filter(kept=True, role__in=COPIED_FILES).order_by("pk")

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from labeling import projects
-from labeling.bulk import BATCH_ROWS, delete_in_batches, insert_rows
+from labeling.bulk import BATCH_ROWS, delete_in_batches, insert_rows, refresh_statistics
 from labeling.errors import ConflictError
 from labeling.exports.items import ids_and_blocks, roles_of
 from labeling.imports.uploads import job_file
@@ -122,6 +122,7 @@ def _store(attempt: Attempt, parts: Iterable[pl.DataFrame], count: int, roles: R
                 insert_rows(Item, rows.columns, rows.iter_rows())
             number += batch.height
             attempt.progress(0.2 + 0.8 * (number - first) / count, f"Stored {number - first:,} of {count:,} items")
+    refresh_statistics(Item, count)
     attempt.result = {"rows": count, "notes": list(notes)}
     with attempt.publishing():
         kind = project.kind

@@ -12,7 +12,7 @@ from crowdlink.archive.layout import INPUT_FILES, PARTS, STATE, Part, read_manif
 from crowdlink.archive.requests import ARCHIVE_JOB
 from crowdlink.archive.rows import RowMaker, row_batches
 from labeling import budget, storage
-from labeling.bulk import BATCH_ROWS, batches, delete_in_batches, insert_rows
+from labeling.bulk import BATCH_ROWS, batches, delete_in_batches, insert_rows, refresh_statistics
 from labeling.errors import InputError
 from labeling.imports.uploads import job_file
 from labeling.jobs.attempts import Attempt, job_handler
@@ -83,6 +83,7 @@ def _restore_rows(attempt: Attempt, archive: zipfile.ZipFile, part: Part, new_id
             pks = list(_staged(part, project).filter(pk__gt=last).order_by("pk").values_list("pk", flat=True))
             new_ids[part.name].update(zip((row["id"] for row in rows), pks, strict=True))
             last = pks[-1]
+    refresh_statistics(part.model, _staged(part, project).count())
 
 
 def _own_values(part: Part, row: dict[str, Any]) -> dict[str, Any]:

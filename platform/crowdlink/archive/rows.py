@@ -13,6 +13,7 @@ from labeling.tables import limits
 
 Row = dict[str, Any]
 BATCH_ROWS = 2000
+ENCODER = json.JSONEncoder(allow_nan=False)
 
 
 def row_batches(archive: zipfile.ZipFile, part: Part) -> Iterator[list[Row]]:
@@ -36,6 +37,7 @@ class RowMaker:
     def __init__(self, part: Part, new_ids: dict[str, dict[int, int]], item_count: int) -> None:
         self._part, self._new_ids, self._item_count = part, new_ids, item_count
         self._fields = [field for field in part.model._meta.concrete_fields if not field.primary_key]
+        self._choices = {field.name: dict(field.flatchoices) for field in self._fields}
         self._carried = set(part.fields.split())
         self._connection = connections["default"]
         self.columns = [field.attname for field in self._fields]
@@ -51,8 +53,8 @@ class RowMaker:
         if value is None:
             return None
         if isinstance(field, JSONField):
-            return json.dumps(value, allow_nan=False)
-        if field.choices and value not in dict(field.flatchoices):
+            return ENCODER.encode(value)
+        if field.choices and value not in self._choices[field.name]:
             raise ValueError(f"not a choice for {field.name}")
         return field.get_db_prep_save(field.to_python(value), self._connection)
 

@@ -17,6 +17,7 @@ from labeling import storage
 from labeling.models import Assignment, Project, StoredFile
 
 BATCH_ROWS = 1000
+ENCODER = json.JSONEncoder(default=str, ensure_ascii=False)
 
 
 def archive_response(project: Project) -> StreamingHttpResponse:
@@ -67,7 +68,7 @@ def _lines(part: Part, rows: QuerySet[Any]) -> Iterator[bytes]:
     rows, last = rows.order_by(key).values("id", *part.links, *part.fields.split()), -1
     while batch := list(rows.filter(**{f"{key}__gt": last})[:BATCH_ROWS]):
         last = batch[-1][key]
-        yield "".join(json.dumps(row, default=str, ensure_ascii=False) + "\n" for row in batch).encode()
+        yield "".join(ENCODER.encode(row) + "\n" for row in batch).encode()
 
 
 class _Pipe(io.RawIOBase):
