@@ -15,9 +15,7 @@ _serial = itertools.count()
 
 
 def make_user(name=None, **fields):
-    return User.objects.create_user(
-        name or f"user{next(_serial)}", password="secret", is_staff=True, **fields
-    )
+    return User.objects.create_user(name or f"user{next(_serial)}", password="secret", is_staff=True, **fields)
 
 
 def make_project(owner=None, **settings):
@@ -49,9 +47,7 @@ def make_open_project(hits=3, size=3, owner=None, **settings):
     if project.is_ranking:
         add_items(project, [{"query": f"Query {n // size}", "candidate": f"Name {n}"} for n in range(count)])
     else:
-        add_items(
-            project, [{"id": f"r{n}", "name": f"Name {n}", "entity": f"e{n // 2}"} for n in range(count)]
-        )
+        add_items(project, [{"id": f"r{n}", "name": f"Name {n}", "entity": f"e{n // 2}"} for n in range(count)])
     groups = [(list(range(n, n + size)), project.workers_per_hit) for n in range(0, count, size)]
     create_hits(project, KINDS[project.kind].first_step(project), groups)
     Project.objects.filter(pk=project.pk).update(state="open", planned_items=count, planning_done=True)

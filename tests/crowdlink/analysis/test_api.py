@@ -190,5 +190,5 @@ print(crowdlink.aggregate(b"worker,left,right,same\\nw,a,b,1").pairs.height)
 def test_a_misspelt_duplicate_free_source_is_refused_and_not_ignored():
     people = PEOPLE.with_columns(source=pl.Series(["abt", "buy"] * 6))
 
-    with pytest.raises(InputError, match="No item has the source 'Abt'. The sources are 'abt', 'buy'"):
+    with pytest.raises(InputError, match=r"No item has the source 'Abt'\. The sources are 'abt', 'buy'"):
         aggregate(VOTES, people, duplicate_free=["Abt"])
