@@ -32,14 +32,16 @@ def answers_of(name: str) -> pl.DataFrame:
     return read(f"votes/{name}/votes.csv").with_columns(same=pl.col("same") == "1")
 
 
-def crowd_kit(python: str, method: str, votes: Votes) -> tuple[Bools, float]:
-    """A verdict on each of the voted pairs, and the CPU seconds that it took."""
+def crowd_kit(python: str, methods: Sequence[str], sets: Sequence[Votes]) -> tuple[list[Bools], float]:
+    """For each set, verdicts [method x voted pair]; and the CPU seconds that they took."""
     with tempfile.TemporaryDirectory() as folder:
-        source, target = Path(folder) / "votes.csv", Path(folder) / "verdicts.csv"
-        pl.DataFrame({"task": votes.pair, "worker": votes.worker, "label": votes.same.astype(int)}).write_csv(source)
+        paths = [Path(folder) / f"{number}.votes" for number in range(len(sets))]
+        for path, votes in zip(paths, sets, strict=True):
+            pl.DataFrame({"task": votes.pair, "worker": votes.worker, "label": votes.same.astype(int)}).write_csv(path)
         script = Path(__file__).parent / "linkers" / "run_crowd_kit.py"
-        seconds = float(subprocess.check_output([python, script, method, source, target]).split()[-1])
-        return pl.read_csv(target).sort("task")["label"].to_numpy() == 1, seconds
+        seconds = float(subprocess.check_output([python, script, folder, *methods]).split()[-1])
+        tables = [pl.read_csv(path.with_suffix(".verdicts")).sort("task").select(methods) for path in paths]
+        return [table.to_numpy().T == 1 for table in tables], seconds
 
 
 def errors(consensus: Consensus, rows: np.ndarray, truth: Bools) -> str:
@@ -48,14 +50,14 @@ def errors(consensus: Consensus, rows: np.ndarray, truth: Bools) -> str:
 
 
 def votes_alone(python: str | None, methods: Sequence[str]) -> Iterator[list[object]]:
-    scores = []
-    for name in SETS:
-        answers, gold = answers_of(name), read(f"votes/{name}/truth.csv")
-        ids, truth = item_ids_of(answers), (gold["same"] == "1").to_numpy()
-        votes = Votes.from_frame(answers, ids)
+    scores, answers = [], [answers_of(name) for name in SETS]
+    sets = [Votes.from_frame(frame, item_ids_of(frame)) for frame in answers]
+    verdicts = crowd_kit(python, methods, sets)[0] if python else [[]] * len(sets)
+    for name, frame, votes, peers in zip(SETS, answers, sets, verdicts, strict=True):
+        gold = read(f"votes/{name}/truth.csv")
+        ids, truth = item_ids_of(frame), (gold["same"] == "1").to_numpy()
         rows = votes.pairs.find(codes_in(ids, gold["left"]), codes_in(ids, gold["right"]))
         rows, truth, consensus = rows[rows >= 0], truth[rows >= 0], auto(votes)
-        peers = [crowd_kit(python, method, votes)[0] for method in methods] if python else []
         scores.append([pair_score(truth, same[rows]).f1 for same in (consensus.same, majority(votes).same, *peers)])
         yield [name, *scores[-1], errors(consensus, rows, truth)]
     yield ["mean", *np.mean(scores, axis=0).tolist(), ""]
@@ -85,10 +87,11 @@ def generated(count: int) -> pl.DataFrame:
 def speed(count: int, python: str | None) -> list[object]:
     answers = generated(count)
     votes, coding = timed(lambda: Votes.from_frame(answers, item_ids_of(answers)))
-    ours = coding + timed(lambda: auto(votes))[1]
+    fitting = timed(lambda: auto(votes))[1]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    theirs = crowd_kit(python, "DawidSkene", votes)[1] if python else None
-    return [f"{count:,}", ours, peak, theirs or "", f"{theirs / ours:.0f}x" if theirs else ""]
+    theirs = crowd_kit(python, ["DawidSkene"], [votes])[1] if python else None
+    ratios = f"{theirs / fitting:.0f}x / {theirs / (coding + fitting):.0f}x" if theirs else ""
+    return [f"{count:,}", coding, fitting, peak, theirs or "", ratios]
 
 
 def main() -> None:
@@ -99,7 +102,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.only != "quality":
         rows = (speed(*size) for size in ((1_000_000, options.crowd_kit), (10_000_000, None)))
-        print_table("From text ids to entities", ["Votes", "CPU s", "Peak GB", "DawidSkene, CPU s", "Ratio"], rows)
+        header = ["Votes", "Coding ids", "auto", "Peak GB", "DawidSkene", "Ratio without / with coding"]
+        print_table("CPU seconds", header, rows)
     if options.only != "speed":
         last, methods = "Errors expected / made", options.methods if options.crowd_kit else []
         rows = map(with_records, SETS[:3])

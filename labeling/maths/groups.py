@@ -20,11 +20,6 @@ def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
     return np.repeat(order, later), order[ranges(place + 1, later)]
 
 
-def sum_within(groups: Ints, values: Floats, n_groups: int) -> Floats:
-    """Each group's sum, as floats even where there is no row at all."""
-    return np.bincount(groups, values, n_groups).astype(float, copy=False)
-
-
 def rank_within(groups: Ints, scores: Floats) -> Ints:
     """Each row's rank in its group: 0 for the highest score, and the earlier row first in a tie."""
     order = np.lexsort((-scores, groups))

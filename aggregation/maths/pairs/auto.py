@@ -64,7 +64,7 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
     pairs = votes.pairs | content.pairs if content else votes.pairs
     prior = Prior.of(votes, pairs, content)
     workers = WorkerModel(votes, prior.looks, prior.content is not None)
-    prior, probability = _fit_pairs(votes, prior)
+    prior, probability = _fit_pairs(workers, prior)
 
     voted = pairs.find(votes.pairs.left, votes.pairs.right) if content else slice(None)
     scored = pairs.find(content.pairs.left, content.pairs.right) if content else slice(None)
@@ -97,11 +97,12 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
     return Fit(clustered(first.links, weights, probability), prior, workers, ratios, first.labels)
 
 
-def _fit_pairs(votes: Votes, prior: Prior) -> tuple[Prior, Floats]:
+def _fit_pairs(workers: WorkerModel, prior: Prior) -> tuple[Prior, Floats]:
     """EM on each pair by itself: the calibrated prior, and the probability of each voted pair."""
-    # Votes count more fully here than between clusters: EM on discounted votes drifts to "nobody knows anything".
-    fuller = replace(votes, share=votes.share ** (0.5 if prior.content else 0))
-    workers = WorkerModel(fuller, prior.looks, prior.content is not None)
+    votes = workers.votes
+    if (votes.share != 1).any():
+        # Groupings count more fully here than between clusters: EM on discounted votes drifts to "nobody knows".
+        workers = replace(workers, votes=replace(votes, share=votes.share ** (0.5 if prior.content else 0)))
     probability = votes.count_same / votes.count
     if prior.content:
         probability = expit(prior.looks.clip(-7, 3) + 3 * (2 * probability - 1))

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit, logit
 
 from aggregation.maths.pairs.votes import Votes
-from labeling.maths.arrays import Floats, Ints
-from labeling.maths.groups import sum_within
+from labeling.maths.arrays import Floats
 
 LOOKS = (-3.0, 1.0)
 """The content's log odds at which pairs pass from unlike to doubtful to alike."""
@@ -41,7 +41,7 @@ class WorkerModel:
 
         If `pooled`, all workers get the crowd's.
         """
-        true = self._counts(self._share * probability[self.votes.pair])
+        true = self._counts(probability)
         least_hits, most_alarms = self._worst_crowd
         hit = _rates(true, USUAL_HITS, (least_hits, 1), pooled)
         # A worker who seems worse than chance counts for nothing, never for the opposite.
@@ -50,16 +50,16 @@ class WorkerModel:
 
     def miss_rate(self, probability: Floats) -> float:
         """How often the crowd says "different" of a true pair."""
-        true = self._counts(self._share * probability[self.votes.pair])
+        true = self._counts(probability)
         return 1 - float(_shrunk(true.sum(axis=(0, 1)), USUAL_HITS, USUAL_VOTES))
 
     def vote_evidence(self, ratios: Floats) -> Floats:
         """What each vote would add to its pair's log odds, if errors were independent."""
-        return ratios.ravel()[self._cell] * self._share
+        return ratios.ravel()[self._shares.indices] * self._shares.data
 
     def evidence(self, ratios: Floats) -> Floats:
         """The same, summed for each pair."""
-        return sum_within(self.votes.pair, self.vote_evidence(ratios), len(self.votes.pairs))
+        return self._shares @ ratios.ravel()
 
     def damped(self, evidence: Floats) -> Floats:
         """What is left of each pair's evidence, since workers make the same mistakes."""
@@ -71,7 +71,7 @@ class WorkerModel:
     @cached_property
     def asked(self) -> Floats:
         """How many independent judgements each pair had."""
-        return sum_within(self.votes.pair, self._share, len(self.votes.pairs))
+        return self._shares @ np.ones(self._shares.shape[1])
 
     @cached_property
     def _worst_crowd(self) -> tuple[float, float]:
@@ -82,22 +82,23 @@ class WorkerModel:
         return LEAST_HITS + hits * (CAREFUL_HITS - LEAST_HITS), MOST_ALARMS * (CAREFUL_ALARMS / MOST_ALARMS) ** alarms
 
     @cached_property
-    def _share(self) -> Floats:
-        """A worker who repeats a vote adds less each time."""
-        return self.votes.share / np.sqrt(np.bincount(self.votes.ballot))[self.votes.ballot]
-
-    @cached_property
-    def _cell(self) -> Ints:
-        kind = np.searchsorted(LOOKS, self.looks)[self.votes.pair]
-        return (self.votes.worker.astype(np.intp) * (len(LOOKS) + 1) + kind) * 2 + self.votes.same
+    def _shares(self) -> sparse.csr_array:
+        """An entry for each vote, in order: its pair's row, and the column of its worker, looks and verdict."""
+        votes, kinds = self.votes, len(LOOKS) + 1
+        kind = np.repeat(np.searchsorted(LOOKS, self.looks).astype(np.int32), votes.count)
+        column = (votes.worker * kinds + kind) * 2 + votes.same
+        # A worker who repeats a vote adds less each time.
+        share = votes.share / np.sqrt(np.bincount(votes.ballot))[votes.ballot]
+        starts = np.append(0, np.cumsum(votes.count)).astype(np.int32)
+        return sparse.csr_array((share, column, starts), shape=(len(votes.pairs), votes.n_workers * kinds * 2))
 
     @cached_property
     def _cast(self) -> Floats:
-        return self._counts(self._share)
+        return self._counts(np.ones(len(self.votes.pairs)))
 
     def _counts(self, weights: Floats) -> Floats:
-        shape = (self.votes.n_workers, len(LOOKS) + 1, 2)
-        return sum_within(self._cell, weights, int(np.prod(shape))).reshape(shape)
+        """Votes by [worker, looks, said same], given a weight for each pair."""
+        return (self._shares.T @ weights).reshape(self.votes.n_workers, len(LOOKS) + 1, 2)
 
 
 def _rates(counts: Floats, usual: float, limits: tuple[float, float], pooled: bool) -> Floats:
