@@ -101,7 +101,6 @@ def main() -> None:
     options = parser.parse_args()
     header = ["Set", "No answers", "Worst change", "Cost", "Adaptive", "Random", "Own stop: cost", "Quality"]
     header += ["Estimated less true F1", "Cost 25: majority", "Cost 25: auto"]
-    # Seeds under 10 were used for tuning.
     print_table("Quality against cost", header, quality_rows(options.sets, range(10, 10 + options.seeds)))
     print_table("One round", ["Items", "Candidates", "Answers", "CPU s", "Peak GB"], map(round_row, options.sizes))
 
