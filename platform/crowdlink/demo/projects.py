@@ -32,9 +32,9 @@ def create_samples(owner: User) -> None:
     # With results only at the end, the demo starts sooner.
     at_the_end = 10_000
 
-    # Few enough answers that some doubt is left to review.
-    design: dict[str, Any] = {"design": "random", "hits_per_item": 3, "workers_per_hit": 3, "train_after": at_the_end}
-    project = _launched(owner, "Namesakes (simulated workers)", pages, instructions=GROUPING, **design)
+    project = _launched(
+        owner, "Namesakes (simulated workers)", pages, instructions=GROUPING, design="random", train_after=at_the_end
+    )
     inputs = Inputs(project)
     truth = pages["entity"].rank("dense").to_numpy()[inputs.numbers]
     crowd = BudgetCrowd(inputs.items, truth, n_workers=CROWD_SIZE)
