@@ -55,10 +55,14 @@ def answer_open_hits(project: Project, respond: Respond, crowd_size: int = CROWD
     wanted = list(hits.open_hits(project).order_by("pk").values_list("pk", "items", F("slots") - F("taken")))
 
     def rows() -> Iterator[tuple[object, ...]]:
-        for n, (hit, items) in enumerate((hit, items) for hit, items, free in wanted for _ in range(free)):
-            when = connection.ops.adapt_datetimefield_value(now - timedelta(seconds=count - n))
-            given = json.dumps(items), json.dumps(respond(n % crowd_size, items))
-            yield project.pk, hit, workers[n % crowd_size].pk, "counted", *given, True, when, when, when
+        given = 0
+        for hit, items, free in wanted:
+            when = connection.ops.adapt_datetimefield_value(now - timedelta(seconds=count - given))
+            shown = json.dumps(items)
+            for worker in (turn % crowd_size for turn in range(given, given + free)):
+                answer = json.dumps(respond(worker, items))
+                yield project.pk, hit, workers[worker].pk, "counted", shown, answer, True, when, when, when
+            given += free
 
     insert(
         Assignment, "project_id hit_id worker_id status shown answer credited leased_at expires_at answered_at", rows()

@@ -40,9 +40,8 @@ def measure(meter: Meter, subject: str, size: int) -> None:
     with meter.step("screening"):
         enqueue(SCREEN_JOB, project)
         finish_jobs()
-    for name in ("run", "second run"):
-        with meter.step(name):
-            requester.start(project, "runs/")
+    with meter.step("run"):
+        requester.start(project, "runs/")
     meter.repeated("admin: results", lambda: requester.get(reverse("admin:results", args=[project.pk])))
     project.refresh_from_db()
     _take_out(meter, requester, project)
