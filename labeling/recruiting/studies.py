@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 from secrets import token_hex
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -12,6 +13,7 @@ from labeling import budget, hits, projects
 from labeling.errors import ConflictError, InputError
 from labeling.jobs.attempts import Attempt, job_handler
 from labeling.jobs.queue import enqueue
+from labeling.links import is_local
 from labeling.models import Job, Project, Recruiter, Study
 from labeling.pay.earnings import money, reward
 from labeling.recruiting import prolific
@@ -44,6 +46,9 @@ def create_study(
     project: Project, *, token: str, worker_url: str, places: int, minutes: int, description: str
 ) -> Study:
     """A draft on Prolific, which costs nothing. From here on the project takes Prolific's workers only."""
+    # Only a stand-in for Prolific on this machine could follow such a link.
+    if is_local(worker_url) and not is_local(settings.PROLIFIC_API):
+        raise ConflictError("Prolific's workers could not reach this server. Set CROWDLINK_PUBLIC_URL first.")
     _notice_published_drafts(project)
     if live_studies(project).exists():
         raise ConflictError("This project has a study under way. Stop it before you create another.")

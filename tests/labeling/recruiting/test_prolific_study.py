@@ -210,3 +210,11 @@ def test_a_study_published_on_prolifics_own_site_is_stopped_too(prolific):
     projects.close(study.project)
 
     assert status_after_sweep(prolific, study) == "AWAITING REVIEW"
+
+
+def test_no_study_is_made_with_a_link_that_works_on_this_machine_only(settings):
+    settings.PROLIFIC_API = ""
+    project = make_open_project()
+    link = f"http://127.0.0.1:8000{project.worker_path}"
+    with pytest.raises(ConflictError, match="could not reach this server"):
+        studies.create_study(project, token=TOKEN, worker_url=link, places=1, minutes=3, description="Group.")
