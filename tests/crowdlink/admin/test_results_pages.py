@@ -60,7 +60,7 @@ def test_a_ranking_project_shows_the_methods_the_workers_and_the_matchers():
         "Matchers against the crowd",
         "Matchers against the gold",
     ]
-    assert found(response, "tbody tr")[-1].startswith("backwards -1.000")
+    assert found(response, "tbody tr")[-1].startswith("backwards Your uploaded scores -1.000")
 
 
 def test_results_cannot_be_downloaded_before_the_first_run():
