@@ -44,7 +44,8 @@ def progress_of(project: Project) -> Progress:
     planned = min(project.planned_answers, project.budget or project.planned_answers)
     estimated = estimate(project).answers if project.item_count and not project.planning_done else 0
     last_round = project.rounds.order_by("pk").last()
-    quality = last_round.estimated_quality if last_round else run and run.summary.get("estimated_quality")
+    summary = run.summary if run else {}
+    quality = last_round.estimated_quality if last_round else summary.get("estimated_quality")
     return Progress(
         answers=seen["answers"],
         planned=planned,
