@@ -54,8 +54,9 @@ class Entity(models.Model):
         verbose_name_plural = "entities"
         constraints = [models.UniqueConstraint(fields=["run", "key"], name="one_entity_per_key")]
         indexes = [
-            models.Index(fields=["run", "confidence"], name="entities_by_confidence"),
-            models.Index(fields=["run", "size"], name="entities_by_size"),
+            # Without the id, PostgreSQL sorts all the ties to find one page.
+            models.Index(fields=["run", "confidence", "id"], name="entities_by_confidence"),
+            models.Index(fields=["run", "size", "id"], name="entities_by_size"),
         ]
 
     def __str__(self) -> str:
@@ -88,7 +89,7 @@ class QueryRanking(models.Model):
     confidence = models.FloatField()
 
     class Meta:
-        indexes = [models.Index(fields=["run", "confidence"], name="rankings_by_confidence")]
+        indexes = [models.Index(fields=["run", "confidence", "id"], name="rankings_by_confidence")]
 
     def __str__(self) -> str:
         return self.query

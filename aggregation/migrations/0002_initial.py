@@ -60,15 +60,15 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='queryranking',
-            index=models.Index(fields=['run', 'confidence'], name='rankings_by_confidence'),
+            index=models.Index(fields=['run', 'confidence', 'id'], name='rankings_by_confidence'),
         ),
         migrations.AddIndex(
             model_name='entity',
-            index=models.Index(fields=['run', 'confidence'], name='entities_by_confidence'),
+            index=models.Index(fields=['run', 'confidence', 'id'], name='entities_by_confidence'),
         ),
         migrations.AddIndex(
             model_name='entity',
-            index=models.Index(fields=['run', 'size'], name='entities_by_size'),
+            index=models.Index(fields=['run', 'size', 'id'], name='entities_by_size'),
         ),
         migrations.AddConstraint(
             model_name='entity',
