@@ -3,7 +3,7 @@
 import numpy as np
 
 from aggregation.maths.choices import fit_choices
-from aggregation.maths.entities.links import DEFAULT_WEIGHTS, VOTES_ALONE_WEIGHTS, LinkWeights
+from aggregation.maths.entities.links import DEFAULT_WEIGHTS, USUAL_GROWTH, VOTES_ALONE_WEIGHTS, LinkWeights
 from aggregation.maths.entities.partition import Partition
 from labeling.maths.arrays import Floats
 
@@ -16,8 +16,6 @@ VOTES_ALONE_SPREAD = LinkWeights(0.5, 0.15, 1.5, 0.3, FIXED, 0.7, FIXED, FIXED)
 # Neither size nor a lack of scores may attract without limit, or one cluster swallows the rest.
 LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5)
 HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5)
-USUAL_GROWTH = 1.0
-"""Pairs that agree on average say more than one such pair does."""
 
 
 def fit_link_weights(partition: Partition, *, worth: float) -> LinkWeights:

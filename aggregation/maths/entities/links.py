@@ -8,7 +8,11 @@ import numpy as np
 from labeling.maths.arrays import Bools, Floats, Ints, pair_keys
 
 PRIOR_LIMITS = (-8.0, 5.0)
-"""However sure the content is, a few votes can overrule it."""
+"""However sure the content is, it counts for no more than this."""
+USUAL_GROWTH = 1.0
+"""Pairs that agree on average say more than one such pair does."""
+LARGE_CLUSTER = 10
+"""A cluster with this many items beside its first is halfway from a lone item to a large cluster."""
 NEIGHBOURS = 8
 """About how many candidates an item has, so the most scored pairs that a true link can show for it."""
 
@@ -95,17 +99,29 @@ class Links:
         ones = np.ones_like(seen)
         return [ones, seen_prior, 1 - seen, mean - seen_prior, unscored, np.log(size), grown, grown * seen_prior]
 
-    def strength(self, size_one: Ints | int, size_other: Ints | int, weights: LinkWeights) -> Floats:
-        """The log odds that the two sides are one entity."""
+    def content(self, size_one: Ints | int, size_other: Ints | int, weights: LinkWeights) -> Floats:
+        """The log odds that the two sides are one entity, before the votes between them."""
         content = np.zeros(len(self), np.float32)
         for weight, feature in zip(weights, self.features(size_one, size_other), strict=False):
             content += weight * feature
-        others = (np.minimum(size_one, size_other).astype(np.float32) - 1).clip(0)
-        luck = weights.luck * np.sqrt(self.asked) * others / (others + 10)
-        total = content.clip(max=PRIOR_LIMITS[1]) + self.votes + luck
+        # Growth is learnt from single items that join a cluster, which says little about fusing two large ones.
+        content -= max(weights.grown - USUAL_GROWTH, 0) * _both_large(size_one, size_other)
+        return content.clip(max=PRIOR_LIMITS[1])
+
+    def strength(self, size_one: Ints | int, size_other: Ints | int, weights: LinkWeights) -> Floats:
+        """The log odds that the two sides are one entity."""
+        luck = weights.luck * np.sqrt(self.asked) * _both_large(size_one, size_other)
+        # Luck excuses votes against a link, and is never evidence for it.
+        total = self.content(size_one, size_other, weights) + self.votes + np.minimum(luck, (-self.votes).clip(0))
         # Rounded, so that the order of a sum never decides a tie.
         return total.round(4)
 
     @property
     def _sums(self) -> tuple[Floats, ...]:
         return self.scored, self.prior, self.votes, self.asked
+
+
+def _both_large(size_one: Ints | int, size_other: Ints | int) -> Floats:
+    """0 where either side is a lone item, and nearer 1 the larger the smaller side is."""
+    others = (np.minimum(size_one, size_other).astype(np.float32) - 1).clip(0)
+    return others / (others + LARGE_CLUSTER)

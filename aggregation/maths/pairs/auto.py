@@ -11,6 +11,7 @@ from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.entities.link_weights import fit_link_weights, fit_votes_alone_weights
 from aggregation.maths.entities.links import DEFAULT_WEIGHTS, VOTES_ALONE_WEIGHTS, Links, LinkWeights
 from aggregation.maths.entities.partition import Partition
+from aggregation.maths.pairs.agreement import agreement
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.prior import Content, Prior, maturity
 from aggregation.maths.pairs.quality import quality_notes, worker_quality
@@ -22,7 +23,7 @@ from labeling.maths.arrays import Floats, Ints
 # early on purpose: run to the end, it mistakes errors that workers share for the truth.
 POOLED_STEPS, WORKER_STEPS = 5, 7
 MISS_RATES, LUCK = (0.25, 0.5), (0.0, 1.6)
-"""Only a crowd that often misses matches can split a large entity by chance."""
+"""Only a crowd that often misses matches can split a large entity by chance. A few answers cannot show that it does."""
 TOLERANCE = 0.01
 """The fit has converged if its last step changed the verdict on at most this share of the voted pairs."""
 
@@ -71,6 +72,7 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
 
     # Early on, a crowd that misses matches cannot be told from content that invents them, so "different" counts less.
     trust = 0.4 + 0.6 * maturity(votes) if content else 1
+    agreed = agreement(workers, probability) if content else None
 
     def column(at: Ints | slice, values: Floats | float) -> Floats:
         filled = np.zeros(len(pairs), np.float32)
@@ -84,7 +86,10 @@ def fit_votes(votes: Votes, content: Content | None = None, constraints: Constra
         return Links(pairs.left, pairs.right, *sums)
 
     def clustered(links: Links, weights: LinkWeights, probability: Floats) -> Partition:
-        luck = float(np.interp(workers.miss_rate(probability), MISS_RATES, LUCK))
+        luck = float(np.interp(workers.miss_rate(probability), MISS_RATES, LUCK)) * maturity(votes)
+        if agreed is not None:
+            against = (-np.sign(agreed) * links[voted].content(1, 1, weights)).clip(0)
+            links = replace(links, votes=links.votes + column(voted, agreed * against))
         return partition_of(votes.n_items, links, weights._replace(luck=luck), constraints)
 
     start = DEFAULT_WEIGHTS if content else VOTES_ALONE_WEIGHTS

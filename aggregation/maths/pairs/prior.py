@@ -20,8 +20,8 @@ FITTED_PAIRS = 30_000
 ANSWER_WORTH = 4.0
 """How many independent observations one answer amounts to, however many pairs it holds."""
 MATURE_ANSWERS = 400
-ANCHORS, ANCHORS_WORTH = 2000, 100.0
-"""Candidates that keep their odds while features are weighed, as votes fall on the doubtful pairs only."""
+ANCHORS, ANCHORS_WORTH = 2000, 400.0
+"""Candidates that keep the content's own odds while features are weighed, as votes fall on the doubtful pairs only."""
 # How far votes may be expected to move the log odds: everywhere, in one block, and by a deviation of one feature.
 LEVEL_SPREAD, BLOCK_SPREAD, FEATURE_SPREAD = 1.0, 1.0, 0.4
 SLOPE_SPREAD = 0.25
@@ -115,7 +115,7 @@ class Prior:
             terms = np.column_stack([np.ones(len(at)), odds[at], (features - mean) / deviation])
             weights = fit_logistic(
                 terms,
-                np.append(probability[rows], expit(odds[anchors])),
+                np.append(probability[rows], expit(content.prior[anchors])),
                 np.repeat([self.worth, ANCHORS_WORTH / len(anchors)], [len(rows), len(anchors)]),
                 start=np.r_[0.0, 1.0, np.zeros(len(mean))],
                 spread=np.r_[LEVEL_SPREAD, SLOPE_SPREAD, np.full(len(mean), FEATURE_SPREAD)],

@@ -122,6 +122,11 @@ class Votes:
         return np.cumsum(changes, dtype=np.int32) - 1
 
     @cached_property
+    def voters(self) -> Ints:
+        """The number of workers who voted on each pair."""
+        return np.bincount(self.pair[np.diff(self.ballot, prepend=-1) > 0], minlength=len(self.pairs))
+
+    @cached_property
     def n_answers(self) -> int:
         """How many answers hold a vote."""
         return int(np.count_nonzero(np.bincount(self.answer)))

@@ -18,7 +18,7 @@ LOOKS = (-3.0, 1.0)
 SHARED_ERROR, SHARED_ERROR_WITH_CONTENT = 0.3, 0.45
 """The correlation between two workers' errors on one pair. What fools them fools the content too."""
 MOST_EVIDENCE = 5.0
-"""The most that votes can add to the content's log odds of one pair: some pairs fool everybody."""
+"""The most that the votes on one pair can weigh beside content: some pairs fool everybody."""
 PSEUDO_VOTES = 4.0
 """How strongly a worker is taken to be like the crowd."""
 USUAL_HITS, USUAL_ALARMS, USUAL_VOTES = 0.8, 0.1, 10.0
@@ -60,6 +60,12 @@ class WorkerModel:
     def evidence(self, ratios: Floats) -> Floats:
         """The same, summed for each pair."""
         return self._shares @ ratios.ravel()
+
+    def evidence_by_head(self, ratios: Floats) -> Floats:
+        """The same, with one whole vote for each worker, whatever their repeats and the sizes of their groups."""
+        votes = self.votes
+        each = ratios.ravel()[self._shares.indices] / np.bincount(votes.ballot)[votes.ballot]
+        return np.bincount(votes.pair, each, len(votes.pairs))
 
     def damped(self, evidence: Floats) -> Floats:
         """What is left of each pair's evidence, since workers make the same mistakes."""

@@ -34,9 +34,8 @@ def worth(doubts: Doubts, votes: Votes, *, workers_per_hit: int, crowd_size: int
     rows = np.flatnonzero(doubts.asked)
     pair = votes.pairs.find(doubts.one[rows], doubts.other[rows])
     rows, pair = rows[pair >= 0], pair[pair >= 0]
-    voters = np.bincount(votes.pair[np.diff(votes.ballot, prepend=-1) > 0])[pair]
     # Only someone who has not seen the pair has anything to add.
-    hope[rows] *= (1 - voters / crowd_size).clip(0) * (votes.count[pair] < workers_per_hit)
+    hope[rows] *= (1 - votes.voters[pair] / crowd_size).clip(0) * (votes.count[pair] < workers_per_hit)
     return doubts.wrong * stake * hope
 
 

@@ -121,3 +121,9 @@ def test_degenerate_votes_give_the_plain_result_finite_numbers_and_a_note(rows, 
 def test_unanimous_votes_are_followed_however_rare_matches_are(workers, matches):
     rows = [(str(w), f"{n:03}a", f"{n:03}b", n < matches) for w in range(workers) for n in range(400)]
     assert auto(votes_of(pair_answers(rows))).same.tolist() == [n < matches for n in range(400)]
+
+
+def test_one_careless_answer_does_not_make_a_large_project_forgive_its_crowd():
+    answers = groupings([("splitter", "h", f"{item:05}", str(item)) for item in range(30)])
+    fit = fit_votes(Votes.from_frame(answers, items_of(600).ids), evidence_for(TRUTH))
+    assert 0 < fit.partition.weights.luck < 0.1
