@@ -62,7 +62,7 @@ class Links:
     def __len__(self) -> int:
         return len(self.one)
 
-    def __getitem__(self, keep: Bools | Ints) -> Self:
+    def __getitem__(self, keep: Bools | Ints | slice) -> Self:
         return type(self)(self.one[keep], self.other[keep], *(column[keep] for column in self._sums))
 
     def between(self, labels: Ints) -> Self:

@@ -65,7 +65,7 @@ class WorkerModel:
         """The same, with one whole vote for each worker, whatever their repeats and the sizes of their groups."""
         votes = self.votes
         each = ratios.ravel()[self._shares.indices] / np.bincount(votes.ballot)[votes.ballot]
-        return np.bincount(votes.pair, each, len(votes.pairs))
+        return np.bincount(votes.pair, each, len(votes.pairs)).astype(float)
 
     def damped(self, evidence: Floats) -> Floats:
         """What is left of each pair's evidence, since workers make the same mistakes."""
