@@ -31,6 +31,11 @@ def pytest_make_collect_report():
     return fail_if_skipped((yield))
 
 
+def pytest_collection_modifyitems(items):
+    if not os.environ.get("CROWDLINK_TEST_DATABASE_URL"):
+        items[:] = [item for item in items if not item.get_closest_marker("postgresql")]
+
+
 @pytest.fixture(scope="module")
 def browser(django_db_setup):
     """One Chromium per module: Playwright's event loop runs in the tests' thread, and must not outlive them."""

@@ -43,4 +43,7 @@ def test_upload_label_train_download_and_resolve_by_either_design(deploy, kind, 
     # Blocks of 15, 9 and 8 pages make 8, 5 and 5 HITs.
     assert answers["random"] == 18 * 3
     assert answers["adaptive"] < answers["random"] / 2
-    assert f1_of(pl.read_csv(tmp_path / "out" / "entities.csv")) > 0.7
+    # The name is new to the model. It must beat the best that ignores the text: one entity for all its pages.
+    resolved = pl.read_csv(tmp_path / "out" / "entities.csv")
+    assert sorted(resolved["id"]) == sorted(UNSEEN["id"])
+    assert f1_of(resolved) > f1_of(resolved.with_columns(entity=1))

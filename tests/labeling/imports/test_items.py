@@ -1,5 +1,4 @@
 import pytest
-from django.db import connection
 
 from labeling.errors import ConflictError, InputError
 from labeling.exports.items import candidates_of, items_of, roles_of
@@ -206,7 +205,7 @@ def test_queries_get_their_likeliest_candidates_from_a_list_of_names():
     assert len(found) <= 10
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite plans without statistics")
+@pytest.mark.postgresql
 def test_postgresql_knows_how_large_a_project_is_once_it_is_imported():
     project = make_project()
     imported(project, "name\n" + "Ada\n" * 6000)
