@@ -11,6 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
+from aggregation.models import Run
 from labeling import budget, hits, leases, storage
 from labeling.models import Job, Project
 from labeling.projects import LAUNCH_JOB, answer_count
@@ -29,6 +30,11 @@ def seen_by_run(project: Project) -> Seen:
     return {"answers": answer_count(project, "counted"), "revision": project.revision}
 
 
+def is_current(run: Run, seen: Seen) -> bool:
+    """Whether the run saw the project as `seen_by_run` has it now."""
+    return (run.answers, run.revision) == (seen["answers"], seen["revision"])
+
+
 def seen_by_plan(project: Project) -> Seen:
     asked = ["item_count", "workers_per_hit", "budget", "target_quality", "planning_done"]
     return {**seen_by_run(project), **{name: getattr(project, name) for name in asked}, "drained": drained(project)}
@@ -42,12 +48,11 @@ def drained(project: Project) -> bool:
 
 
 def labeling_over(project: Project) -> bool:
-    planned = project.planning_done and project.planned_items == project.item_count
-    return (project.closed or planned or budget.remaining(project) == 0) and drained(project)
+    return (_no_more_hits(project) or budget.remaining(project) == 0) and drained(project)
 
 
 def plan_due(project: Project) -> bool:
-    if project.closed or (project.planning_done and project.planned_items == project.item_count):
+    if _no_more_hits(project):
         return False
     last = _last(project, PLAN_JOB, LAUNCH_JOB)
     if last is None:
@@ -73,6 +78,10 @@ def run_due(project: Project, *, at_the_end: bool) -> bool:
     # A reviewer makes decisions in bursts, and each need not have a run of its own.
     rested = timezone.now() - timedelta(seconds=settings.PATIENCE_SECONDS / 4)
     return now["revision"] != before["revision"] and (last.finished_at or last.created_at) < rested
+
+
+def _no_more_hits(project: Project) -> bool:
+    return project.closed or (project.planning_done and project.planned_items == project.item_count)
 
 
 def _last(project: Project, *kinds: str) -> Job | None:

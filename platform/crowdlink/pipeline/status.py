@@ -54,7 +54,7 @@ def progress_of(project: Project) -> Progress:
         set_aside=hits.set_aside_hits(project).count(),
         share=_share(project, seen["answers"], planned, estimated),
         estimated_quality=quality,
-        results_outdated=run is not None and (run.answers, run.revision) != (seen["answers"], seen["revision"]),
+        results_outdated=run is not None and not due.is_current(run, seen),
     )
 
 

@@ -56,8 +56,7 @@ def finish(project: Project) -> None:
             return False
         run = latest_run(project)
         importing = project.jobs.filter(state__in=Job.UNFINISHED, lane=Job.Lane.QUICK).exists()
-        published = run and {"answers": run.answers, "revision": run.revision}
-        return not importing and published == due.seen_by_run(project)
+        return not importing and run is not None and due.is_current(run, due.seen_by_run(project))
 
     def mark_finished() -> None:
         project.state, project.finished_at = State.FINISHED, timezone.now()
