@@ -6,9 +6,8 @@ from aggregation import review
 from aggregation.browsing import CurrentEntities
 from aggregation.models import Decision
 from aggregation.results import required_run
-from labeling.errors import ConflictError, InputError
+from labeling.errors import ConflictError, InputError, quoted
 from labeling.models import Project, User
-from labeling.tables.table import quoted
 
 
 def merge_entities(project: Project, user: User | None, keys: Iterable[str]) -> Decision:

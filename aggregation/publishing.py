@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from aggregation.models import DoubtfulPair, Entity, QueryRanking, Run, RunTable
 from aggregation.results import latest_run, published_runs
-from labeling import storage
-from labeling.bulk import BATCH_ROWS, delete_in_batches, insert_rows, refresh_statistics
-from labeling.jobs.attempts import Attempt
 from labeling.models import StoredFile
+from labeling.runtime import storage
+from labeling.runtime.bulk import BATCH_ROWS, delete_in_batches, insert_rows, refresh_statistics
+from labeling.runtime.jobs.attempts import Attempt
 
 # The run before the latest keeps its tables, for pages and downloads that are under way.
 RUNS_WITH_TABLES = 2

@@ -4,9 +4,9 @@ import polars as pl
 from django.db.models import QuerySet
 
 from aggregation.models import Run
-from labeling import storage
 from labeling.errors import ConflictError
 from labeling.models import Project
+from labeling.runtime import storage
 
 
 def published_runs(project: Project) -> QuerySet[Run]:

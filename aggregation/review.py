@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from aggregation.models import Decision
 from aggregation.rulings import Pair, Rulings
-from labeling import projects
 from labeling.errors import InputError
 from labeling.models import Item, Project, User
+from labeling.projects import life
 
 Action = Decision.Action
 MOST_ITEMS = 10_000
@@ -20,7 +20,7 @@ def decide(project: Project, user: User | None, action: str, groups: list[list[i
     """Rule on items, by number: the same within a group, different across groups. To rank, one group, best first."""
     _check_shape(project, action, groups)
     _check_items(project, action, [number for group in groups for number in group])
-    projects.outdate_results(project)
+    life.outdate_results(project)
     project.refresh_from_db(fields=["revision"])
     return project.decisions.create(user=user, action=action, groups=groups, revision=project.revision)
 
@@ -29,7 +29,7 @@ def decide(project: Project, user: User | None, action: str, groups: list[list[i
 def undo(decision: Decision) -> None:
     """The decision stays in the history. Undoing it twice changes nothing."""
     if Decision.objects.filter(pk=decision.pk, undone_at=None).update(undone_at=timezone.now()):
-        projects.outdate_results(decision.project)
+        life.outdate_results(decision.project)
     decision.refresh_from_db()
 
 

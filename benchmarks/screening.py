@@ -19,9 +19,9 @@ from benchmarks.data import read
 from benchmarks.output import print_table
 from benchmarks.weps_data import PAPER_NAMES, items_and_truth, other_names, pages_of
 from labeling.maths.arrays import Ints
-from labeling.maths.design import random_hits
 from labeling.maths.items import Items
 from learning.maths.evidence import pair_evidence
+from learning.maths.planning.evenly import random_hits
 from learning.maths.scorer import Evidence
 from learning.maths.simulation.crowds import (
     HONEST,

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from labeling.exports.items import roles_of
 from labeling.maths.arrays import Pairs
 from labeling.models import Item, Project
+from labeling.projects.frames.items import roles_of
 from labeling.tables.items import ItemTable
 from learning.trained import loaded_model, trained_model
 

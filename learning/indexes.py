@@ -16,9 +16,9 @@ from django.db import connection
 
 from aggregation.results import result_table
 from labeling.errors import ConflictError
-from labeling.exports.items import items_of
 from labeling.models import Project
-from labeling.protocol import Refusal
+from labeling.projects.frames.items import items_of
+from labeling.runtime.protocol import Refusal
 from learning.models import TrainedModel
 from learning.trained import loaded_model, trained_model
 

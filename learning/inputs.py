@@ -10,14 +10,14 @@ from django.db import transaction
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes
 from aggregation.review import decided_pairs
-from labeling import storage
-from labeling.exports.answers import answer_frame
-from labeling.exports.items import items_of
-from labeling.exports.stored import own_pairs
-from labeling.jobs.queue import FETCH_JOB
 from labeling.maths.arrays import Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from labeling.models import Assignment, Project
+from labeling.projects.frames.answers import answer_frame
+from labeling.projects.frames.items import items_of
+from labeling.projects.frames.stored import own_pairs
+from labeling.runtime import storage
+from labeling.runtime.jobs.queue import FETCH_JOB
 from labeling.secrets import digest
 from learning.maths.evidence import Evidence, pair_evidence
 from learning.shard_jobs import read_arrays, shards_for, store_arrays

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from aggregation.results import published_runs
-from labeling import storage
-from labeling.errors import ConflictError, InputError
-from labeling.exports.items import roles_of
+from labeling.errors import ConflictError, InputError, listed, quoted
 from labeling.models import Project, StoredFile
+from labeling.projects.frames.items import roles_of
+from labeling.runtime import storage
 from labeling.tables.items import ItemTable
 from labeling.tables.roles import column_with, columns_with
-from labeling.tables.table import column_key, listed, quoted
+from labeling.tables.table import column_key
 from learning.indexes import Index, index_of
 from learning.models import TrainedModel
 

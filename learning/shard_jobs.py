@@ -10,10 +10,10 @@ from itertools import chain, islice
 import numpy as np
 from django.conf import settings
 
-from labeling import storage
-from labeling.jobs.attempts import Attempt, job_handler, run_job
-from labeling.jobs.queue import enqueue
 from labeling.models import Job, Project, StoredFile
+from labeling.runtime import storage
+from labeling.runtime.jobs.attempts import Attempt, job_handler, run_job
+from labeling.runtime.jobs.queue import enqueue
 from learning.maths.shards import SHARD_FUNCTIONS, Arrays, Shards, in_process
 
 SHARD_JOB = "shard"

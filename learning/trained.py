@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from aggregation.results import published_runs, required_run
-from labeling import storage
 from labeling.errors import ConflictError, InputError
 from labeling.models import Project, StoredFile
+from labeling.runtime import storage
 from learning.models import TrainedModel
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import sync_playwright
 
-from labeling.recruiting import prolific as prolific_client
+from labeling.crowd.recruiting import prolific as prolific_client
 from tests.prolific_mock import MockProlific
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from decimal import Decimal
 
-from labeling.kinds import item_keys
+from labeling.crowd.pay.rates import update_pay
+from labeling.crowd.quality.checks import request_checks
+from labeling.crowd.recruiting import studies
+from labeling.crowd.recruiting.entry import admit
+from labeling.hits.kinds import item_keys
 from labeling.models import Assignment
-from labeling.pay.rates import update_pay
-from labeling.quality.checks import request_checks
-from labeling.recruiting import studies
-from labeling.recruiting.entry import admit
-from labeling.submissions import submit
+from labeling.worker.submissions import submit
 from tests.factories import ask, make_open_project, run_jobs
 from tests.prolific_mock import TOKEN
 

@@ -3,13 +3,13 @@
 import itertools
 
 from crowdlink.jobs import run_next
-from labeling import projects
-from labeling.claims import claim
-from labeling.hits import create_hits
-from labeling.joining import join
-from labeling.kinds import KINDS, item_keys
+from labeling.crowd.joining import join
+from labeling.hits.kinds import KINDS, item_keys
+from labeling.hits.supply import create_hits
 from labeling.models import Item, Project, User
-from labeling.submissions import submit
+from labeling.projects import life
+from labeling.worker.claims import claim
+from labeling.worker.submissions import submit
 
 _serial = itertools.count()
 
@@ -19,7 +19,7 @@ def make_user(name=None, **fields):
 
 
 def make_project(owner=None, **settings):
-    return projects.create_project(owner or make_user(), **{"name": "Test", "design": "random", **settings})
+    return life.create_project(owner or make_user(), **{"name": "Test", "design": "random", **settings})
 
 
 def add_items(project, rows):

@@ -3,7 +3,7 @@
 import polars as pl
 
 from crowdlink.exports.downloads import export_table
-from labeling.imports.uploads import request_import
+from labeling.items.imports.uploads import request_import
 from labeling.tables.reader import read_table
 from tests.factories import run_jobs
 

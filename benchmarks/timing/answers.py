@@ -11,10 +11,10 @@ from django.db import connection
 from django.db.models import F, Model
 from django.utils import timezone
 
-from labeling import hits
-from labeling.bulk import batches, insert_rows
+from labeling.hits import supply
 from labeling.maths.items import Items
 from labeling.models import Assignment, Project, Worker
+from labeling.runtime.bulk import batches, insert_rows
 from learning.maths.simulation.crowds import BudgetCrowd
 from learning.maths.simulation.rankings import RankingCrowd
 
@@ -47,12 +47,12 @@ def crowd_for(table: pl.DataFrame) -> Respond:
 
 def answer_open_hits(project: Project, respond: Respond, crowd_size: int = CROWD_SIZE) -> None:
     """A new crowd fills every free slot."""
-    count, first, now = hits.free_slots(project), project.workers.count(), timezone.now()
+    count, first, now = supply.free_slots(project), project.workers.count(), timezone.now()
     workers = Worker.objects.bulk_create(
         Worker(project=project, name=f"w{first + n}", token_digest=f"{project.key} {first + n}", simulated=True)
         for n in range(crowd_size)
     )
-    wanted = list(hits.open_hits(project).order_by("pk").values_list("pk", "items", F("slots") - F("taken")))
+    wanted = list(supply.open_hits(project).order_by("pk").values_list("pk", "items", F("slots") - F("taken")))
 
     def rows() -> Iterator[tuple[object, ...]]:
         given = 0
@@ -67,7 +67,7 @@ def answer_open_hits(project: Project, respond: Respond, crowd_size: int = CROWD
     insert(
         Assignment, "project_id hit_id worker_id status shown answer credited leased_at expires_at answered_at", rows()
     )
-    hits.open_hits(project).update(taken=F("slots"))
+    supply.open_hits(project).update(taken=F("slots"))
     for n, worker in enumerate(workers):
         worker.answers = worker.counted = len(range(n, count, crowd_size))
     Worker.objects.bulk_update(workers, ["answers", "counted"], batch_size=200)

@@ -6,8 +6,8 @@ from typing import Any
 from django.test import Client
 
 from crowdlink.jobs import run_next
-from labeling.access import issue_token
 from labeling.models import Job, Project, User
+from labeling.projects.access import issue_token
 
 
 class Requester:

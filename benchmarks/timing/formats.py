@@ -6,8 +6,8 @@ from benchmarks.timing.answers import answer_open_hits
 from benchmarks.timing.clients import Requester, rest_path
 from benchmarks.timing.costs import Meter
 from benchmarks.timing.inputs import records
-from labeling.hits import create_hits
-from labeling.projects import create_project
+from labeling.hits.supply import create_hits
+from labeling.projects.life import create_project
 from labeling.tables.writers import FORMATS, write_table
 
 HIT_SIZE, WORKERS_A_HIT = 10, 5

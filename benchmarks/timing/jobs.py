@@ -12,9 +12,9 @@ from benchmarks.timing.inputs import TABLES
 from crowdlink.exports.tables import tables_of
 from crowdlink.pipeline.due import PLAN_JOB
 from crowdlink.pipeline.screening import SCREEN_JOB
-from labeling.jobs.queue import enqueue
 from labeling.models import Project
-from labeling.projects import create_project
+from labeling.projects.life import create_project
+from labeling.runtime.jobs.queue import enqueue
 
 ROUNDS = 2
 

@@ -11,11 +11,11 @@ from aggregation.models import DoubtfulPair, Entity, QueryRanking, Run
 from aggregation.review import decide
 from benchmarks.timing.answers import answer_open_hits, insert
 from benchmarks.timing.inputs import records
-from labeling import storage
-from labeling.hits import create_hits
-from labeling.kinds import KINDS
+from labeling.hits.kinds import KINDS
+from labeling.hits.supply import create_hits
 from labeling.models import Item, Project, User
-from labeling.projects import create_project
+from labeling.projects.life import create_project
+from labeling.runtime import storage
 
 HIT_SIZE, HITS_PER_ITEM, OVERLAP = 10, 5, 5
 ANSWERS_PER_WORKER = 500

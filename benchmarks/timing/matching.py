@@ -6,7 +6,7 @@ from typing import Any
 from benchmarks.timing.clients import Requester, checked, rest_path
 from benchmarks.timing.costs import Meter
 from benchmarks.timing.inputs import TABLES
-from labeling.projects import create_project
+from labeling.projects.life import create_project
 
 NEW_RECORDS = 200
 LEAST_RIGHT = 0.9

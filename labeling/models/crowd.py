@@ -61,7 +61,7 @@ class CrowdSettings(models.Model):
         help_text="Blank means 1,000, or 100 if they are paid. Invited and Prolific workers do not count.",
     )
 
-    # How many HITs with known answers there are of each purpose. `labeling.quality.checks` keeps the counts.
+    # How many HITs with known answers there are of each purpose. `labeling.crowd.quality.checks` keeps the counts.
     tutorial_hits = models.PositiveSmallIntegerField(default=0, editable=False)
     qualification_hits = models.PositiveSmallIntegerField(default=0, editable=False)
     gold_hits = models.PositiveSmallIntegerField(default=0, editable=False)

@@ -31,7 +31,7 @@ class Hit(models.Model):
     # The known answer of a HIT that is not work, as lists of item numbers: the groups, or the ranks from the
     # best down. It leaves out items whose place is not known. Such a HIT is retired by taking its truth away.
     truth = models.JSONField(null=True)
-    # Only work has slots. Each lease and each counted answer takes one; `labeling.slots` keeps the count.
+    # Only work has slots. Each lease and each counted answer takes one; `labeling.hits.slots` keeps the count.
     slots = models.PositiveSmallIntegerField()
     taken = models.PositiveSmallIntegerField(default=0)
     skips = models.PositiveIntegerField(default=0)

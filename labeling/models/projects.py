@@ -6,7 +6,7 @@ from labeling.secrets import new_link_key
 
 
 class Project(CrowdSettings):
-    """Jobs and workers write to this row too, so change it through `labeling.projects`, never by a whole save."""
+    """Jobs and workers write to this row too, so change it through `labeling.projects.life`, never by a whole save."""
 
     class Kind(models.TextChoices):
         CLUSTERING = "clustering", "Group records or pages that are the same thing"

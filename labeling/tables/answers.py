@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, listed
 from labeling.tables.candidates import keyed_names
 from labeling.tables.cells import booleans, numbers
 from labeling.tables.foreign_answers import in_our_layout
 from labeling.tables.items import item_pairs, known_ids
 from labeling.tables.reader import Source, read_table
-from labeling.tables.table import Table, listed
+from labeling.tables.table import Table
 
 LAYOUTS = {
     "pairs": ("worker", "left", "right", "same"),

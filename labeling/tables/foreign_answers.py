@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, listed, quoted
 from labeling.tables.cells import TRUTH_OF
-from labeling.tables.table import Table, column_key, listed, quoted
+from labeling.tables.table import Table, column_key
 from labeling.tables.values import as_text
 
 FIELDS = (

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, listed
 from labeling.tables.candidates import keyed_names, refuse_repeated_candidates
 from labeling.tables.cells import booleans, numbers
 from labeling.tables.items import REPEATED_ID, entity_names, item_pairs, known_ids
 from labeling.tables.reader import Source, read_table
-from labeling.tables.table import Table, listed
+from labeling.tables.table import Table
 
 SAME_COLUMNS = ("same", "same_person", "match", "is_match")
 

@@ -6,9 +6,9 @@ from itertools import chain
 
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, quoted
 from labeling.tables import limits
-from labeling.tables.table import Table, column_key, quoted
+from labeling.tables.table import Table, column_key
 
 Row = Sequence[str]
 HEAD_ROWS = 60

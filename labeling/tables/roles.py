@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, listed, quoted
 from labeling.tables.header import UNNAMED
 from labeling.tables.reader import Source, preview
-from labeling.tables.table import Table, column_key, listed, quoted
+from labeling.tables.table import Table, column_key
 
 ROLES = {
     "shown": "Shown to workers, and learnt from",

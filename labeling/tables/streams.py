@@ -8,9 +8,8 @@ from typing import IO, Any
 
 import chardet
 
-from labeling.errors import InputError
+from labeling.errors import InputError, quoted
 from labeling.tables import limits
-from labeling.tables.table import quoted
 
 SAMPLE_BYTES = 64_000
 # What Excel and text editors save in, over all locales.

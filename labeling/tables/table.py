@@ -9,23 +9,13 @@ from typing import Any
 
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, listed, quoted
 
 
 @lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """A column's name apart from case and spacing: `Query ID` and `query_id` are one column."""
     return re.sub(r"[\s_-]+", "_", name.strip().lower())
-
-
-def quoted(value: object) -> str:
-    """A user's value, short enough for a one-line message."""
-    text = str(value)
-    return repr(text if len(text) <= 60 else text[:57] + "...")
-
-
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:20])) + (", ..." if len(names) > 20 else "")
 
 
 @dataclass(frozen=True)

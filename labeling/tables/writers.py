@@ -7,9 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, quoted
 from labeling.tables import formulas, limits
-from labeling.tables.table import quoted
 from labeling.tables.workbook import write_workbook
 
 Batches = Iterable[pl.DataFrame]

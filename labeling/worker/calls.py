@@ -2,17 +2,17 @@
 
 from django.http import HttpRequest
 
-from labeling import leases, submissions
-from labeling.claims import NoHit, claim
+from labeling.crowd.quality.reports import report_item
+from labeling.crowd.recruiting.addresses import client_address
+from labeling.crowd.recruiting.ending import leave
+from labeling.crowd.recruiting.entry import admit
 from labeling.errors import InputError
-from labeling.kinds import item_keys
+from labeling.hits import leases
+from labeling.hits.kinds import item_keys
 from labeling.models import Assignment, Project, Worker
-from labeling.protocol import Json, Refusal, is_number
-from labeling.quality.reports import report_item
-from labeling.recruiting.addresses import client_address
-from labeling.recruiting.ending import leave
-from labeling.recruiting.entry import admit
-from labeling.worker import lookups, replies
+from labeling.runtime.protocol import Json, Refusal, is_number
+from labeling.worker import lookups, replies, submissions
+from labeling.worker.claims import NoHit, claim
 from labeling.worker.protocol import bearer_token, flag_in, json_call, text_in
 
 

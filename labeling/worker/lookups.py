@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 
 from labeling.models import Assignment, Hit, Item, Project, Worker
+from labeling.runtime.statements import columns, instances, rows
 from labeling.secrets import digest
-from labeling.statements import columns, instances, rows
 
 WORKER, PROJECT, TURN, HIT = (model._meta.db_table for model in (Worker, Project, Assignment, Hit))
 _CALLER = f"{WORKER} JOIN {PROJECT} ON {PROJECT}.id = {WORKER}.project_id"

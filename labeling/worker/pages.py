@@ -3,9 +3,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from labeling.kinds import KINDS
+from labeling.crowd.recruiting.entry import welcome
+from labeling.hits.kinds import KINDS
 from labeling.models import Project
-from labeling.recruiting.entry import welcome
 from labeling.worker.screens import whole_page
 
 

@@ -4,10 +4,10 @@ import random
 
 from django.http import HttpRequest, HttpResponse
 
-from labeling.hits import work_hits
-from labeling.kinds import KINDS
+from labeling.hits.kinds import KINDS
+from labeling.hits.supply import work_hits
 from labeling.models import Assignment, Item, Project
-from labeling.projects import check_launchable
+from labeling.projects.life import check_launchable
 from labeling.worker.pages import work_page
 from labeling.worker.screens import task_screen
 from labeling.worker.tasks import task_of

@@ -9,7 +9,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from labeling.errors import InputError
-from labeling.protocol import Json, Refusal, database_down, error_response, is_text, json_object
+from labeling.runtime.protocol import Json, Refusal, database_down, error_response, is_text, json_object
 
 logger = logging.getLogger(__name__)
 

@@ -6,13 +6,13 @@ from dataclasses import asdict
 from django.conf import settings
 from django.template.defaultfilters import pluralize
 
-from labeling.claims import NoHit
-from labeling.kinds import item_keys
+from labeling.crowd.pay.earnings import earnings_text
+from labeling.crowd.quality.tutorial import feedback, stage_of
+from labeling.crowd.recruiting.ending import ending, may_leave
+from labeling.hits.kinds import item_keys
 from labeling.models import Assignment, Project, Worker
-from labeling.pay.earnings import earnings_text
-from labeling.protocol import Json
-from labeling.quality.tutorial import feedback, stage_of
-from labeling.recruiting.ending import ending, may_leave
+from labeling.runtime.protocol import Json
+from labeling.worker.claims import NoHit
 from labeling.worker.screens import screen, task_screen
 from labeling.worker.tasks import task_of
 

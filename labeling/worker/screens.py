@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
-from labeling.kinds import KINDS
+from labeling.hits.kinds import KINDS
 from labeling.models import Project
 from labeling.worker.cards import cards_of, name_in
 from labeling.worker.tasks import Task

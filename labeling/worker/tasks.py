@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from labeling.kinds import item_keys
+from labeling.hits.kinds import item_keys
 from labeling.models import Assignment, Project
 from labeling.worker.lookups import cells_and_block
 

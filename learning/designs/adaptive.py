@@ -2,7 +2,7 @@
 
 from django.db.models import F, Q
 
-from labeling import hits, leases
+from labeling.hits import leases, supply
 from labeling.models import Hit
 from learning.designs.plan import Plan, answers_affordable
 from learning.inputs import Inputs
@@ -15,11 +15,11 @@ def plan_adaptive(inputs: Inputs) -> Plan:
     project = inputs.project
     evidence = inputs.evidence
     # The HITs are read before the answers, so one that is answered meanwhile is not missed by both.
-    work = hits.work_hits(project)
+    work = supply.work_hits(project)
     leased = leases.leases_of(project).values("hit")
     pending = work.filter(Q(taken__lt=F("slots")) | Q(pk__in=leased), set_aside=False)
     pending_items = list(pending.values_list("items", flat=True))
-    aside_items = list(hits.set_aside_hits(project).values_list("items", flat=True))
+    aside_items = list(supply.set_aside_hits(project).values_list("items", flat=True))
     round_ = plan_round(
         inputs.items,
         inputs.votes,
@@ -31,7 +31,7 @@ def plan_adaptive(inputs: Inputs) -> Plan:
         budget=answers_affordable(project),
         target_quality=project.target_quality,
         constraints=inputs.constraints,
-        least_hits=HITS_PER_ACTIVE_WORKER * max(2, hits.active_workers(project).count()),
+        least_hits=HITS_PER_ACTIVE_WORKER * max(2, supply.active_workers(project).count()),
         seed=project.seed,
     )
     made = [(inputs.numbers[hit].tolist(), int(slots)) for hit, slots in zip(round_.hits, round_.slots, strict=True)]

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from labeling.maths.design import random_hits
 from labeling.models import Hit, Item, Project
 from learning.designs.plan import Plan
+from learning.maths.planning.evenly import random_hits
 
 
 def plan_evenly(project: Project) -> Plan:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from labeling import budget, hits
+from labeling.hits import budget, supply
 from labeling.models import Project
 
 NewHits = list[tuple[list[int], int]]
@@ -26,11 +26,11 @@ class Plan:
 
     def store(self, project: Project) -> None:
         for step, made in self.new_hits.items():
-            hits.create_hits(project, step, made)
-        hits.add_slots(project, self.more_slots)
+            supply.create_hits(project, step, made)
+        supply.add_slots(project, self.more_slots)
 
 
 def answers_affordable(project: Project) -> int | None:
     """How many answers the budget allows beyond those already asked for."""
     remaining = budget.remaining(project)
-    return None if remaining is None else max(0, remaining - hits.free_slots(project))
+    return None if remaining is None else max(0, remaining - supply.free_slots(project))

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 
 import polars as pl
 
-from aggregation.maths.rankings import aggregate_rankings, plan_rankings
+from aggregation.maths.rankings import aggregate_rankings
 from aggregation.review import decided_rankings
-from labeling import hits, leases
-from labeling.kinds import KINDS
+from labeling.hits import leases, supply
+from labeling.hits.kinds import KINDS
 from labeling.models import Hit, Item
 from learning.designs.plan import Plan, answers_affordable
 from learning.inputs import Inputs
+from learning.maths.planning.rankings import plan_rankings
 
 Step = Hit.Step
 
@@ -39,7 +40,7 @@ class _Planner:
             self.candidates[query].append(number)
         self.decided = set(decided_rankings(self.project))
         self.leased = Counter(leases.leases_of(self.project).values_list("hit", flat=True))
-        made = hits.work_hits(self.project).values_list(
+        made = supply.work_hits(self.project).values_list(
             "pk", "step", "items", "slots", "taken", "set_aside", named=True
         )
         self.hits = {(hit.step, rows[hit.items[0]][0]): hit for hit in made}

@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
-from labeling.leases import release
-from labeling.recruiting.invitations import invitation_path, invite, secret_of
+from labeling.crowd.recruiting.invitations import invitation_path, invite, secret_of
+from labeling.hits.leases import release
 from labeling.worker.preview import preview_page
 from tests.browser.working import configure, press, start
 from tests.factories import ask, make_open_project, make_worker

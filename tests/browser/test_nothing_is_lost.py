@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from labeling import leases
+from labeling.hits import leases
 from tests.browser.working import groups_chosen, press, start, stored, submit_last
 from tests.factories import answer, make_open_project, make_worker
 

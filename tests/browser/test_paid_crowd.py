@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from crowdlink.demo.simulated import catch_up
 from crowdlink.pipeline.status import request_run
-from labeling.recruiting.entry import admit
+from labeling.crowd.recruiting.entry import admit
 from tests.browser.working import PHONE
 from tests.crowdlink.pipeline.test_screening import screen
 from tests.crowds import work

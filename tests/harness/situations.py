@@ -4,10 +4,10 @@ from django.db import connection
 from django.test import Client
 
 from crowdlink.pipeline.sweep import sweep
-from labeling.bulk import insert_rows
-from labeling.hits import create_hits
-from labeling.joining import join
+from labeling.crowd.joining import join
+from labeling.hits.supply import create_hits
 from labeling.models import Assignment, Hit, Item, Project, Worker
+from labeling.runtime.bulk import insert_rows
 from tests.factories import make_open_project
 
 NEVER = 10**9

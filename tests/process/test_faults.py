@@ -11,7 +11,7 @@ import pytest
 from celery import Celery
 
 from benchmarks.people import people
-from labeling.jobs.queue import TASK_NAME
+from labeling.runtime.jobs.queue import TASK_NAME
 from learning.maths.model import load_model
 from tests.harness.clients import Worker, grouped_by, work_together
 from tests.harness.deployments import healthy

@@ -75,7 +75,7 @@ def test_messages_do_not_pile_up_behind_busy_workers_but_a_lost_one_is_sent_agai
         def resend():
             with psycopg.connect(server.settings["DATABASE_URL"]) as database:
                 database.execute("UPDATE crowdlink_labeling_job SET sent_at = sent_at - interval '1 hour'")
-            server.command("shell", "-c", "from labeling.jobs.queue import send_ready; send_ready()")
+            server.command("shell", "-c", "from labeling.runtime.jobs.queue import send_ready; send_ready()")
             return broker.llen("quick")
 
         assert resend() == 1

@@ -10,10 +10,10 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import IO, Any
 
-from labeling.errors import InputError
+from labeling.errors import InputError, listed, quoted
 from labeling.tables import limits
 from labeling.tables.header import grid_tables
-from labeling.tables.table import Table, listed, quoted
+from labeling.tables.table import Table
 
 
 def read_spreadsheet(stream: IO[bytes], sheet: str) -> Iterator[Table]:

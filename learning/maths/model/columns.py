@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, quoted
 from labeling.maths.items import Items
-from labeling.tables.table import column_key, quoted
+from labeling.tables.table import column_key
 
 
 def with_columns(items: Items, columns: Sequence[str], *, partial: bool = False) -> Items:

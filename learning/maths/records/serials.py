@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from labeling.tables.table import quoted
+from labeling.errors import quoted
 
 _LEAST_ROWS = 10
 _MADE_BY_MACHINE = r"(?i)^[0-9a-f-]{24,}$|^[\d./-]{8,10}[ T]\d\d?:\d\d"

@@ -16,9 +16,9 @@ from aggregation.maths.pairs.methods import pair_method
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Ints, Progress, no_progress
-from labeling.maths.design import random_hits
 from labeling.maths.items import Items
 from learning.maths.planning import Round, plan_round
+from learning.maths.planning.evenly import random_hits
 from learning.maths.resolution import resolve_votes
 from learning.maths.scorer import Evidence
 from learning.maths.simulation.crowds import BudgetCrowd, Crowd, answer_hits

@@ -12,9 +12,9 @@ from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationFo
 
 from crowdlink.admin.pages import PageRequest, render_site_page, site_page
 from crowdlink.admin.site import site
-from labeling import access
 from labeling.errors import InputError
 from labeling.models import User
+from labeling.projects import access
 
 LONGEST_TOKEN_NAME = 100
 

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from crowdlink.admin.forms import errors_on, posted
 from labeling.errors import InputError
 from labeling.models import Project
-from labeling.protocol import is_number
+from labeling.runtime.protocol import is_number
 
 Row = TypeVar("Row", bound=Model)
 

@@ -12,9 +12,9 @@ from crowdlink.admin.job_list import job_notices, latest_jobs
 from crowdlink.admin.pages import PageRequest, project_page, render_page
 from crowdlink.pipeline.outlook import outlook_of, quality_by_answers
 from crowdlink.pipeline.status import progress_of
-from labeling import dashboard
+from labeling.crowd.pay.earnings import money
 from labeling.models import Project
-from labeling.pay.earnings import money
+from labeling.projects import dashboard
 
 TIME_UNITS = (("Days", 86400), ("Hours", 3600), ("Minutes", 60), ("Seconds", 1))
 QUALITY_STEPS = 20

@@ -5,12 +5,12 @@ from django.http import HttpResponseBase
 from aggregation.results import latest_run
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page
-from crowdlink.archive import archive_response
 from crowdlink.exports.downloads import model_response, table_response
 from crowdlink.exports.tables import tables_of
+from crowdlink.lifecycle.archive import archive_response
 from crowdlink.pipeline.status import progress_of
-from labeling.access import Role
 from labeling.models import Project
+from labeling.projects.access import Role
 from labeling.tables.writers import FORMATS
 from learning.models import TrainedModel
 

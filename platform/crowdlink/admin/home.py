@@ -8,11 +8,11 @@ from django.http import HttpResponse
 from crowdlink.admin.forms import errors_on, posted, uploaded
 from crowdlink.admin.pages import PageRequest, render_site_page, site_page, to_page
 from crowdlink.admin.paging import search_text
-from crowdlink.archive import request_archive_import
-from labeling import projects
-from labeling.access import projects_of
-from labeling.jobs.recovery import NO_WORKER, job_workers_alive
+from crowdlink.lifecycle.archive import request_archive_import
 from labeling.models import Project, Worker
+from labeling.projects import life
+from labeling.projects.access import projects_of
+from labeling.runtime.jobs.recovery import NO_WORKER, job_workers_alive
 
 PAGE_SIZE = 30
 
@@ -43,7 +43,7 @@ def new_project(request: PageRequest) -> HttpResponse:
     form = NewProjectForm(posted(request))
     if form.is_valid():
         with errors_on(form):
-            return to_page("project", projects.create_project(request.user, **form.cleaned_data))
+            return to_page("project", life.create_project(request.user, **form.cleaned_data))
     return render_site_page(request, "admin/new_project.html", "New project", form=form)
 
 

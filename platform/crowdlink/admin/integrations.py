@@ -8,10 +8,10 @@ from crowdlink.admin.crowd_forms import chosen
 from crowdlink.admin.forms import errors_on, posted
 from crowdlink.admin.pages import project_page, render_page, to_page
 from crowdlink.integrations import keys, webhooks
-from labeling.access import Role
 from labeling.errors import InputError
-from labeling.links import absolute_url
 from labeling.models import Project, ReconciliationKey, Webhook
+from labeling.projects.access import Role
+from labeling.projects.links import absolute_url
 
 DELIVERIES_SHOWN = 5
 

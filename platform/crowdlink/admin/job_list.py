@@ -7,8 +7,8 @@ from django.db.models import Max
 from django.utils import timezone
 
 from crowdlink.applying import APPLY_JOB
-from labeling.jobs.recovery import NO_WORKER, job_workers_alive, waiting_reason
 from labeling.models import Job, Project
+from labeling.runtime.jobs.recovery import NO_WORKER, job_workers_alive, waiting_reason
 
 LABELS = {
     "import-items": "Import of items",

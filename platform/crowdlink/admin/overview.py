@@ -12,23 +12,23 @@ from crowdlink.admin.forms import errors_on, posted
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, back, project_page, render_page, to_page
 from crowdlink.admin.setup_form import DesignForm, SetupForm
-from crowdlink.pipeline.estimates import estimate
 from crowdlink.pipeline.status import progress_of, request_run
-from labeling import projects
-from labeling.access import Role
-from labeling.dashboard import crowd_of
+from labeling.crowd.pay.earnings import cents, money
 from labeling.errors import InputError
-from labeling.links import absolute_url, is_local
+from labeling.items.fetching.requests import can_fetch, request_fetch
 from labeling.models import Job, Project
-from labeling.pay.earnings import cents, money
-from labeling.web.fetch_requests import can_fetch, request_fetch
+from labeling.projects import life
+from labeling.projects.access import Role
+from labeling.projects.dashboard import crowd_of
+from labeling.projects.links import absolute_url, is_local
 from labeling.worker.preview import preview_page
+from learning.designs.estimates import estimate
 
 ACTIONS: dict[str, tuple[Callable[[Project], object], str]] = {
-    "launch": (projects.request_launch, ""),
-    "pause": (projects.pause, "Paused. Workers can still hand in the HIT that they hold."),
-    "resume": (projects.resume, "Workers get HITs again."),
-    "close": (projects.close, "No more HITs are handed out. The project finishes with the answers that it has."),
+    "launch": (life.request_launch, ""),
+    "pause": (life.pause, "Paused. Workers can still hand in the HIT that they hold."),
+    "resume": (life.resume, "Workers get HITs again."),
+    "close": (life.close, "No more HITs are handed out. The project finishes with the answers that it has."),
     "fetch": (request_fetch, ""),
 }
 
@@ -98,7 +98,7 @@ def _after_saving(request: PageRequest, project: Project) -> HttpResponse:
     if then == "preview":
         return to_page("preview", project)
     if then == "launch":
-        projects.request_launch(project)
+        life.request_launch(project)
     else:
         messages.success(request, "Saved.")
     return to_page("project", project)

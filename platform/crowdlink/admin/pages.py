@@ -13,9 +13,9 @@ from django.urls import URLPattern, path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from crowdlink.admin.site import sidebar_link, site
-from labeling.access import Role, projects_of, role_of, suffices
 from labeling.errors import ConflictError, InputError
 from labeling.models import Project, User
+from labeling.projects.access import Role, projects_of, role_of, suffices
 
 View = Callable[..., HttpResponseBase]
 

@@ -10,12 +10,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from crowdlink.admin.crowd_forms import chosen, number_in, saved, settings_form
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from crowdlink.exports.downloads import frame_response
-from labeling.access import Role
-from labeling.jobs.recovery import waiting_reason
+from labeling.crowd.pay import payouts, rates
+from labeling.crowd.pay.earnings import money, rate_for
+from labeling.crowd.pay.ledger import ledger, ledger_frame, money_left
 from labeling.models import Payment, Payout, Project, Recruiter
-from labeling.pay import payouts, rates
-from labeling.pay.earnings import money, rate_for
-from labeling.pay.ledger import ledger, ledger_frame, money_left
+from labeling.projects.access import Role
+from labeling.runtime.jobs.recovery import waiting_reason
 
 LINES_A_PAGE, PAYOUTS_LISTED = 50, 20
 AMOUNTS = ("due", "covered", "paid", "owed")

@@ -8,12 +8,12 @@ from django.template.defaultfilters import pluralize
 
 from crowdlink.admin.crowd_forms import chosen, saved, settings_form
 from crowdlink.admin.pages import project_page, render_page, to_page
+from labeling.crowd.quality import checks, pausing
+from labeling.crowd.quality.reports import reported_items
+from labeling.crowd.recruiting.addresses import busiest_networks
 from labeling.errors import InputError
-from labeling.jobs.recovery import waiting_reason
 from labeling.models import Project
-from labeling.quality import checks, pausing
-from labeling.quality.reports import reported_items
-from labeling.recruiting.addresses import busiest_networks
+from labeling.runtime.jobs.recovery import waiting_reason
 
 MOST_WORKERS_LISTED = 100
 

@@ -8,12 +8,12 @@ from django.template.defaultfilters import pluralize
 
 from crowdlink.admin.crowd_forms import chosen, saved, settings_form
 from crowdlink.admin.pages import project_page, render_page, to_page
-from labeling.access import Role
-from labeling.links import absolute_url, is_local
+from labeling.crowd.recruiting import invitations
+from labeling.crowd.recruiting.choices import RECRUITING_FIELDS, update_recruiting
+from labeling.crowd.recruiting.studies import current_study
 from labeling.models import Project
-from labeling.recruiting import invitations
-from labeling.recruiting.choices import RECRUITING_FIELDS, update_recruiting
-from labeling.recruiting.studies import current_study
+from labeling.projects.access import Role
+from labeling.projects.links import absolute_url, is_local
 
 INVITATIONS_A_PAGE = 50
 

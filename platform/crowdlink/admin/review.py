@@ -17,9 +17,9 @@ from crowdlink.admin import cases
 from crowdlink.admin.item_cards import items_by_number, short_name
 from crowdlink.admin.pages import PageRequest, back, project_page, render_page, to_page
 from crowdlink.admin.paging import page_of, whole_number
-from labeling.access import Role
 from labeling.errors import InputError
 from labeling.models import Project
+from labeling.projects.access import Role
 
 CASES: dict[str, Any] = {"entities": cases.entity_case, "pairs": cases.pair_case, "rankings": cases.ranking_case}
 DONE = {"merge": "Merged.", "split": "Kept apart.", "confirm": "Confirmed.", "rank": "The order is saved."}

@@ -5,12 +5,12 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from labeling import projects
-from labeling.exports.items import roles_of
-from labeling.imports.columns import FIXED_AT_IMPORT, set_roles
-from labeling.item_counts import source_names
-from labeling.kinds import KINDS
+from labeling.hits.kinds import KINDS
+from labeling.items.imports.columns import FIXED_AT_IMPORT, set_roles
 from labeling.models import Item, Project
+from labeling.projects import life
+from labeling.projects.frames.items import roles_of
+from labeling.projects.item_counts import source_names
 from labeling.tables.roles import ROLES
 
 DESIGN_FIELDS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget", "target_quality")
@@ -50,7 +50,7 @@ class DesignForm(forms.ModelForm):
         unused = {"hit_size", "hits_per_item"} if project.is_ranking else set()
         for name in unused | ({"first_order"} if project.kind != Project.Kind.RANK10 else set()):
             del self.fields[name]
-        for name in projects.fixed_settings(project) & set(self.fields):
+        for name in life.fixed_settings(project) & set(self.fields):
             self.fields[name].disabled = True
 
     def design_fields(self) -> list[forms.BoundField]:
@@ -93,6 +93,6 @@ class SetupForm(DesignForm):
     def apply(self) -> None:
         given = self.cleaned_data
         settings = {name: given[name] for name in self.changed_data if not name.startswith("role_")}
-        projects.update_project(self.project, **settings)
+        life.update_project(self.project, **settings)
         if roles := {column: role for place, column in enumerate(self.roles) if (role := given[f"role_{place}"])}:
             set_roles(self.project, roles)

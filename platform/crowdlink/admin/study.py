@@ -8,11 +8,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from crowdlink.admin.crowd_forms import chosen, number_in
 from crowdlink.admin.forms import errors_on, posted
 from crowdlink.admin.pages import project_page, render_page, to_page
-from labeling.access import Role
-from labeling.links import absolute_url, is_local
+from labeling.crowd.pay.earnings import money, reward
+from labeling.crowd.recruiting import studies
 from labeling.models import Project
-from labeling.pay.earnings import money, reward
-from labeling.recruiting import studies
+from labeling.projects.access import Role
+from labeling.projects.links import absolute_url, is_local
 
 
 class StudyForm(forms.Form):

@@ -7,12 +7,12 @@ from django.shortcuts import get_object_or_404, redirect
 
 from crowdlink.admin.forms import errors_on, posted
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
-from crowdlink.deletion import delete_project
-from labeling import teams
-from labeling.access import Role
-from labeling.copying import copy_project
+from crowdlink.lifecycle.deletion import delete_project
 from labeling.errors import InputError
 from labeling.models import Project
+from labeling.projects import teams
+from labeling.projects.access import Role
+from labeling.projects.copying import copy_project
 
 ROLE_RIGHTS = {
     Role.VIEWER: "Viewer: sees and downloads the results",

@@ -11,10 +11,10 @@ from django.utils.http import urlencode
 from crowdlink.admin.forms import uploaded
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
-from labeling.access import Role
 from labeling.errors import InputError
-from labeling.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload, staged_upload
+from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload, staged_upload
 from labeling.models import Project, StoredFile
+from labeling.projects.access import Role
 from labeling.tables.roles import ROLES
 
 MAPPED_IN_CLUSTERING = ("worker", "left", "right", "same", "hit", "item", "group")

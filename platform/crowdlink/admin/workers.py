@@ -10,12 +10,12 @@ from aggregation.results import qualities_of
 from crowdlink.admin.item_cards import items_by_number, short_name
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from crowdlink.admin.paging import page_of, search_text
-from crowdlink.erasure import erase_worker
-from labeling import dashboard
+from crowdlink.lifecycle.erasure import erase_worker
+from labeling.crowd.pay.earnings import money
+from labeling.crowd.quality import pausing
 from labeling.errors import InputError
 from labeling.models import Assignment, Project
-from labeling.pay.earnings import money
-from labeling.quality import pausing
+from labeling.projects import dashboard
 
 ACTIONS: dict[str, Any] = {
     "pause": (pausing.pause, "Paused. Their answers no longer count, and others will take their places."),

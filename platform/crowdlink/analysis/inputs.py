@@ -8,13 +8,12 @@ from typing import TypedDict
 import polars as pl
 
 from aggregation.maths.entities.constraints import Constraints
-from labeling.errors import InputError
+from labeling.errors import InputError, listed, quoted
 from labeling.maths.items import Items
 from labeling.tables.items import ItemTable, read_items
 from labeling.tables.reader import File, Source, naming
 from labeling.tables.resolved import deduplicated, in_order_of, with_entities
 from labeling.tables.roles import Roles, told_roles
-from labeling.tables.table import listed, quoted
 
 MOST_SEED = 2**32 - 1
 

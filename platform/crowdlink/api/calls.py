@@ -16,9 +16,9 @@ from rest_framework.response import Response
 
 from crowdlink.api.inputs import Nothing, read_input
 from crowdlink.api.views import CallView, not_found
-from labeling.access import Role, projects_of, role_of, suffices
 from labeling.models import Project, User
-from labeling.protocol import Json, Refusal
+from labeling.projects.access import Role, projects_of, role_of, suffices
+from labeling.runtime.protocol import Json, Refusal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Row = TypeVar("Row", bound=Model)

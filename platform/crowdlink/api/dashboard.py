@@ -8,10 +8,10 @@ from crowdlink.api.calls import CallRequest, project_call
 from crowdlink.api.projects import ProgressSerializer
 from crowdlink.pipeline.outlook import Outlook, outlook_of, quality_by_answers
 from crowdlink.pipeline.status import progress_of
-from labeling import dashboard
-from labeling.jobs.recovery import job_workers_alive
 from labeling.models import Project
-from labeling.protocol import Json
+from labeling.projects import dashboard
+from labeling.runtime.jobs.recovery import job_workers_alive
+from labeling.runtime.protocol import Json
 
 
 class CrowdSerializer(DataclassSerializer):

@@ -8,13 +8,13 @@ from crowdlink.api.calls import CallRequest, Download, one, project_call
 from crowdlink.api.inputs import LARGEST_NUMBER
 from crowdlink.api.paging import PageQuery, page_from, page_of
 from crowdlink.api.views import not_found
-from crowdlink.archive import archive_response
 from crowdlink.exports.downloads import model_response, table_response
 from crowdlink.exports.tables import TABLES, tables_of
-from labeling.access import Role
-from labeling.links import absolute_url
+from crowdlink.lifecycle.archive import archive_response
 from labeling.models import Project
-from labeling.protocol import Json
+from labeling.projects.access import Role
+from labeling.projects.links import absolute_url
+from labeling.runtime.protocol import Json
 from labeling.tables.writers import FORMATS
 
 

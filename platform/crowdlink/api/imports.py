@@ -8,12 +8,12 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 from crowdlink.api.calls import CallRequest, call, project_call
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
-from crowdlink.archive import request_archive_import
-from labeling.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload
+from crowdlink.lifecycle.archive import request_archive_import
+from labeling.items.fetching.requests import request_fetch
+from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload
 from labeling.models import Job, Project, StoredFile
-from labeling.protocol import Json
+from labeling.runtime.protocol import Json
 from labeling.tables.roles import ROLES, Roles, columns_with, told_roles
-from labeling.web.fetch_requests import request_fetch
 
 # The options that name columns, and the role that each gives.
 COLUMN_OPTIONS = {f"{role}_column": role for role in ROLES if role != "ignored"}

@@ -7,9 +7,8 @@ from django.http import QueryDict
 from rest_framework import serializers as s
 
 from crowdlink.api.views import JSON_DEPTH
-from labeling.errors import InputError
-from labeling.protocol import Json, is_text, json_object
-from labeling.tables.table import quoted
+from labeling.errors import InputError, quoted
+from labeling.runtime.protocol import Json, is_text, json_object
 
 MOST_PROBLEMS = 5
 LARGEST_NUMBER = 2**53

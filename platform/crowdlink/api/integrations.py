@@ -8,10 +8,10 @@ from crowdlink.api.calls import CallRequest, one, project_call
 from crowdlink.api.jobs import QUEUED, JobSerializer
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
 from crowdlink.integrations import keys, webhooks
-from labeling.access import Role
-from labeling.links import absolute_url
 from labeling.models import Job, Project, ReconciliationKey, Webhook
-from labeling.protocol import Json
+from labeling.projects.access import Role
+from labeling.projects.links import absolute_url
+from labeling.runtime.protocol import Json
 
 WEBHOOK = "webhooks/<int:webhook_id>/"
 

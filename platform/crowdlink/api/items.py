@@ -8,9 +8,9 @@ from rest_framework import serializers as s
 from crowdlink.api.calls import CallRequest, project_call
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
 from crowdlink.api.views import not_found
+from labeling.errors import quoted
 from labeling.models import Item, Project
-from labeling.protocol import Json
-from labeling.tables.table import quoted
+from labeling.runtime.protocol import Json
 
 
 class ItemSerializer(s.Serializer):

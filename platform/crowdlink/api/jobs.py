@@ -6,10 +6,10 @@ from rest_framework import serializers as s
 
 from crowdlink.api.calls import CallRequest, call, one, project_call
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
-from labeling.access import projects_of
-from labeling.jobs.recovery import waiting_reason
 from labeling.models import Job, Project
-from labeling.protocol import Json
+from labeling.projects.access import projects_of
+from labeling.runtime.jobs.recovery import waiting_reason
+from labeling.runtime.protocol import Json
 
 
 class JobSerializer(s.ModelSerializer):

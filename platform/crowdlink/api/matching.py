@@ -7,9 +7,9 @@ from rest_framework import serializers as s
 
 from crowdlink.api.calls import CallRequest, project_call
 from crowdlink.api.results import EvidenceSerializer
-from labeling.access import Role
 from labeling.models import Project
-from labeling.protocol import Json, is_text
+from labeling.projects.access import Role
+from labeling.runtime.protocol import Json, is_text
 from learning import matching
 
 

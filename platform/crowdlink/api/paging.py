@@ -10,8 +10,8 @@ from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from crowdlink.api.inputs import LARGEST_NUMBER
-from labeling.links import absolute_url
-from labeling.protocol import Json
+from labeling.projects.links import absolute_url
+from labeling.runtime.protocol import Json
 
 PAGE_ROWS, MOST_ROWS = 50, 200
 

@@ -10,11 +10,11 @@ from crowdlink.api.calls import CallRequest, Download, one, project_call
 from crowdlink.api.paging import PageQuery, page_by_key, page_from, page_of
 from crowdlink.api.recruiting import TotalSerializer
 from crowdlink.exports.downloads import frame_response
-from labeling.access import Role
+from labeling.crowd.pay import payouts, rates
+from labeling.crowd.pay.ledger import ledger, ledger_frame, money_left
 from labeling.models import Payout, Project
-from labeling.pay import payouts, rates
-from labeling.pay.ledger import ledger, ledger_frame, money_left
-from labeling.protocol import Json
+from labeling.projects.access import Role
+from labeling.runtime.protocol import Json
 
 PAYOUT = "payouts/<int:payout_id>/"
 

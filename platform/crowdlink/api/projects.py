@@ -6,20 +6,20 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 from rest_framework_dataclasses.serializers import DataclassSerializer
 
-from crowdlink import deletion
 from crowdlink.api.calls import CallRequest, call, project_call
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import SearchQuery, page_by_key, page_of
-from crowdlink.pipeline.estimates import Estimate, estimate
+from crowdlink.lifecycle import deletion
 from crowdlink.pipeline.status import Progress, progress_of
-from labeling import copying, projects
-from labeling.access import Role, projects_of, role_of
-from labeling.exports.items import roles_of
-from labeling.imports.columns import set_roles
-from labeling.links import absolute_url
+from labeling.items.imports.columns import set_roles
 from labeling.models import Job, Project
-from labeling.protocol import Json
+from labeling.projects import copying, life
+from labeling.projects.access import Role, projects_of, role_of
+from labeling.projects.frames.items import roles_of
+from labeling.projects.links import absolute_url
+from labeling.runtime.protocol import Json
 from labeling.tables.roles import ROLES
+from learning.designs.estimates import Estimate, estimate
 
 COST_SETTINGS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget")
 SETTINGS = (
@@ -116,7 +116,7 @@ def list_projects(request: CallRequest, q: str, limit: int, cursor: int | None, 
 @call("POST projects/", takes=SettingsSerializer, gives=ProjectSerializer, status=201)
 def create_project(request: CallRequest, **settings: Any) -> Project:
     """Start a project."""
-    return projects.create_project(request.user, **settings)
+    return life.create_project(request.user, **settings)
 
 
 @project_call("GET", gives=ProjectSerializer)
@@ -128,7 +128,7 @@ def get_project(request: CallRequest, project: Project) -> Project:
 @project_call("PATCH", takes=SettingsSerializer, gives=ProjectSerializer)
 def update_project(request: CallRequest, project: Project, **settings: Any) -> Project:
     """Change settings."""
-    projects.update_project(project, **settings)
+    life.update_project(project, **settings)
     return project
 
 
@@ -159,27 +159,27 @@ def launch_project(request: CallRequest, project: Project) -> Job:
 
     The job waits for imports that are under way. A finished project asks more.
     """
-    return projects.request_launch(project)
+    return life.request_launch(project)
 
 
 @project_call("POST pause/", gives=ProjectSerializer)
 def pause_project(request: CallRequest, project: Project) -> Project:
     """Hand out no HITs for now."""
-    projects.pause(project)
+    life.pause(project)
     return project
 
 
 @project_call("POST resume/", gives=ProjectSerializer)
 def resume_project(request: CallRequest, project: Project) -> Project:
     """Hand out HITs again."""
-    projects.resume(project)
+    life.resume(project)
     return project
 
 
 @project_call("POST close/", gives=ProjectSerializer)
 def close_project(request: CallRequest, project: Project) -> Project:
     """Finish with the answers that there are."""
-    projects.close(project)
+    life.close(project)
     return project
 
 

@@ -8,10 +8,10 @@ from crowdlink.api.calls import CallRequest, project_call
 from crowdlink.api.items import ItemSerializer
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import PageQuery, page_by_place, page_of
+from labeling.crowd.quality import checks, reports
+from labeling.crowd.recruiting.addresses import busiest_networks
 from labeling.models import Job, Project
-from labeling.protocol import Json
-from labeling.quality import checks, reports
-from labeling.recruiting.addresses import busiest_networks
+from labeling.runtime.protocol import Json
 
 
 class QualitySerializer(s.ModelSerializer):

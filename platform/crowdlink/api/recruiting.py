@@ -8,11 +8,11 @@ from crowdlink.api.calls import CallRequest, one, project_call
 from crowdlink.api.inputs import LARGEST_NUMBER
 from crowdlink.api.paging import SearchQuery, page_by_key, page_of
 from crowdlink.api.views import not_found
-from labeling.access import Role
-from labeling.links import absolute_url
+from labeling.crowd.recruiting import choices, invitations, studies
 from labeling.models import Invitation, Project, Study
-from labeling.protocol import Json
-from labeling.recruiting import choices, invitations, studies
+from labeling.projects.access import Role
+from labeling.projects.links import absolute_url
+from labeling.runtime.protocol import Json
 
 
 class RecruitingSerializer(s.ModelSerializer):

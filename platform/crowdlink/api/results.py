@@ -16,7 +16,7 @@ from crowdlink.api.paging import SearchQuery, page_by_place, page_of
 from crowdlink.api.views import not_found
 from labeling.errors import ConflictError
 from labeling.models import Item, Project
-from labeling.protocol import Json
+from labeling.runtime.protocol import Json
 from learning.explaining import reasons_for
 
 IDS_IN_LIST = 20

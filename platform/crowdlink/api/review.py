@@ -18,9 +18,9 @@ from crowdlink.api.results import (
     described_entities,
     described_rankings,
 )
-from labeling.access import Role
 from labeling.models import Item, Project
-from labeling.protocol import Json
+from labeling.projects.access import Role
+from labeling.runtime.protocol import Json
 
 
 class VoteSerializer(s.Serializer):

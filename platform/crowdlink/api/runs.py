@@ -11,10 +11,10 @@ from crowdlink.api.calls import CallRequest, one, project_call
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
 from crowdlink.pipeline.status import request_run
-from labeling.access import Role
 from labeling.errors import ConflictError
 from labeling.models import Job, Project
-from labeling.protocol import Json
+from labeling.projects.access import Role
+from labeling.runtime.protocol import Json
 from learning.models import TrainedModel
 
 METRICS = ("against", "f1", "precision", "recall", "b_cubed", "auc", "spearman", "low", "high", "queries")

@@ -9,7 +9,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
 
 from crowdlink.api.views import TokenAuthentication
-from labeling.protocol import Json
+from labeling.runtime.protocol import Json
 
 
 class TokenScheme(OpenApiAuthenticationExtension):

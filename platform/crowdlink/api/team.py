@@ -4,9 +4,9 @@ from rest_framework import serializers as s
 
 from crowdlink.api.calls import CallRequest, call, one, project_call
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
-from labeling import access, teams
 from labeling.models import ApiToken, Membership, Project
-from labeling.protocol import Json
+from labeling.projects import access, teams
+from labeling.runtime.protocol import Json
 
 
 class MemberSerializer(s.Serializer):

@@ -13,10 +13,10 @@ from rest_framework import authentication, exceptions, negotiation, parsers, per
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from labeling.access import user_for_token
 from labeling.errors import InputError
 from labeling.models import User
-from labeling.protocol import Json, Refusal, database_down, error_response, json_object
+from labeling.projects.access import user_for_token
+from labeling.runtime.protocol import Json, Refusal, database_down, error_response, json_object
 from labeling.tables.limits import MB
 
 log = logging.getLogger(__name__)

@@ -6,13 +6,13 @@ from typing import Any
 from rest_framework import serializers as s
 
 from aggregation.results import qualities_of
-from crowdlink import erasure
 from crowdlink.api.calls import CallRequest, one, project_call
 from crowdlink.api.items import ids_of
 from crowdlink.api.paging import PageQuery, SearchQuery, page_by_key, page_of
+from crowdlink.lifecycle import erasure
+from labeling.crowd.quality import pausing
 from labeling.models import Assignment, Project, Worker
-from labeling.protocol import Json
-from labeling.quality import pausing
+from labeling.runtime.protocol import Json
 
 WORKER = "workers/<int:worker_id>/"
 

@@ -3,12 +3,11 @@
 from django.http import StreamingHttpResponse
 
 from crowdlink.exports.downloads import attachment
-from labeling import storage
-from labeling.errors import ConflictError
-from labeling.imports.uploads import Upload, stage_upload
-from labeling.jobs.queue import enqueue
+from labeling.errors import ConflictError, quoted
+from labeling.items.imports.uploads import Upload, stage_upload
 from labeling.models import Job, Project
-from labeling.tables.table import quoted
+from labeling.runtime import storage
+from labeling.runtime.jobs.queue import enqueue
 from labeling.tables.writers import FORMATS, stream_table
 from learning.trained import trained_model
 

@@ -3,9 +3,9 @@
 from crowdlink.analysis.models import EntityModel, load_model
 from crowdlink.analysis.results import Results, counted
 from crowdlink.applying import APPLY_JOB, ROLE, TABLES
-from labeling import storage
-from labeling.imports.uploads import job_file, staged_upload
-from labeling.jobs.attempts import Attempt, job_handler
+from labeling.items.imports.uploads import job_file, staged_upload
+from labeling.runtime import storage
+from labeling.runtime.jobs.attempts import Attempt, job_handler
 from learning.trained import trained_model
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import polars as pl
 
 from crowdlink.demo import simulated
-from labeling.exports.items import candidates_of
-from labeling.imports.uploads import request_import
+from labeling.items.imports.uploads import request_import
 from labeling.models import Project, User
-from labeling.projects import create_project, request_launch
+from labeling.projects.frames.items import candidates_of
+from labeling.projects.life import create_project, request_launch
 from learning.inputs import Inputs
 from learning.maths.simulation.crowds import BudgetCrowd
 from learning.maths.simulation.rankings import RankingCrowd

@@ -7,12 +7,12 @@ import numpy as np
 
 from crowdlink.jobs import run_next
 from crowdlink.pipeline.sweep import sweep
-from labeling.claims import claim
-from labeling.joining import join
-from labeling.kinds import item_keys
+from labeling.crowd.joining import join
+from labeling.hits.kinds import item_keys
 from labeling.maths.arrays import Floats
 from labeling.models import Assignment, Hit, Project
-from labeling.submissions import submit
+from labeling.worker.claims import claim
+from labeling.worker.submissions import submit
 from learning.inputs import Inputs
 from learning.maths.simulation.crowds import Crowd
 from learning.maths.simulation.rankings import RankingCrowd

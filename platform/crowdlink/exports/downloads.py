@@ -9,10 +9,9 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from crowdlink.exports.tables import TABLES, tables_of
-from labeling import storage
-from labeling.errors import ConflictError, InputError
+from labeling.errors import ConflictError, InputError, quoted
 from labeling.models import Project
-from labeling.tables.table import quoted
+from labeling.runtime import storage
 from labeling.tables.writers import FORMATS, stream_table
 from learning.trained import trained_model
 

@@ -8,14 +8,14 @@ import polars as pl
 
 from aggregation.results import required_run, result_table
 from labeling.errors import ConflictError
-from labeling.exports.answers import exported_answers
-from labeling.exports.items import candidates_of, ids_and_blocks, original_batches
-from labeling.exports.stored import given_gold
+from labeling.items.fetching.requests import can_fetch, fetch_failures
 from labeling.models import Project
+from labeling.projects.frames.answers import exported_answers
+from labeling.projects.frames.items import candidates_of, ids_and_blocks, original_batches
+from labeling.projects.frames.stored import given_gold
 from labeling.tables.candidates import SIDES, as_in_files
 from labeling.tables.resolved import deduplicated, in_order_of, with_entities
 from labeling.tables.writers import Batches
-from labeling.web.fetch_requests import can_fetch, fetch_failures
 
 
 @dataclass(frozen=True)

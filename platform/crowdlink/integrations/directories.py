@@ -11,9 +11,9 @@ from django.db.models.fields.json import KT
 from aggregation.browsing import CurrentEntities
 from aggregation.models import Entity
 from aggregation.results import required_run
-from labeling.errors import ConflictError, InputError
+from labeling.errors import ConflictError, InputError, listed, quoted
 from labeling.models import Item, Project
-from labeling.tables.table import column_key, listed, quoted
+from labeling.tables.table import column_key
 from learning.indexes import start_index
 from learning.matching import MOST_CANDIDATES, match_records, name_matcher
 

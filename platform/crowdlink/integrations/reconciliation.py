@@ -3,9 +3,9 @@
 from typing import Any
 
 from crowdlink.integrations.directories import Candidate, Directory, Listing, Question
-from labeling.errors import InputError
-from labeling.protocol import Json, Refusal, is_text
-from labeling.tables.table import column_key, quoted
+from labeling.errors import InputError, quoted
+from labeling.runtime.protocol import Json, Refusal, is_text
+from labeling.tables.table import column_key
 from learning.matching import MOST_CANDIDATES
 
 BATCH_SIZE = 25

@@ -15,9 +15,9 @@ from crowdlink.integrations import reconciliation
 from crowdlink.integrations.directories import directory_of
 from crowdlink.integrations.keys import project_for_key, service_path
 from labeling.errors import InputError
-from labeling.links import absolute_url
 from labeling.models import Project
-from labeling.protocol import Json, Refusal, error_response, json_object
+from labeling.projects.links import absolute_url
+from labeling.runtime.protocol import Json, Refusal, error_response, json_object
 
 Answer = Callable[[HttpRequest, Project, str], Json | HttpResponse]
 

@@ -16,13 +16,13 @@ from django.utils.crypto import salted_hmac
 
 from aggregation.models import Run
 from aggregation.results import latest_run
-from labeling import projects
 from labeling.errors import ConflictError, InputError
-from labeling.jobs.attempts import Attempt, job_handler
-from labeling.jobs.queue import enqueue
 from labeling.models import Job, Project, Webhook
-from labeling.web import client
-from labeling.web.guard import checked_url
+from labeling.projects import life
+from labeling.runtime.jobs.attempts import Attempt, job_handler
+from labeling.runtime.jobs.queue import enqueue
+from labeling.runtime.web import client
+from labeling.runtime.web.guard import checked_url
 
 Event = Webhook.Event
 DELIVERY_JOB = "webhook"
@@ -35,7 +35,7 @@ ATTEMPTS = 10
 def add_webhook(project: Project, url: str, events: Sequence[str] = Event.values) -> Webhook:
     if checked_url(url, allow_private=settings.ALLOW_PRIVATE_ADDRESSES).userinfo:
         raise InputError("A user name and password in the URL would not be sent. Check the signature instead.")
-    projects.lock(project)
+    life.lock(project)
     if project.webhooks.count() >= MOST_WEBHOOKS:
         raise ConflictError(f"A project has at most {MOST_WEBHOOKS} webhooks. Remove one first.")
     return project.webhooks.create(url=url.strip(), events=sorted(set(events)))

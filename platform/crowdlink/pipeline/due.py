@@ -12,9 +12,10 @@ from django.conf import settings
 from django.utils import timezone
 
 from aggregation.models import Run
-from labeling import budget, hits, leases, storage
+from labeling.hits import budget, leases, supply
 from labeling.models import Job, Project
-from labeling.projects import LAUNCH_JOB, answer_count
+from labeling.projects.life import LAUNCH_JOB, answer_count
+from labeling.runtime import storage
 
 PLAN_JOB = "plan"
 RUN_JOB = "run"
@@ -42,7 +43,7 @@ def seen_by_plan(project: Project) -> Seen:
 
 def drained(project: Project) -> bool:
     """No HIT is held, and none can be handed out."""
-    available = not project.closed and budget.remaining(project) != 0 and hits.any_open(project)
+    available = not project.closed and budget.remaining(project) != 0 and supply.any_open(project)
     # In this order: a HIT that is claimed between the two questions shows as a lease.
     return not available and not leases.leases_of(project).exists()
 
@@ -61,8 +62,8 @@ def plan_due(project: Project) -> bool:
         return False
     if project.planned_items < project.item_count or project.workers.filter(idle_at__gt=last.created_at).exists():
         return True
-    enough = max(hits.active_workers(project).count(), int(LOW_WATER * last.result.get("open_hits", 0)))
-    return not hits.any_open(project, beyond=enough)
+    enough = max(supply.active_workers(project).count(), int(LOW_WATER * last.result.get("open_hits", 0)))
+    return not supply.any_open(project, beyond=enough)
 
 
 def run_due(project: Project, *, at_the_end: bool) -> bool:

@@ -12,9 +12,9 @@ from crowdlink.analysis.tables import entity_table, named_backwards, pair_table,
 from crowdlink.pipeline.extras import optional
 from crowdlink.pipeline.review_rows import doubtful_pair_rows, entity_rows
 from crowdlink.pipeline.uncounted import with_uncounted_groupers
-from labeling.exports.stored import gold_frame
+from labeling.crowd.quality.checks import items_used
 from labeling.maths.arrays import Ints
-from labeling.quality.checks import items_used
+from labeling.projects.frames.stored import gold_frame
 from learning.inputs import Inputs
 from learning.maths.model import MODEL_METHODS, train_model
 from learning.maths.report import compare_methods

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from crowdlink.pipeline.status import Progress
-from labeling import budget
-from labeling.dashboard import Pace
+from labeling.crowd.pay.earnings import cents
+from labeling.hits import budget
 from labeling.models import Project
-from labeling.pay.earnings import cents
+from labeling.projects.dashboard import Pace
 
 MOST_ROUNDS = 200
 

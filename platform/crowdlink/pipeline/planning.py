@@ -1,18 +1,19 @@
 """The jobs that make HITs: the launch, and each later round."""
 
 from crowdlink.pipeline import due
-from crowdlink.pipeline.stranded import bring_back_stranded
-from labeling import hits, projects
-from labeling.jobs.attempts import Attempt, job_handler
+from labeling.hits import supply
+from labeling.hits.stranded import bring_back_stranded
 from labeling.models import Project
+from labeling.projects import life
+from labeling.runtime.jobs.attempts import Attempt, job_handler
 from learning.designs import next_plan
 from learning.inputs import Inputs
 from learning.models import Round
 
 
-@job_handler(projects.LAUNCH_JOB)
+@job_handler(life.LAUNCH_JOB)
 def launch(attempt: Attempt) -> None:
-    projects.check_launchable(attempt.project)
+    life.check_launchable(attempt.project)
     if attempt.project.state == Project.State.FINISHED:
         with attempt.holding():
             bring_back_stranded(attempt.project)
@@ -31,18 +32,18 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
     planned_for = _settings(project)
     made = next_plan(Inputs(project, attempt.progress))
     with attempt.publishing():
-        projects.lock(project)
+        life.lock(project)
         if project.state == Project.State.DRAFT and _settings(project) != planned_for:
             raise RuntimeError("The settings changed while the HITs were being made.")
         made.store(project)
         if project.workers_per_hit != seen["workers_per_hit"]:
-            hits.apply_overlap(project)
+            supply.apply_overlap(project)
         project.planned_items = seen["item_count"]
         # If the project changed meanwhile, the plan was made for another, and its last word does not hold.
         project.planning_done = made.done and _settings(project) == planned_for
         project.save(update_fields=["planned_items", "planning_done"])
         if opening:
-            projects.open_(project)
+            life.open_(project)
         if made.estimated_quality is not None:
             Round.objects.create(
                 project=project,
@@ -54,11 +55,11 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
         attempt.remember(seen=seen | after)
         attempt.result = {
             "new_answers_wanted": made.new_slots,
-            "open_hits": hits.open_hits(project).count(),
+            "open_hits": supply.open_hits(project).count(),
             "notes": made.notes,
         }
 
 
 def _settings(project: Project) -> list[object]:
-    names = projects.FIXED_AT_LAUNCH | projects.FIXED_AT_LAUNCH_IF_RANDOM | projects.CHANGE_THE_PLAN
+    names = life.FIXED_AT_LAUNCH | life.FIXED_AT_LAUNCH_IF_RANDOM | life.CHANGE_THE_PLAN
     return [getattr(project, name) for name in ["revision", *sorted(names)]]

@@ -11,9 +11,9 @@ from aggregation.review import decided_rankings
 from crowdlink.pipeline.extras import optional
 from crowdlink.pipeline.review_rows import ranking_rows
 from crowdlink.pipeline.uncounted import with_uncounted_rankers
-from labeling.exports.items import candidates_of
-from labeling.exports.stored import gold_frame, matcher_scores
-from labeling.quality.checks import items_used
+from labeling.crowd.quality.checks import items_used
+from labeling.projects.frames.items import candidates_of
+from labeling.projects.frames.stored import gold_frame, matcher_scores
 from labeling.tables.candidates import SIDES, as_in_files
 from learning.inputs import Inputs
 from learning.maths.names import MATCHERS, evaluate_matchers, train_name_model

@@ -8,7 +8,7 @@ from crowdlink.pipeline import due
 from crowdlink.pipeline.entities import stage_entities
 from crowdlink.pipeline.rankings import stage_rankings
 from labeling.errors import ConflictError
-from labeling.jobs.attempts import Attempt, job_handler
+from labeling.runtime.jobs.attempts import Attempt, job_handler
 from learning.inputs import Inputs
 
 

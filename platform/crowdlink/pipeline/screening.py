@@ -9,11 +9,11 @@ from django.utils import timezone
 from scipy.special import expit
 
 from aggregation.maths.screening import Screening, screen_groupings, screen_rankings
-from labeling import storage
-from labeling.jobs.attempts import Attempt, job_handler
+from aggregation.screening import sample
+from labeling.crowd.quality.pausing import pause_on_evidence
 from labeling.models import Job, Project, Worker
-from labeling.quality import sample
-from labeling.quality.pausing import pause_on_evidence
+from labeling.runtime import storage
+from labeling.runtime.jobs.attempts import Attempt, job_handler
 from learning.inputs import Inputs
 
 SCREEN_JOB = "screen"

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from aggregation.results import latest_run
 from crowdlink.pipeline import due
-from crowdlink.pipeline.estimates import estimate
-from labeling import hits, leases, storage
 from labeling.errors import ConflictError
-from labeling.jobs.queue import enqueue_once
+from labeling.hits import leases, supply
 from labeling.models import Job, Project
-from labeling.projects import answer_count
+from labeling.projects.life import answer_count
+from labeling.runtime import storage
+from labeling.runtime.jobs.queue import enqueue_once
+from learning.designs.estimates import estimate
 
 # Where the progress of an adaptive project stands once it has the answers that were estimated.
 SHARE_AT_ESTIMATE = 0.9
@@ -51,7 +52,7 @@ def progress_of(project: Project) -> Progress:
         planned=planned,
         expected=max(planned, estimated),
         leases=leases.leases_of(project).count(),
-        set_aside=hits.set_aside_hits(project).count(),
+        set_aside=supply.set_aside_hits(project).count(),
         share=_share(project, seen["answers"], planned, estimated),
         estimated_quality=quality,
         results_outdated=run is not None and not due.is_current(run, seen),

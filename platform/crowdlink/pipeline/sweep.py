@@ -11,17 +11,19 @@ from django.utils import timezone
 
 from aggregation.models import Run
 from aggregation.results import latest_run
+from aggregation.screening.checks import remake_checks, stale_request
 from crowdlink.integrations.webhooks import announce_finished
 from crowdlink.pipeline import due
-from crowdlink.pipeline.checks import remake_checks, stale_request
 from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
 from crowdlink.pipeline.status import request_run
-from crowdlink.pipeline.stranded import set_aside_stranded, stop_waiting_for_replacements
-from labeling import leases, projects, storage
-from labeling.jobs import recovery
-from labeling.jobs.queue import enqueue, send_ready
+from labeling.crowd.recruiting.studies import steer_studies
+from labeling.hits import leases
+from labeling.hits.stranded import set_aside_stranded, stop_waiting_for_replacements
 from labeling.models import Job, Project, StoredFile, Worker
-from labeling.recruiting.studies import steer_studies
+from labeling.projects import life
+from labeling.runtime import storage
+from labeling.runtime.jobs import recovery
+from labeling.runtime.jobs.queue import enqueue, send_ready
 
 log = logging.getLogger(__name__)
 
@@ -108,7 +110,7 @@ def _when(project: Project, condition: Callable[[], bool], act: Callable[[], obj
     """Act if the condition holds. It is asked again under the project's lock, which most sweeps never take."""
     if condition():
         with transaction.atomic():
-            projects.lock(project)
+            life.lock(project)
             if condition():
                 act()
 

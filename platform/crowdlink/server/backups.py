@@ -21,9 +21,9 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import BinaryField, Model
 
-from labeling.bulk import BATCH_ROWS, batches, insert_rows
 from labeling.errors import ConflictError, InputError
 from labeling.models import Project, User
+from labeling.runtime.bulk import BATCH_ROWS, batches, insert_rows
 
 FORMAT = 1
 MANIFEST = "manifest.json"

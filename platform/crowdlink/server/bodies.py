@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from labeling.errors import InputError
-from labeling.protocol import Refusal, error_response
+from labeling.runtime.protocol import Refusal, error_response
 from labeling.tables.limits import check_upload
 
 View = Callable[[HttpRequest], HttpResponse]

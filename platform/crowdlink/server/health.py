@@ -3,7 +3,7 @@
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
 
-from labeling.jobs.recovery import job_workers_alive
+from labeling.runtime.jobs.recovery import job_workers_alive
 
 
 def alive(request: HttpRequest) -> JsonResponse:

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest
 
-from labeling.recruiting.addresses import client_address
+from labeling.crowd.recruiting.addresses import client_address
 
 
 def address_of(request: HttpRequest) -> str:

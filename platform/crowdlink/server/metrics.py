@@ -9,11 +9,11 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from labeling.access import user_for_token
-from labeling.jobs.queue import ready_jobs
-from labeling.jobs.recovery import job_workers_alive
 from labeling.models import Assignment, Job, Project, Worker
-from labeling.protocol import Refusal, error_response
+from labeling.projects.access import user_for_token
+from labeling.runtime.jobs.queue import ready_jobs
+from labeling.runtime.jobs.recovery import job_workers_alive
+from labeling.runtime.protocol import Refusal, error_response
 
 
 def metrics(request: HttpRequest) -> HttpResponse:

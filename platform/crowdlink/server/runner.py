@@ -11,8 +11,8 @@ from django.db import connection
 
 from crowdlink.jobs import run_next
 from crowdlink.pipeline.sweep import SWEEP_SECONDS, sweep
-from labeling.jobs.attempts import hand_back_running
 from labeling.models import Job
+from labeling.runtime.jobs.attempts import hand_back_running
 
 log = logging.getLogger(__name__)
 

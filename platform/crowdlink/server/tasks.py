@@ -7,7 +7,7 @@ from crowdlink.celery import SWEEP_TASK, app
 from crowdlink.jobs import run_job
 from crowdlink.pipeline.sweep import sweep
 from crowdlink.server.connections import drop_dead_connection
-from labeling.jobs.queue import TASK_NAME
+from labeling.runtime.jobs.queue import TASK_NAME
 
 app.task(name=TASK_NAME)(run_job)
 app.task(name=SWEEP_TASK)(sweep)

@@ -2,10 +2,10 @@ from decimal import Decimal
 
 import pytest
 
+from labeling.crowd.quality.pausing import pause
+from labeling.crowd.quality.reports import report_item
+from labeling.crowd.recruiting import invitations
 from labeling.models import Membership
-from labeling.quality.pausing import pause
-from labeling.quality.reports import report_item
-from labeling.recruiting import invitations
 from tests.crowds import published_study, work
 from tests.factories import ask, make_open_project, make_user, make_worker
 from tests.prolific_mock import TOKEN

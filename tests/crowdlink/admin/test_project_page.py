@@ -4,8 +4,8 @@ from django.urls import reverse
 from crowdlink.demo import simulated
 from crowdlink.pipeline.outlook import quality_by_answers
 from crowdlink.pipeline.status import progress_of
-from labeling.jobs.recovery import NO_WORKER, record_pulse
 from labeling.models import Project
+from labeling.runtime.jobs.recovery import NO_WORKER, record_pulse
 from tests.crowdlink.admin.world import client_of, found, owner_of, said, url, words
 from tests.factories import add_items, answer, make_open_project, make_project, make_user, make_worker
 from tests.uploads import imported

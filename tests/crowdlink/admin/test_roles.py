@@ -14,10 +14,10 @@ from crowdlink.admin.pages import PROJECT_PAGES
 from crowdlink.admin.urls import URLS
 from crowdlink.demo import simulated
 from crowdlink.pipeline.status import request_run
-from labeling import access, teams
-from labeling.imports.columns import set_roles
-from labeling.imports.uploads import stage_upload
+from labeling.items.imports.columns import set_roles
+from labeling.items.imports.uploads import stage_upload
 from labeling.models import Item, Project, Worker
+from labeling.projects import access, teams
 from tests.crowdlink.admin.world import client_of, owner_of, url
 from tests.factories import answer, make_open_project, make_project, make_user, make_worker
 from tests.uploads import imported

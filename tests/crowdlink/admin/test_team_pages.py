@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from labeling.access import user_for_token
 from labeling.models import Project, User
+from labeling.projects.access import user_for_token
 from tests.crowdlink.admin.world import client_of, owner_of, said, url, words
 from tests.factories import answer, make_open_project, make_project, make_user, make_worker
 

@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from labeling.exports.items import candidates_of, roles_of
 from labeling.models import Item, Project
+from labeling.projects.frames.items import candidates_of, roles_of
 from tests.crowdlink.admin.world import found, owner_of, said, url, words
 from tests.factories import make_project, run_jobs
 from tests.uploads import exported, imported

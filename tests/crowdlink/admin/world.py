@@ -8,8 +8,8 @@ from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from aggregation.models import RunTable
-from labeling import storage
 from labeling.models import User
+from labeling.runtime import storage
 from tests.factories import add_items, make_project
 
 

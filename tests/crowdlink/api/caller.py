@@ -6,7 +6,7 @@ import json
 from django.test import Client
 
 from crowdlink.demo.simulated import catch_up
-from labeling.access import issue_token
+from labeling.projects.access import issue_token
 from tests.factories import make_user
 
 

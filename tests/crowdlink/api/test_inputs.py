@@ -6,8 +6,8 @@ import json
 import pytest
 from django.db import OperationalError
 
-from labeling import projects
 from labeling.models import Project, StoredFile
+from labeling.projects import life
 from tests.crowdlink.api.caller import Caller, refusal, settle
 from tests.factories import make_open_project, make_project
 
@@ -125,7 +125,7 @@ def test_a_fault_of_the_servers_has_that_shape_too_and_tells_nothing(api, monkey
     def fail(*args, **kwargs):
         raise fault("inner detail")
 
-    monkeypatch.setattr(projects, "create_project", fail)
+    monkeypatch.setattr(life, "create_project", fail)
     status, code, message = api.refused("POST", "projects/", name="A")
     assert ((status, code), "inner detail" in message) == (answer, False)
 

@@ -11,7 +11,7 @@ from django.test import Client
 from crowdlink.api.calls import CALLS
 from crowdlink.api.schema import api_schema
 from crowdlink.integrations.webhooks import secret_of
-from labeling.recruiting import invitations
+from labeling.crowd.recruiting import invitations
 from tests.crowdlink.api.caller import Caller, content_of, refusal
 from tests.crowdlink.api.worlds import furnished, owner_of
 from tests.factories import make_project

@@ -7,10 +7,10 @@ from aggregation import review
 from aggregation.results import latest_run
 from crowdlink.demo import simulated
 from crowdlink.integrations import keys
+from labeling.crowd.pay import payouts
+from labeling.crowd.quality.reports import report_item
+from labeling.crowd.recruiting.invitations import invite
 from labeling.models import Webhook
-from labeling.pay import payouts
-from labeling.quality.reports import report_item
-from labeling.recruiting.invitations import invite
 from tests.crowdlink.api.caller import Caller, settle
 from tests.crowdlink.pipeline.world import label, launched, people
 

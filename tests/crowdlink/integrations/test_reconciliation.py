@@ -8,8 +8,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from crowdlink.deletion import delete_project
 from crowdlink.integrations import reconciliation
+from crowdlink.lifecycle.deletion import delete_project
 from labeling.models import ReconciliationKey
 from tests.crowdlink.api.caller import refusal
 from tests.crowdlink.api.worlds import clustered, owner_of, ranked

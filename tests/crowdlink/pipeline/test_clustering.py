@@ -6,16 +6,17 @@ from aggregation.results import latest_run, result_table
 from aggregation.review import decide
 from crowdlink.demo import simulated
 from crowdlink.pipeline import due, planning
-from crowdlink.pipeline.estimates import estimate
 from crowdlink.pipeline.status import progress_of, request_run
 from crowdlink.pipeline.sweep import sweep
-from labeling import projects, storage
-from labeling.claims import NoHit
-from labeling.jobs.attempts import HANDLERS
-from labeling.jobs.queue import FETCH_JOB, enqueue
+from labeling.crowd.quality.pausing import pause
 from labeling.models import Assignment, Item, Project
-from labeling.quality.pausing import pause
-from labeling.submissions import skip
+from labeling.projects import life
+from labeling.runtime import storage
+from labeling.runtime.jobs.attempts import HANDLERS
+from labeling.runtime.jobs.queue import FETCH_JOB, enqueue
+from labeling.worker.claims import NoHit
+from labeling.worker.submissions import skip
+from learning.designs.estimates import estimate
 from learning.inputs import Inputs
 from learning.maths.model import MODEL_METHODS, load_model
 from learning.trained import trained_model
@@ -75,7 +76,7 @@ def test_an_adaptive_project_finishes_with_any_crowd_for_less_than_the_random_de
 
     assert project.state == "finished"
     assert groups_of(project) == true_groups(20)
-    assert 0 < projects.answer_count(project) < 40 * 5 * 5 / 10 / 2
+    assert 0 < life.answer_count(project) < 40 * 5 * 5 / 10 / 2
     assert project.rounds.count() > 1
 
 
@@ -130,7 +131,7 @@ def test_a_project_is_not_finished_until_its_last_run_is_published():
 def test_a_run_that_failed_is_not_started_again_until_something_changes(monkeypatch):
     def refuse(attempt):
         attempt.remember(seen=due.seen_by_run(attempt.project))
-        raise projects.InputError("No.")
+        raise life.InputError("No.")
 
     monkeypatch.setitem(HANDLERS, "run", refuse)
     project = launched(people(2), hits_per_item=1, workers_per_hit=1)
@@ -138,7 +139,7 @@ def test_a_run_that_failed_is_not_started_again_until_something_changes(monkeypa
     label(project, 1)
     assert (project.state, project.jobs.filter(kind="run").count()) == ("open", 1)
 
-    projects.outdate_results(project)
+    life.outdate_results(project)
     simulated.catch_up()
     assert project.jobs.filter(kind="run").count() == 2
 
@@ -164,7 +165,7 @@ def test_items_added_later_are_in_every_new_hit(design):
     earlier = list(project.hits.values_list("pk", flat=True))
 
     add_items(project, people(1, first=10))
-    projects.reopen(project)
+    life.reopen(project)
     simulated.catch_up()
 
     new = list(project.hits.exclude(pk__in=earlier).values_list("items", flat=True))
@@ -177,12 +178,12 @@ def test_closing_finishes_with_the_answers_so_far_and_launching_again_goes_on():
     worker = make_worker(project)
     answer(worker)
 
-    projects.close(project)
+    life.close(project)
     simulated.catch_up()
     sweep()
     assert (ask(worker), worker.project.state, latest_run(project).answers) == (NoHit.FINISHED, "finished", 1)
 
-    projects.request_launch(project)
+    life.request_launch(project)
     simulated.catch_up()
     assert isinstance(ask(worker), Assignment)
 
@@ -211,7 +212,7 @@ def test_only_the_last_two_runs_keep_their_tables():
 def test_hits_that_are_being_planned_while_r_changes_get_the_new_r(monkeypatch):
     def plan_while_r_changes(inputs):
         made = next_plan(inputs)
-        projects.update_project(Project.objects.get(), workers_per_hit=3)
+        life.update_project(Project.objects.get(), workers_per_hit=3)
         return made
 
     project, next_plan = launched(people(2), hit_size=4, hits_per_item=1, workers_per_hit=2), planning.next_plan
@@ -241,7 +242,7 @@ def test_a_project_whose_only_worker_is_paused_can_still_be_closed(kind):
     work(worker := make_worker(project := make_open_project(kind=kind), "ann"))
     pause(worker)
 
-    projects.close(project)
+    life.close(project)
     simulated.catch_up()
 
     assert result_table(latest_run(project), "workers").select("worker", "answers").rows() == [("ann", 3)]

@@ -5,9 +5,9 @@ from aggregation.results import latest_run, result_table
 from aggregation.review import decide
 from crowdlink.demo import simulated
 from crowdlink.pipeline import rankings
-from crowdlink.pipeline.estimates import estimate
-from labeling import projects
-from labeling.quality.pausing import pause
+from labeling.crowd.quality.pausing import pause
+from labeling.projects import life
+from learning.designs.estimates import estimate
 from learning.maths.simulation.rankings import RankingCrowd
 from learning.trained import trained_model
 from tests.crowdlink.pipeline.world import launched
@@ -49,7 +49,7 @@ def test_a_random_project_gives_each_hit_r_answers_and_finds_the_order(options, 
     label(project, 3)
 
     assert list(project.hits.order_by("pk").values_list("step", "taken")) == [(step, 2) for step in steps]
-    assert estimate(project).answers == projects.answer_count(project) == 2 * len(steps)
+    assert estimate(project).answers == life.answer_count(project) == 2 * len(steps)
     assert (project.state, ranked(project)) == ("finished", BEST_FIRST)
     assert trained_model(project).method == "auto"
     row = latest_run(project).rankings.get(query="Basim Haddad")
@@ -101,7 +101,7 @@ def test_a_lone_candidate_costs_nothing_and_a_decided_order_stands():
 def test_a_project_that_is_closed_before_any_answer_finishes_and_says_so():
     project = launched(ROWS, kind="rank5")
 
-    projects.close(project)
+    life.close(project)
     label(project, 1)
 
     assert (project.state, ranked(project)) == ("finished", [])

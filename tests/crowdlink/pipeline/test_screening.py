@@ -4,10 +4,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from aggregation.screening import sample
 from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
 from crowdlink.pipeline.sweep import screen_workers
-from labeling.quality import sample
-from labeling.quality.pausing import reinstate
+from labeling.crowd.quality.pausing import reinstate
 from tests.crowdlink.pipeline.world import launched, people
 from tests.crowds import add_checks, backwards, honest, lumper, splitter, work
 from tests.factories import make_open_project, make_worker, run_jobs

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from crowdlink.pipeline.stranded import set_aside_stranded
-from labeling.hits import create_hits, open_hits
-from labeling.quality.pausing import pause
+from labeling.crowd.quality.pausing import pause
+from labeling.hits.stranded import set_aside_stranded
+from labeling.hits.supply import create_hits, open_hits
 from tests.crowds import work
 from tests.factories import make_open_project, make_worker
 

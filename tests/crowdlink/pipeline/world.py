@@ -3,7 +3,7 @@
 import numpy as np
 
 from crowdlink.demo import simulated
-from labeling import projects
+from labeling.projects import life
 from learning.inputs import Inputs
 from tests.factories import add_items, make_project
 
@@ -37,7 +37,7 @@ class Oracle:
 def launched(rows, **settings):
     project = make_project(**{"train_after": 10_000, **settings})
     add_items(project, rows)
-    projects.request_launch(project)
+    life.request_launch(project)
     simulated.catch_up()
     project.refresh_from_db()
     return project

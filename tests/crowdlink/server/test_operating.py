@@ -7,9 +7,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from crowdlink.server import health
 from crowdlink.server.logs import Formatter
-from labeling.access import issue_token
-from labeling.jobs.queue import enqueue
-from labeling.joining import join
+from labeling.crowd.joining import join
+from labeling.projects.access import issue_token
+from labeling.runtime.jobs.queue import enqueue
 from tests.factories import answer, ask, make_open_project, make_user, make_worker
 from tests.harness.deployments import BIN, clean_environment
 

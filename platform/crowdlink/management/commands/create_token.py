@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from labeling.access import issue_token
 from labeling.models import User
+from labeling.projects.access import issue_token
 
 
 class Command(BaseCommand):

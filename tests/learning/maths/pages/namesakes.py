@@ -6,9 +6,9 @@ import polars as pl
 from aggregation.maths.metrics import auc
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Pairs
-from labeling.maths.design import random_hits
 from labeling.maths.groups import pairs_within
 from labeling.maths.items import Items
+from learning.maths.planning.evenly import random_hits
 from learning.maths.simulation.crowds import PageCrowd, answer_hits
 
 NAMES = ("Ada Quill", "Ben Marsh")

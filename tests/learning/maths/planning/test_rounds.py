@@ -8,8 +8,8 @@ from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Pairs
-from learning.maths.cost import CostEstimate, estimate_cost
 from learning.maths.planning import plan_round
+from learning.maths.planning.cost import CostEstimate, estimate_cost
 from learning.maths.scorer import Evidence
 from learning.maths.simulation.loop import simulate
 from tests.worlds import Colleagues, evidence_for, groupings, items_of

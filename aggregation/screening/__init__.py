@@ -1,0 +1,1 @@
+"""Making HITs whose answer is known, and flagging and pausing workers."""

@@ -1,0 +1,75 @@
+"""Making HITs, and changing how many answers they want."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.db.models import F, Q, QuerySet, Sum
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Greatest
+from django.utils import timezone
+
+from labeling.models import Hit, Project, Worker
+from labeling.models.hits import HAS_FREE_SLOT
+from labeling.runtime.bulk import batches, insert_rows
+
+SKIPS_TO_SET_ASIDE = 3
+
+
+def work_hits(project: Project) -> QuerySet[Hit]:
+    return project.hits.filter(purpose=Hit.Purpose.WORK)
+
+
+def open_hits(project: Project) -> QuerySet[Hit]:
+    return project.hits.filter(HAS_FREE_SLOT)
+
+
+def any_open(project: Project, beyond: int = 0) -> bool:
+    """Whether more than this many HITs have a free slot. Without the order, PostgreSQL may read every HIT."""
+    return bool(open_hits(project).order_by(RawSQL("id + 0", ())).values_list("pk")[beyond : beyond + 1])
+
+
+def set_aside_hits(project: Project) -> QuerySet[Hit]:
+    return project.hits.filter(set_aside=True)
+
+
+def free_slots(project: Project) -> int:
+    return open_hits(project).aggregate(free=Sum(F("slots") - F("taken")))["free"] or 0
+
+
+def active_workers(project: Project) -> QuerySet[Worker]:
+    """Those who have answered, or asked for work, in the last few minutes."""
+    since = timezone.now() - timedelta(minutes=5)
+    return project.workers.filter(Q(answered_at__gt=since) | Q(idle_at__gt=since), paused=False)
+
+
+def create_hits(project: Project, step: str, hits: Iterable[tuple[Sequence[int], int]]) -> None:
+    """Add HITs, each given as its item numbers and its slots. They are handed out in this order."""
+    columns = ["project_id", "step", "purpose", "items", "slots", "taken", "skips", "set_aside"]
+    purpose = Hit.Purpose.WORK.value
+    for batch in batches(hits):
+        rows = [(project.pk, str(step), purpose, json.dumps(items), slots, 0, 0, False) for items, slots in batch]
+        insert_rows(Hit, columns, rows)
+        _add_planned(project, sum(slots for _, slots in batch))
+
+
+def apply_overlap(project: Project) -> None:
+    """Bring the slots into line with R. Answers and leases beyond a lowered R keep their slots."""
+    hits = work_hits(project)
+    if project.is_adaptive:
+        hits = hits.filter(slots__gt=project.workers_per_hit)
+    hits.update(slots=Greatest("taken", project.workers_per_hit))
+    total = work_hits(project).aggregate(total=Sum("slots"))["total"] or 0
+    Project.objects.filter(pk=project.pk).update(planned_answers=total)
+
+
+def add_slots(project: Project, more: dict[int, int]) -> None:
+    """Ask for this many more answers to each of these HITs, given by id."""
+    _add_planned(project, sum(more.values()))
+    for count in set(more.values()):
+        for pks in batches(pk for pk in more if more[pk] == count):
+            Hit.objects.filter(pk__in=pks).update(slots=F("slots") + count)
+
+
+def _add_planned(project: Project, slots: int) -> None:
+    Project.objects.filter(pk=project.pk).update(planned_answers=F("planned_answers") + slots)

@@ -1,0 +1,1 @@
+"""Bringing items, and tables about them, into a project."""

@@ -1,0 +1,1 @@
+"""Fetching the pages of items that have only a URL."""

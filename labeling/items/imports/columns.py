@@ -1,0 +1,34 @@
+"""Changing what a project's columns are for, after the import."""
+
+from collections.abc import Mapping
+
+import polars as pl
+from django.db import transaction
+
+from labeling.errors import ConflictError
+from labeling.models import Project
+from labeling.projects import life
+from labeling.projects.frames.items import roles_of
+from labeling.tables.roles import checked_roles, column_with
+from labeling.tables.table import Table
+
+FIXED_AT_IMPORT = ("id", "block")
+
+
+@transaction.atomic
+def set_roles(project: Project, told: Mapping[str, str]) -> None:
+    """Columns that are not named keep their role."""
+    life.lock(project)
+    before = roles_of(project)
+    header = Table(pl.DataFrame(schema=list(before)), pl.Series(dtype=pl.Int64))
+    after = checked_roles(header, before | {header.require(name): role for name, role in told.items()})
+    if after == before:
+        return
+    if project.is_ranking:
+        raise ConflictError("A ranking project always shows the query and the candidate.")
+    for role in FIXED_AT_IMPORT:
+        if column_with(after, role) != column_with(before, role):
+            raise ConflictError(f"The {role} column is fixed at import. Upload the file again, replacing the items.")
+    life.update_project(project, columns=[{"name": name, "role": role} for name, role in after.items()])
+    if project.state != Project.State.DRAFT:
+        life.check_launchable(project)

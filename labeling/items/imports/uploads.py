@@ -1,0 +1,134 @@
+"""Taking an upload, showing what it holds, and queueing its import."""
+
+import io
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import IO, Any
+
+from labeling.errors import ConflictError, InputError, quoted
+from labeling.models import Job, Project, StoredFile
+from labeling.projects.frames.items import roles_of
+from labeling.runtime import storage
+from labeling.runtime.jobs.attempts import Attempt
+from labeling.runtime.jobs.queue import enqueue
+from labeling.tables import limits
+from labeling.tables.candidates import keyed_names
+from labeling.tables.reader import File
+from labeling.tables.roles import Roles, guess_roles, role_notes, roles_beside, sample_of
+
+IMPORTS = ("items", "gold", "answers", "pairs", "scores")
+Upload = StoredFile | IO[bytes] | bytes
+
+
+@dataclass(frozen=True)
+class Preview:
+    columns: list[str]
+    rows: list[list[str]]
+    roles: Roles
+    """For the items of a clustering project, what the import would make of each column. Otherwise empty."""
+    notes: list[str]
+
+
+def stage_upload(project: Project, upload: Upload, name: str = "") -> StoredFile:
+    """Hold a file for a preview or an import. It is no part of the project, and the sweep deletes it in a day."""
+    if isinstance(upload, StoredFile):
+        return staged_upload(project, upload.pk)
+    content = io.BytesIO(upload) if isinstance(upload, bytes) else upload
+    limits.check_upload(content.seek(0, io.SEEK_END))
+    content.seek(0)
+    name = (name or str(getattr(upload, "name", "") or "")).replace("\0", "")
+    return storage.store(project, "upload", content, name[-200:])
+
+
+def staged_upload(project: Project, pk: int) -> StoredFile:
+    if file := project.files.filter(role="upload", pk=pk).first():
+        return file
+    raise ConflictError("The upload has been imported already, or has expired. Upload the file again.")
+
+
+@contextmanager
+def opened(upload: StoredFile, encoding: str = "", sheet: str = "") -> Iterator[File]:
+    with tempfile.TemporaryFile() as copy:
+        copy.writelines(storage.stream(upload))
+        yield File(copy, encoding, sheet)
+
+
+def preview_upload(
+    project: Project,
+    upload: StoredFile,
+    what: str = "items",
+    *,
+    roles: Mapping[str, str] | None = None,
+    replace: bool = False,
+    encoding: str = "",
+    sheet: str = "",
+) -> Preview:
+    with opened(upload, encoding, sheet) as file:
+        table = sample_of(file)
+    chosen: Roles = {}
+    if what == "items" and project.is_ranking:
+        keyed_names(table)
+    elif what == "items":
+        chosen = guess_roles(table, roles_beside(table, {} if replace else roles_of(project), roles or {}))
+    rows = [[cell[:300] for cell in row] for row in table.cells.head(10).iter_rows()]
+    return Preview(table.columns, rows, chosen, [*table.notes, *(role_notes(chosen, roles) if chosen else ())])
+
+
+def request_import(
+    project: Project,
+    what: str,
+    upload: Upload,
+    *,
+    roles: Mapping[str, str] | None = None,
+    names: Upload | None = None,
+    mapping: Mapping[str, str] | None = None,
+    matcher: str = "",
+    replace: bool = False,
+    encoding: str = "",
+    sheet: str = "",
+) -> Job:
+    """Queue the import of one of `IMPORTS`. The job's result has `rows` and `notes`.
+
+    Items take `roles`, or in a ranking project `names`: a list in which to find candidates for the upload's
+    queries. Answers take a `mapping`, and scores the name of their `matcher`. With `replace`, the file takes the
+    place of what was imported before; otherwise it adds to that.
+    """
+    _check_fits(project, what, matcher, with_names=names is not None)
+    if isinstance(upload, StoredFile):
+        # A second press of the button finds the job of the first.
+        for job in project.jobs.filter(state__in=Job.UNFINISHED, params__upload=upload.pk):
+            return job
+    params: dict[str, Any] = {"roles": dict(roles or {}), "mapping": dict(mapping or {}), "matcher": matcher.strip()}
+    params |= {"replace": replace, "encoding": encoding, "sheet": sheet, "upload": stage_upload(project, upload).pk}
+    if names is not None:
+        return enqueue("import-queries", project, params | {"names": stage_upload(project, names).pk})
+    return enqueue(f"import-{what}", project, params)
+
+
+@contextmanager
+def job_file(attempt: Attempt, key: str = "upload") -> Iterator[File]:
+    """The file of an import job. It is deleted once the job has succeeded or the file has been refused."""
+    upload = staged_upload(attempt.project, attempt.params[key])
+    attempt.progress(0, "Reading the file")
+    try:
+        with opened(upload, attempt.params.get("encoding", ""), attempt.params.get("sheet", "")) as file:
+            yield file
+    except InputError:
+        upload.delete()
+        raise
+    upload.delete()
+
+
+def _check_fits(project: Project, what: str, matcher: str, with_names: bool) -> None:
+    if what not in IMPORTS:
+        raise InputError(f"{quoted(what)} cannot be imported. Choose from {', '.join(IMPORTS)}.")
+    if what == "pairs" and project.is_ranking:
+        raise ConflictError("Candidate pairs are for clustering projects.")
+    if (what == "scores" or with_names) and not project.is_ranking:
+        raise ConflictError("Lists of names and matchers' scores are for ranking projects.")
+    if with_names and what != "items":
+        raise InputError("A list of names goes with the queries, which are uploaded as items.")
+    if what == "scores" and not (0 < len(matcher.strip()) <= 60 and matcher.isprintable()):
+        raise InputError("Give the matcher a name, of at most 60 characters.")

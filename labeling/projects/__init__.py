@@ -1,0 +1,1 @@
+"""A project's life, who shares it, and its rows as data frames."""

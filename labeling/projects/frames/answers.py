@@ -1,0 +1,148 @@
+"""A project's answers as canonical frames: one row for each item of each answer."""
+
+from collections.abc import Iterable, Iterator
+
+import polars as pl
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from labeling.models import Assignment, Hit, Project
+from labeling.projects.frames.items import candidates_of, ids_and_blocks
+from labeling.runtime import storage
+from labeling.tables.candidates import SIDES, as_in_files, id_in_key
+
+BATCH_ANSWERS = 2500
+TEXT, NUMBER = pl.String(), pl.Float64()
+DETAILS = {"step": TEXT, "shown": pl.Int32(), "status": TEXT, "seconds": NUMBER, "simulated": pl.Boolean()}
+PAIRS = pl.Schema({"worker": TEXT, "left": TEXT, "right": TEXT, "same": pl.Boolean(), "hit": TEXT} | DETAILS)
+GROUPINGS = pl.Schema({"worker": TEXT, "hit": TEXT, "item": TEXT, "group": TEXT} | DETAILS)
+RANKINGS = pl.Schema(
+    {"worker": TEXT, "query": TEXT, "candidate": TEXT, "rank": NUMBER, "rating": NUMBER, "hit": TEXT}
+    | DETAILS
+    | {"query_text": TEXT, "candidate_text": TEXT}
+)
+# JSON and times come as text, which polars decodes many times faster than Django would.
+FIELDS: dict[str, str | Cast] = {
+    "pk": "pk",
+    "worker": "worker__name",
+    "simulated": "worker__simulated",
+    "hit": "hit_id",
+    "step": "hit__step",
+    "status": "status",
+    **{name: Cast(name, TextField()) for name in ("shown", "answer", "leased_at", "answered_at")},
+}
+
+
+def answer_frame(project: Project) -> pl.DataFrame:
+    """Answers of every status to work HITs, and imported ones. `hit` is `Hit.pk` for the project's own.
+
+    A clustering project's are groupings, unless all that it has are imported votes on pairs.
+    """
+    return pl.concat(answer_batches(project, imported_answers(project)), rechunk=False)
+
+
+def answer_batches(project: Project, imported: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """The project's own answers and these imported ones, in parts, of which there is at least one."""
+    names = candidates_of(project) if project.is_ranking else ids_and_blocks(project).select(item="id")
+    return _batches(project, names, imported)
+
+
+def exported_answers(project: Project) -> Iterator[pl.DataFrame]:
+    """`answer_batches` as users read them: names with their ids, and whole numbers where all are whole."""
+    imported = imported_answers(project)
+    if not project.is_ranking:
+        yield from answer_batches(project, imported)
+        return
+    names = candidates_of(project)
+    with_ids = any(names.select((id_in_key(side) != "").any() for side in SIDES).row(0))
+    whole = [name for name in ("rank", "rating") if all((frame[name] % 1 == 0).all() for frame in imported)]
+    for batch in _batches(project, names, imported):
+        yield as_in_files(batch, with_ids).with_columns(pl.col(whole).cast(pl.Int64, strict=False))
+
+
+def imported_answers(project: Project) -> list[pl.DataFrame]:
+    return [storage.read_frame(file) for file in storage.kept_files(project, "answers")]
+
+
+def _batches(project: Project, names: pl.DataFrame, imported: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    schema = RANKINGS if project.is_ranking else GROUPINGS
+    turns = []
+    for batch in _own_answers(project, names):
+        yield _conformed(batch, schema)
+        turns.append(_turns(batch if imported else batch.clear()))
+    if not turns and imported and all("same" in frame.columns for frame in imported):
+        schema = PAIRS
+    elif not turns and not imported:
+        yield pl.DataFrame(schema=schema)
+    for place, frame in enumerate(imported, 1):
+        frame = _conformed(_as_groupings(frame) if "same" in frame.columns and schema != PAIRS else frame, schema)
+        if schema != PAIRS:
+            frame = _apart_from(frame, turns, place)
+            turns.append(_turns(frame))
+        yield from frame.iter_slices(10 * BATCH_ANSWERS)
+
+
+def _own_answers(project: Project, names: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    answers = project.assignments.filter(status__in=Assignment.ANSWERED, hit__purpose=Hit.Purpose.WORK)
+    last = 0
+    while rows := list(answers.filter(pk__gt=last).order_by("pk").values_list(*FIELDS.values())[:BATCH_ANSWERS]):
+        last = rows[-1][0]
+        batch = pl.DataFrame(dict(zip(FIELDS, zip(*rows, strict=True), strict=True)))
+        yield _one_row_an_item(batch, names, project.is_ranking)
+
+
+def _one_row_an_item(batch: pl.DataFrame, names: pl.DataFrame, is_ranking: bool) -> pl.DataFrame:
+    parts = {"ranks": "rank", "ratings": "rating"} if is_ranking else {"groups": "group"}
+    answer = pl.col("answer").str.json_decode(pl.Struct(dict.fromkeys(parts, pl.List(pl.Int32))))
+    numbers = pl.col("number")
+    batch = batch.with_columns(
+        answer,
+        pl.col("hit").cast(pl.String),
+        number=pl.col("shown").str.json_decode(pl.List(pl.Int32)),
+        seconds=((_time("answered_at") - _time("leased_at")).dt.total_milliseconds() / 1000),
+    )
+    # An answer about items that were added after the names were read waits for the next call.
+    batch = batch.filter(numbers.list.max() < names.height)
+    blanks = pl.lit(None, pl.Int32).repeat_by(numbers.list.len())
+    batch = batch.select(
+        *("worker", "hit", "step", "status", "seconds", "simulated", numbers),
+        *(pl.col("answer").struct.field(part).fill_null(blanks).alias(name) for part, name in parts.items()),
+        shown=pl.int_ranges(1, numbers.list.len() + 1, dtype=pl.Int32),
+    ).explode("number", "shown", *parts.values())
+    return batch.hstack(names[batch["number"]])
+
+
+def _time(name: str) -> pl.Expr:
+    """Both databases give UTC, and PostgreSQL says so."""
+    return pl.col(name).str.strip_suffix("+00").str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="us")
+
+
+def _conformed(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    defaults = {"status": "counted", "simulated": False, "hit": "", "step": "group" if schema == GROUPINGS else None}
+    return frame.select(
+        (pl.col(name) if name in frame.columns else pl.lit(defaults.get(name))).cast(dtype).alias(name)
+        for name, dtype in schema.items()
+    )
+
+
+def _as_groupings(votes: pl.DataFrame) -> pl.DataFrame:
+    """Each vote as a HIT of two items."""
+    second = pl.when(pl.col("same")).then(pl.lit("1")).when(~pl.col("same")).then(pl.lit("2"))
+    return votes.select(
+        pl.exclude("left", "right", "same", "hit", "shown"),
+        hit=pl.format("pair-{}", pl.int_range(1, pl.len() + 1)),
+        item=pl.concat_list("left", "right"),
+        group=pl.concat_list(pl.when(pl.col("same").is_not_null()).then(pl.lit("1")), second),
+    ).explode("item", "group")
+
+
+def _turns(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.select("worker", "hit", *(["query"] if "query" in frame.columns else [])).unique()
+
+
+def _apart_from(frame: pl.DataFrame, turns: Iterable[pl.DataFrame], place: int) -> pl.DataFrame:
+    """Two files may both number their HITs from 1. One worker's answers to both must not become one answer."""
+    own = _turns(frame)
+    if any(own.join(earlier, on=own.columns, how="semi").height for earlier in turns):
+        return frame.with_columns(hit=pl.format("{} (file {})", "hit", pl.lit(place)))
+    return frame

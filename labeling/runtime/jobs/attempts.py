@@ -1,0 +1,174 @@
+"""Running a job: the claim, the heartbeat, and publishing only while the claim holds."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import Error, IntegrityError, connection, transaction
+from django.utils import timezone
+
+from labeling.errors import InputError
+from labeling.models import Job
+from labeling.runtime.jobs.queue import ready_jobs, send_ready
+
+log = logging.getLogger(__name__)
+
+Handler = Callable[["Attempt"], None]
+HANDLERS: dict[str, Handler] = {}
+_running: set["Attempt"] = set()
+
+
+def job_handler(kind: str) -> Callable[[Handler], Handler]:
+    """Register a kind of job. `InputError` fails it for good; any other exception leads to a retry."""
+
+    def register(handler: Handler) -> Handler:
+        HANDLERS[kind] = handler
+        return handler
+
+    return register
+
+
+class ClaimLostError(Exception):
+    """The job was given to another attempt, or deleted with its project."""
+
+
+class Attempt:
+    """One try at a job. A handler writes through `holding` and ends with `publishing`."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.project = job.project
+        self.params: dict[str, Any] = job.params
+        self.result: dict[str, Any] = {}
+        self._row = Job.objects.filter(pk=job.pk, attempts=job.attempts, state=Job.State.RUNNING)
+        self._reported_at = 0.0
+
+    def progress(self, share: float, message: str) -> None:
+        if time.monotonic() - self._reported_at > 0.5:
+            self._reported_at = time.monotonic()
+            self._write(progress=min(share, 0.99), message=message)
+
+    def remember(self, **params: Any) -> None:
+        """Add to the job's parameters. Unlike the result, they are there also if the job fails."""
+        self.params.update(params)
+        self._write(params=self.params)
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """A transaction in which this attempt is sure to hold the claim."""
+        with transaction.atomic():
+            self._write()
+            yield
+
+    @contextmanager
+    def publishing(self) -> Iterator[None]:
+        """The last transaction. The job is done exactly when its effects are, so a crash cannot repeat them."""
+        with self.holding():
+            yield
+            self._write(**self._done())
+
+    def run(self) -> None:
+        started = time.monotonic()
+        try:
+            with self._heartbeat():
+                HANDLERS[self.job.kind](self)
+            self._row.update(**self._done())
+            log.info("%s of project %s took %.1f s.", self.job, self.job.project_id, time.monotonic() - started)
+        except ClaimLostError:
+            log.warning("%s was taken over or deleted, so this attempt stops.", self.job)
+        except InputError as error:
+            self.give_up(str(error), retry=False)
+        except Exception as error:
+            log.exception("%s failed on attempt %s.", self.job, self.job.attempts)
+            if not connection.is_usable():
+                connection.close()
+            self.give_up(f"{type(error).__name__}: {error}", retry=True)
+
+    def give_up(self, error: str, *, retry: bool) -> None:
+        """End this attempt. The job is tried again, each time after a longer wait, until its limit."""
+        now = timezone.now()
+        error = error.replace("\0", "")[:2000]
+        if retry and self.job.attempts < self.job.max_attempts:
+            wait = timedelta(seconds=4 ** (self.job.attempts - 1))
+            self._row.update(state=Job.State.QUEUED, error=error, sent_at=None, not_before=now + wait)
+        else:
+            stopped = f"Stopped after attempt {self.job.attempts}. " if retry else ""
+            self._row.update(state=Job.State.FAILED, error=stopped + error, finished_at=now)
+
+    def hand_back(self) -> None:
+        """Leave the job to the next worker at once. It is not the job's fault, so no attempt is used up."""
+        self._row.update(state=Job.State.QUEUED, sent_at=None, max_attempts=self.job.max_attempts + 1)
+
+    def _done(self) -> dict[str, Any]:
+        ended = {"state": Job.State.DONE, "progress": 1, "finished_at": timezone.now()}
+        return {**ended, "result": self.result, "message": "", "error": ""}
+
+    def _write(self, **fields: Any) -> None:
+        if not self._row.update(heartbeat_at=timezone.now(), **fields):
+            raise ClaimLostError
+
+    @contextmanager
+    def _heartbeat(self) -> Iterator[None]:
+        stop = threading.Event()
+
+        def beat() -> None:
+            while not stop.wait(settings.JOB_STALE_SECONDS / 6):
+                # The database may be restarting. The next beat connects again.
+                with suppress(Error):
+                    self._row.update(heartbeat_at=timezone.now())
+                connection.close()
+
+        threading.Thread(target=beat, daemon=True).start()
+        _running.add(self)
+        try:
+            yield
+        finally:
+            _running.remove(self)
+            stop.set()
+
+
+def hand_back_running() -> None:
+    """For a process that is shutting down."""
+    for attempt in list(_running):
+        attempt.hand_back()
+
+
+def claim_job(pk: int) -> Attempt | None:
+    """Take the job if its turn has come and nobody else has it."""
+    job = ready_jobs().filter(pk=pk).select_related("project").first()
+    if job is None:
+        return None
+    unclaimed = Job.objects.filter(pk=pk, state=Job.State.QUEUED, attempts=job.attempts)
+    job.attempts += 1
+    try:
+        with transaction.atomic():
+            won = unclaimed.update(state=Job.State.RUNNING, attempts=job.attempts, heartbeat_at=timezone.now())
+    except IntegrityError:
+        # Another job of this project and lane started between our two statements.
+        return None
+    job.project.refresh_from_db()
+    return Attempt(job) if won else None
+
+
+def run_job(pk: int) -> bool:
+    """Run the job, unless it cannot be claimed. A message that is delivered twice so does nothing."""
+    attempt = claim_job(pk)
+    if attempt is None:
+        return False
+    attempt.run()
+    send_ready(attempt.job.project_id)
+    return True
+
+
+def run_next(*lanes: str) -> bool:
+    """Run the oldest job that is ready, in these lanes or in any. False if there was none."""
+    # An idle runner asks this several times a second, and it is far cheaper than the full question.
+    if not Job.objects.filter(state=Job.State.QUEUED).exists():
+        return False
+    ready = ready_jobs().filter(lane__in=lanes or Job.Lane.values)
+    return any(run_job(pk) for pk in list(ready.values_list("pk", flat=True)[:10]))

@@ -1,0 +1,106 @@
+"""The one way to get a HIT."""
+
+import json
+import random
+from enum import Enum
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from labeling.crowd.quality.schedule import check_due
+from labeling.crowd.recruiting.ending import is_capped, note_finished
+from labeling.hits import budget, leases, slots
+from labeling.models import Assignment, Hit, Project, Worker
+from labeling.runtime.statements import columns, instances, rows
+from labeling.worker import waiting
+from labeling.worker.waiting import Prospect
+
+# A worker who returns to a HIT whose lease ran out gets the same assignment, so a page still open can submit.
+_ASSIGN = f"""
+    INSERT INTO {Assignment._meta.db_table}
+        (project_id, hit_id, worker_id, shown, leased_at, expires_at, status, credited)
+    VALUES (%s, %s, %s, %s, %s, %s, 'leased', FALSE)
+    ON CONFLICT (hit_id, worker_id) DO UPDATE
+        SET status = 'leased', leased_at = excluded.leased_at, expires_at = excluded.expires_at
+        WHERE {Assignment._meta.db_table}.status = 'expired'
+    RETURNING {columns(Assignment)}
+"""
+
+
+class NoHit(Enum):
+    WAIT = "wait"
+    FINISHED = "finished"
+
+
+def claim(worker: Worker, *, may_hold: bool = True) -> Assignment | NoHit:
+    """The HIT that the worker holds, or else a new lease, or else whether it is worth their waiting.
+
+    A caller that has just seen them hold no lease saves a statement with `may_hold=False`.
+    """
+    found = _hit_or_prospect(worker, may_hold)
+    if isinstance(found, Assignment):
+        return found
+    if waiting.should_wait(worker, found):
+        return NoHit.WAIT
+    note_finished(worker)
+    return NoHit.FINISHED
+
+
+def _hit_or_prospect(worker: Worker, may_hold: bool) -> Assignment | Prospect:
+    project = worker.project
+    if worker.paused or project.state == Project.State.FINISHED:
+        return Prospect.NEVER
+    if may_hold and (held := leases.held_by(worker)) and leases.renew(held):
+        return held
+    if project.closed or is_capped(worker):
+        return Prospect.NEVER
+    if project.state != Project.State.OPEN:
+        return Prospect.LATER
+    check = check_due(worker)
+    if worker.paused:
+        return Prospect.NEVER
+    if assignment := _lease(worker, check):
+        return assignment
+    if leases.expire(project) and (assignment := _lease(worker, check)):
+        return assignment
+    if (hoarded := leases.hoarded(worker)) and (assignment := _lease(worker, check, instead_of=hoarded)):
+        return assignment
+    Worker.objects.filter(pk=worker.pk).update(idle_at=timezone.now())
+    return waiting.prospect_of(worker)
+
+
+def _lease(worker: Worker, check: Hit | None, instead_of: Assignment | None = None) -> Assignment | None:
+    """Lease the check HIT, or else work. A check is paid for, so it is given only while there is work too."""
+    try:
+        with transaction.atomic():
+            if instead_of:
+                leases.release(worker.project, instead_of)
+            if _afford(worker.project, check):
+                hit = slots.take_next(worker) if check is None else check if slots.has_next(worker) else None
+                if hit:
+                    return _assign(worker, hit)
+            transaction.set_rollback(True)
+            return None
+    except IntegrityError:
+        # The worker asked twice at once, and the other request won.
+        return leases.held_by(worker)
+
+
+def _afford(project: Project, check: Hit | None) -> bool:
+    if check and not budget.is_paid(check):
+        return budget.remaining(project) != 0
+    return budget.reserve(project)
+
+
+def _assign(worker: Worker, hit: Hit) -> Assignment:
+    shown = list(hit.items)
+    if hit.step != Hit.Step.ORDER:
+        random.Random(f"{worker.project.seed} {hit.pk} {worker.pk}").shuffle(shown)
+    now = timezone.now()
+    for row in rows(
+        _ASSIGN, [worker.project_id, hit.pk, worker.pk, json.dumps(shown), now, now + leases.lease_length()]
+    ):
+        (assignment,) = instances(row, Assignment)
+        assignment.hit = hit
+        return assignment
+    raise IntegrityError("The worker dealt with this HIT in the meantime.")

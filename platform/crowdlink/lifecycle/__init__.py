@@ -1,0 +1,1 @@
+"""Archiving, erasing and deleting, which reach into every app."""
