@@ -7,12 +7,14 @@ from django.utils import timezone
 from aggregation.models import Decision
 from aggregation.rulings import Pair, Rulings
 from labeling.errors import InputError
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.models import Item, Project, User
 from labeling.projects import life
 
 Action = Decision.Action
 MOST_ITEMS = 10_000
 MOST_GROUPS = 100
+ACTIONS = {ENTITIES: [Action.MERGE, Action.SPLIT, Action.CONFIRM], RANKINGS: [Action.RANK]}
 
 
 @transaction.atomic
@@ -63,7 +65,7 @@ def decided_rankings(project: Project) -> dict[str, list[int]]:
 
 
 def _check_shape(project: Project, action: str, groups: list[list[int]]) -> None:
-    allowed = [Action.RANK] if project.is_ranking else [Action.MERGE, Action.SPLIT, Action.CONFIRM]
+    allowed = ACTIONS[goal_of(project)]
     if action not in allowed:
         raise InputError(f"In this kind of project, a decision is one of: {', '.join(allowed)}.")
     if not groups or not all(groups):
@@ -85,7 +87,7 @@ def _check_items(project: Project, action: str, numbers: list[int]) -> None:
         raise InputError("The decision names an item that the project does not have.")
     blocks = set(Item.numbered(project, numbers).values_list("block", flat=True))
     if len(blocks) > 1:
-        one = "query" if project.is_ranking else "block"
+        one = goal_of(project).block_noun
         raise InputError(f"A decision is about the items of one {one}, and these are of {len(blocks)}.")
     if action == Action.RANK and Item.visible(project).filter(block=blocks.pop()).count() > len(numbers):
         raise InputError("The ranking is incomplete: give every candidate of the query.")

@@ -11,6 +11,7 @@ import polars as pl
 
 from aggregation.results import published_runs
 from labeling.errors import ConflictError, InputError, listed, quoted
+from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.models import Project, StoredFile
 from labeling.projects.frames.items import roles_of
 from labeling.runtime import storage
@@ -73,7 +74,7 @@ def _checked(record: Record, number: int, roles: dict[str, str], index: Index) -
 
 def name_matcher(project: Project, name: str = "") -> tuple[str, "str | Matcher"]:
     """The matcher's name and the matcher. By default it is the project's own, or `auto` until there is one."""
-    if not project.is_ranking:
+    if goal_of(project) is not RANKINGS:
         raise ConflictError("Names are scored by ranking projects. This one matches records instead.")
     if name not in ("", TRAINED):
         return name, name

@@ -4,7 +4,7 @@ import itertools
 
 from crowdlink.jobs import run_next
 from labeling.crowd.joining import join
-from labeling.hits.kinds import KINDS, item_keys
+from labeling.hits.kinds import KINDS, RANKINGS, goal_of, item_keys
 from labeling.hits.supply import create_hits
 from labeling.models import Item, Project, User
 from labeling.projects import life
@@ -29,8 +29,8 @@ def add_items(project, rows):
         Item(
             project=project,
             number=number,
-            external_id=row["candidate"] if project.is_ranking else row["id"],
-            block=row["query"] if project.is_ranking else row.get("block", ""),
+            external_id=row["candidate"] if goal_of(project) is RANKINGS else row["id"],
+            block=row["query"] if goal_of(project) is RANKINGS else row.get("block", ""),
             data=row,
         )
         for number, row in enumerate(rows, project.item_count)
@@ -44,7 +44,7 @@ def make_open_project(hits=3, size=3, owner=None, **settings):
     """An open project whose HITs have `size` items of their own each."""
     project = make_project(owner, **{"workers_per_hit": 2, **settings})
     count = hits * size
-    if project.is_ranking:
+    if goal_of(project) is RANKINGS:
         add_items(project, [{"query": f"Query {n // size}", "candidate": f"Name {n}"} for n in range(count)])
     else:
         add_items(project, [{"id": f"r{n}", "name": f"Name {n}", "entity": f"e{n // 2}"} for n in range(count)])

@@ -11,6 +11,7 @@ from aggregation.screening.known import known_entities, known_rankings
 from labeling.crowd.quality.checks import CHECKS_JOB, PURPOSES, Check, checks_of, replace_checks
 from labeling.crowd.quality.marks import places_of
 from labeling.errors import ConflictError
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.maths.known_answers import Groups, compose, look_alikes, share_out
 from labeling.models import Hit, Item, Job, Project
 from labeling.projects.frames.items import ids_and_blocks
@@ -69,7 +70,7 @@ def make_checks(attempt: Attempt) -> None:
     project, source = attempt.project, attempt.params["source"]
     attempt.remember(basis=_basis(project, source))
     wanted = {purpose: attempt.params["wanted"][purpose] for purpose in PURPOSES}
-    make = _ranking_checks if project.is_ranking else _grouping_checks
+    make = {ENTITIES: _grouping_checks, RANKINGS: _ranking_checks}[goal_of(project)]
     rng = random.Random(project.seed)
     checks = (
         make(project, ids_and_blocks(project).with_row_index("number"), source, wanted, rng)

@@ -11,7 +11,7 @@ from aggregation.models import DoubtfulPair, Entity, QueryRanking, Run
 from aggregation.review import decide
 from benchmarks.timing.answers import answer_open_hits, insert
 from benchmarks.timing.inputs import records
-from labeling.hits.kinds import KINDS
+from labeling.hits.kinds import KINDS, RANKINGS, goal_of
 from labeling.hits.supply import create_hits
 from labeling.models import Item, Project, User
 from labeling.projects.life import create_project
@@ -26,7 +26,7 @@ def large_project(owner: User, kind: str, answers: int) -> Project:
     project = create_project(owner, name=f"{answers:,} answers", kind=kind, design="random", rate="0.05")
     count = answers * HIT_SIZE // (HITS_PER_ITEM * OVERLAP)
     table = records(count).with_columns(id=pl.int_range(pl.len()).cast(pl.String))
-    if project.is_ranking:
+    if goal_of(project) is RANKINGS:
         name = pl.concat_str(pl.nth(1, 2), "id", separator=" ")
         table = table.select("id", query=name.first().over(pl.int_range(pl.len()) // HIT_SIZE), candidate=name)
     rows = (
@@ -39,7 +39,9 @@ def large_project(owner: User, kind: str, answers: int) -> Project:
     project.refresh_from_db()
     _add_answers(project, answers)
     _add_run(project, table)
-    decide(project, owner, *(("rank", [list(range(HIT_SIZE))]) if project.is_ranking else ("merge", [[0, 2]])))
+    decide(
+        project, owner, *(("rank", [list(range(HIT_SIZE))]) if goal_of(project) is RANKINGS else ("merge", [[0, 2]]))
+    )
     return project
 
 
@@ -48,7 +50,7 @@ def page_urls(project: Project) -> dict[str, str]:
         return reverse(f"admin:{name}", args=[project.pk, *args])
 
     tabs = ["project", "dashboard", "results", "review", "history", "downloads", "workers", "data", "team", "preview"]
-    listing, single = ("rankings", "ranking") if project.is_ranking else ("entities", "entity")
+    listing, single = ("rankings", "ranking") if goal_of(project) is RANKINGS else ("entities", "entity")
     return {
         "projects": reverse("admin:index"),
         **{name: url(name) for name in [*tabs, "recruiting", "quality", "pay", listing]},
@@ -67,7 +69,7 @@ def _add_answers(project: Project, answers: int) -> None:
         create_hits(project, KINDS[project.kind].first_step(project), made)
 
     add_hits(answers // OVERLAP)
-    answer = {"ranks" if project.is_ranking else "groups": list(range(1, HIT_SIZE + 1))}
+    answer = {"ranks" if goal_of(project) is RANKINGS else "groups": list(range(1, HIT_SIZE + 1))}
     answer_open_hits(project, lambda worker, rows: answer, max(answers // ANSWERS_PER_WORKER, OVERLAP))
     add_hits(answers // OVERLAP // 10)
 
@@ -76,7 +78,7 @@ def _add_run(project: Project, table: pl.DataFrame) -> None:
     run = Run.objects.create(project=project, version=1, answers=0, revision=0, published_at=timezone.now())
     chance = random.Random(0).random
     tables = {"workers": pl.DataFrame([{"worker": w.name, "quality": chance()} for w in project.workers.all()])}
-    if project.is_ranking:
+    if goal_of(project) is RANKINGS:
         places = list(range(HIT_SIZE))
         votes = json.dumps([[f"w{n}", places] for n in range(OVERLAP * HITS_PER_ITEM)])
         firsts = zip(range(0, table.height, HIT_SIZE), table["query"].gather_every(HIT_SIZE), strict=True)

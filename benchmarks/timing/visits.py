@@ -9,6 +9,7 @@ from benchmarks.timing.clients import Requester, Worker, rest_path
 from benchmarks.timing.costs import Meter
 from benchmarks.timing.large_project import large_project, page_urls
 from crowdlink.pipeline.sweep import sweep
+from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.models import Project
 
 LISTS = [
@@ -47,7 +48,7 @@ def _visits(requester: Requester, project: Project) -> dict[str, Callable[[], ob
 
 
 def _rest_urls(project: Project) -> dict[str, str]:
-    paths = {path: path for path in LISTS + (OF_RANKINGS if project.is_ranking else OF_ENTITIES)}
+    paths = {path: path for path in LISTS + (OF_RANKINGS if goal_of(project) is RANKINGS else OF_ENTITIES)}
     paths["the project"] = ""
     paths["items/, last page"] = f"items/?cursor={project.item_count - 50}"
     paths["items/?id=, last item"] = f"items/?id={project.item_count - 1}"

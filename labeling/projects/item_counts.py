@@ -6,6 +6,7 @@ from functools import lru_cache
 from django.db.models import Count, QuerySet
 from django.db.models.fields.json import KeyTextTransform
 
+from labeling.hits.kinds import goal_of
 from labeling.models import Item, Project
 
 MOST_SOURCES = 100
@@ -14,7 +15,7 @@ Edition = tuple[str, int, int]
 
 def block_sizes(project: Project) -> Counter[int]:
     """How many blocks there are of each size."""
-    if project.is_ranking or project.columns_with("block"):
+    if goal_of(project).query_column or project.columns_with("block"):
         return _block_sizes(_edition(project))
     return Counter([project.item_count])
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from labeling.hits.kinds import item_keys
+from labeling.hits.kinds import goal_of, item_keys
 from labeling.models import Assignment, Project
 from labeling.worker.lookups import cells_and_block
 
@@ -20,7 +20,8 @@ class Task:
 
 def task_of(project: Project, step: str, assignment: Assignment) -> Task:
     cells, block = cells_and_block(project, assignment.shown)
-    columns = ["candidate"] if project.is_ranking else project.columns_with("shown", "image")
+    goal = goal_of(project)
+    columns = goal.card_columns(project)
     fields = [{column: row.get(column) or "" for column in columns} for row in cells]
     items = dict(zip(item_keys(project, assignment), fields, strict=True))
-    return Task(step, items, cells[0]["query"] if project.is_ranking else None, block)
+    return Task(step, items, cells[0][goal.query_column] if goal.query_column else None, block)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from labeling.hits.kinds import KINDS
+from labeling.hits.kinds import ENTITIES, KINDS, RANKINGS, goal_of
 from labeling.models import Hit, Project
 from labeling.projects.item_counts import block_sizes
 from learning.maths.planning.cost import estimate_cost
@@ -24,22 +24,24 @@ class Estimate:
 def estimate(project: Project) -> Estimate:
     """The HITs and answers that the project's settings imply, saved or not."""
     sizes, overlap = block_sizes(project), project.workers_per_hit
-    if project.is_adaptive and not project.is_ranking:
+    if project.is_adaptive and goal_of(project) is ENTITIES:
         cost = estimate_cost(
             sum(size * blocks for size, blocks in sizes.items() if size > 1), hit_size=project.hit_size
         )
         hits, answers = min(cost.expected, project.budget or cost.expected), [cost.low, cost.expected, cost.high]
     else:
-        hits = sum(blocks * _hits_for(project, size) for size, blocks in sizes.items())
+        hits_for = {ENTITIES: _hits_for_block, RANKINGS: _hits_for_query}[goal_of(project)]
+        hits = sum(blocks * hits_for(project, size) for size, blocks in sizes.items())
         each = [FEWEST_TO_SETTLE, USUAL_TO_SETTLE, overlap] if project.is_adaptive else [overlap] * 3
         answers = [hits * min(number, overlap) for number in each]
     low, expected, high = (min(number, project.budget or number) for number in answers)
     return Estimate(hits, expected, low, high)
 
 
-def _hits_for(project: Project, size: int) -> int:
-    """For one block or query."""
-    if not project.is_ranking:
-        return hit_count(size, project.hit_size, project.hits_per_item)
+def _hits_for_block(project: Project, size: int) -> int:
+    return hit_count(size, project.hit_size, project.hits_per_item)
+
+
+def _hits_for_query(project: Project, size: int) -> int:
     step = KINDS[project.kind].first_step(project)
     return int(step != Hit.Step.RANK) + int(size > 1 and step != Hit.Step.RATE_AND_ORDER)

@@ -5,6 +5,7 @@ from django.utils.crypto import salted_hmac
 
 from labeling.crowd.quality.marks import score_of
 from labeling.crowd.quality.pausing import pause
+from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.models import Assignment, Hit, Worker
 
 Purpose, Status = Hit.Purpose, Assignment.Status
@@ -50,7 +51,7 @@ def _is_gold_turn(worker: Worker) -> bool:
 
 def _gold_for(worker: Worker) -> Hit | None:
     pool = list(_not_yet_done(worker).filter(purpose=Purpose.GOLD))
-    if pool and worker.project.is_ranking:
+    if pool and goal_of(worker.project) is RANKINGS:
         # A ranking's gold HIT is one of the real queries, and meeting it a second time would give it away.
         recent = worker.assignments.order_by("-pk").values_list("shown", flat=True)[:REMEMBERED_HITS]
         seen = {item for shown in recent for item in shown}

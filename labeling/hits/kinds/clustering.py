@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from labeling.hits.kinds.goals import ENTITIES
 from labeling.hits.kinds.kind import Kind, in_order_shown, list_in
 from labeling.models import Hit
 
@@ -14,6 +15,8 @@ def read(payload: dict[str, Any], keys: list[str], step: str) -> dict[str, Any]:
 
 
 KIND = Kind(
+    goal=ENTITIES,
+    settings=("hit_size", "hits_per_item"),
     question="Which of these are the same? Give them the same group number.",
     guide=(
         "Each task shows a few cards. Decide which of them are about the very same person, place or thing.",

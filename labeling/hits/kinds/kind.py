@@ -6,11 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from labeling.errors import InputError
+from labeling.hits.kinds.goals import Goal
 from labeling.models import Assignment, Project
 
 
 @dataclass(frozen=True)
 class Kind:
+    goal: Goal
+    # The project's settings that this kind has and others lack.
+    settings: tuple[str, ...]
     question: str
     # How to use the page, a sentence or two for each step.
     guide: tuple[str, ...]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from labeling.errors import InputError
+from labeling.hits.kinds.goals import RANKINGS
 from labeling.hits.kinds.kind import Kind, in_order_shown, read_ranks
 from labeling.models import Hit, Project
 
@@ -29,6 +30,8 @@ def _read_ratings(ratings: object, keys: list[str]) -> list[int]:
 
 
 KIND = Kind(
+    goal=RANKINGS,
+    settings=("first_order",),
     question="How likely is each name to refer to the same person?",
     guide=(
         "Each task shows one thing to match, and up to ten candidates.",

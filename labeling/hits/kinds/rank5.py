@@ -1,9 +1,12 @@
 """Pick the best match, then the best of the rest (Asarina and Simek 2013, Figure 1)."""
 
+from labeling.hits.kinds.goals import RANKINGS
 from labeling.hits.kinds.kind import Kind, read_ranks
 from labeling.models import Hit
 
 KIND = Kind(
+    goal=RANKINGS,
+    settings=(),
     question="Which name most likely refers to the same person?",
     guide=(
         "Each task shows one thing to match, and up to five candidates.",

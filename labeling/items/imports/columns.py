@@ -6,6 +6,7 @@ import polars as pl
 from django.db import transaction
 
 from labeling.errors import ConflictError
+from labeling.hits.kinds import goal_of
 from labeling.models import Project
 from labeling.projects import life
 from labeling.projects.frames.items import roles_of
@@ -24,8 +25,8 @@ def set_roles(project: Project, told: Mapping[str, str]) -> None:
     after = checked_roles(header, before | {header.require(name): role for name, role in told.items()})
     if after == before:
         return
-    if project.is_ranking:
-        raise ConflictError("A ranking project always shows the query and the candidate.")
+    if not (goal := goal_of(project)).has_column_roles:
+        raise ConflictError(f"This kind of project always shows the {goal.block_noun} and the {goal.item_noun}.")
     for role in FIXED_AT_IMPORT:
         if column_with(after, role) != column_with(before, role):
             raise ConflictError(f"The {role} column is fixed at import. Upload the file again, replacing the items.")

@@ -9,7 +9,7 @@ import polars as pl
 
 from labeling.crowd.quality.checks import replace_checks
 from labeling.errors import ConflictError, quoted
-from labeling.hits.kinds import KINDS
+from labeling.hits.kinds import ENTITIES, KINDS, RANKINGS, goal_of
 from labeling.items.fetching.requests import fetch_if_only_urls
 from labeling.items.imports.uploads import job_file
 from labeling.models import Item, Project
@@ -27,13 +27,18 @@ from labeling.tables.table import Table, column_key
 @job_handler("import-items")
 def import_items(attempt: Attempt) -> None:
     with job_file(attempt) as file:
-        if attempt.project.is_ranking:
-            table = read_table(file)
-            add_candidates(attempt, read_candidates(table, KINDS[attempt.project.kind].most_candidates), table.notes)
-            return
-        with tempfile.TemporaryDirectory() as folder:
-            checked = _checked_items(attempt, file, Path(folder))
-            _store(attempt, map(pl.read_parquet, checked.parts), checked.count, checked.roles, checked.notes)
+        {ENTITIES: _import_records, RANKINGS: _import_candidates}[goal_of(attempt.project)](attempt, file)
+
+
+def _import_records(attempt: Attempt, file: File) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        checked = _checked_items(attempt, file, Path(folder))
+        _store(attempt, map(pl.read_parquet, checked.parts), checked.count, checked.roles, checked.notes)
+
+
+def _import_candidates(attempt: Attempt, file: File) -> None:
+    table = read_table(file)
+    add_candidates(attempt, read_candidates(table, KINDS[attempt.project.kind].most_candidates), table.notes)
 
 
 def add_candidates(attempt: Attempt, names: pl.DataFrame, notes: Iterable[str] = ()) -> None:

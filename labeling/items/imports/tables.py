@@ -1,12 +1,13 @@
 """Importing tables about a project's items: gold, answers from elsewhere, candidate pairs and matchers' scores."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import polars as pl
 from django.db.models import QuerySet
 
 from labeling.errors import ConflictError, InputError
+from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.items.imports.repeats import without_repeats
 from labeling.items.imports.uploads import job_file
 from labeling.models import Project, StoredFile
@@ -21,6 +22,11 @@ from labeling.tables.gold import read_gold
 from labeling.tables.items import read_pairs
 from labeling.tables.reader import read_table
 
+KNOWN: dict[Goal, Callable[[Project], dict[str, Any]]] = {
+    ENTITIES: lambda project: {"ids": ids_and_blocks(project)["id"]},
+    RANKINGS: lambda project: {"candidates": candidates_of(project)},
+}
+
 
 @job_handler("import-gold")
 def import_gold(attempt: Attempt) -> None:
@@ -28,13 +34,13 @@ def import_gold(attempt: Attempt) -> None:
     project = attempt.project
     with job_file(attempt) as file:
         gold = read_gold(table := read_table(file), **_known(project))
-        _check_layout(project, gold.layout, "query,candidate,rank", "id,entity or left,right,same")
+        _check_layout(gold.layout, goal_of(project).gold_layouts)
         frame = gold.frame.drop("query_text", "candidate_text", strict=False)
         earlier = None if attempt.params["replace"] else stored_frame(project, "gold")
         if earlier is not None and earlier.columns != frame.columns:
             raise ConflictError(f"The project's gold is {','.join(earlier.columns)}. Use those columns, or replace it.")
         if earlier is not None:
-            keys = ["query"] if project.is_ranking else frame.columns[:-1]
+            keys = ["query"] if gold.layout == "rankings" else frame.columns[:-1]
             frame = pl.concat([earlier.join(frame, on=keys, how="anti", maintain_order="left"), frame])
         _publish(attempt, "gold", frame, gold.frame.height, table.notes, storage.kept_files(project, "gold"))
 
@@ -44,8 +50,7 @@ def import_answers(attempt: Attempt) -> None:
     project = attempt.project
     with job_file(attempt) as file:
         answers = read_answers(file, attempt.params["mapping"], **_known(project))
-        expected = "worker,left,right,same or worker,hit,item,group"
-        _check_layout(project, answers.layout, "worker,query,candidate with rank or rating", expected)
+        _check_layout(answers.layout, goal_of(project).answer_layouts)
         earlier, replacing = storage.kept_files(project, "answers"), attempt.params["replace"]
         new, notes = without_repeats(project, answers.frame, replacing=replacing), list(answers.notes)
         if new.is_empty():
@@ -79,12 +84,12 @@ def _known(project: Project) -> dict[str, Any]:
     """What a file's rows may refer to."""
     if not project.item_count:
         raise ConflictError("The project has no items for this file to refer to. Upload the items first.")
-    return {"candidates": candidates_of(project)} if project.is_ranking else {"ids": ids_and_blocks(project)["id"]}
+    return KNOWN[goal_of(project)](project)
 
 
-def _check_layout(project: Project, layout: str, if_ranking: str, if_clustering: str) -> None:
-    if layout == "ratings" or project.is_ranking != (layout == "rankings"):
-        wanted = if_ranking if project.is_ranking else if_clustering
+def _check_layout(layout: str, allowed: dict[str, str]) -> None:
+    if layout not in allowed:
+        wanted = " or ".join(allowed.values())
         raise InputError(f"The file holds {layout}, but this kind of project needs the columns {wanted}.")
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from labeling.errors import ConflictError, InputError, quoted
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.models import Job, Project, StoredFile
 from labeling.projects.frames.items import roles_of
 from labeling.runtime import storage
@@ -68,9 +69,9 @@ def preview_upload(
     with opened(upload, encoding, sheet) as file:
         table = sample_of(file)
     chosen: Roles = {}
-    if what == "items" and project.is_ranking:
+    if what == "items" and goal_of(project) is RANKINGS:
         keyed_names(table)
-    elif what == "items":
+    elif what == "items" and goal_of(project).has_column_roles:
         chosen = guess_roles(table, roles_beside(table, {} if replace else roles_of(project), roles or {}))
     rows = [[cell[:300] for cell in row] for row in table.cells.head(10).iter_rows()]
     return Preview(table.columns, rows, chosen, [*table.notes, *(role_notes(chosen, roles) if chosen else ())])
@@ -124,9 +125,9 @@ def job_file(attempt: Attempt, key: str = "upload") -> Iterator[File]:
 def _check_fits(project: Project, what: str, matcher: str, with_names: bool) -> None:
     if what not in IMPORTS:
         raise InputError(f"{quoted(what)} cannot be imported. Choose from {', '.join(IMPORTS)}.")
-    if what == "pairs" and project.is_ranking:
+    if what == "pairs" and goal_of(project) is not ENTITIES:
         raise ConflictError("Candidate pairs are for clustering projects.")
-    if (what == "scores" or with_names) and not project.is_ranking:
+    if (what == "scores" or with_names) and goal_of(project) is not RANKINGS:
         raise ConflictError("Lists of names and matchers' scores are for ranking projects.")
     if with_names and what != "items":
         raise InputError("A list of names goes with the queries, which are uploaded as items.")

@@ -1,11 +1,12 @@
 """A project's answers as canonical frames: one row for each item of each answer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import polars as pl
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
+from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.models import Assignment, Hit, Project
 from labeling.projects.frames.items import candidates_of, ids_and_blocks
 from labeling.runtime import storage
@@ -16,11 +17,17 @@ TEXT, NUMBER = pl.String(), pl.Float64()
 DETAILS = {"step": TEXT, "shown": pl.Int32(), "status": TEXT, "seconds": NUMBER, "simulated": pl.Boolean()}
 PAIRS = pl.Schema({"worker": TEXT, "left": TEXT, "right": TEXT, "same": pl.Boolean(), "hit": TEXT} | DETAILS)
 GROUPINGS = pl.Schema({"worker": TEXT, "hit": TEXT, "item": TEXT, "group": TEXT} | DETAILS)
-RANKINGS = pl.Schema(
+RANKED = pl.Schema(
     {"worker": TEXT, "query": TEXT, "candidate": TEXT, "rank": NUMBER, "rating": NUMBER, "hit": TEXT}
     | DETAILS
     | {"query_text": TEXT, "candidate_text": TEXT}
 )
+SCHEMAS = {ENTITIES: GROUPINGS, RANKINGS: RANKED}
+# The columns that name an answer's item. An item's number is its row.
+NAMES: dict[Goal, Callable[[Project], pl.DataFrame]] = {
+    ENTITIES: lambda project: ids_and_blocks(project).select(item="id"),
+    RANKINGS: candidates_of,
+}
 # JSON and times come as text, which polars decodes many times faster than Django would.
 FIELDS: dict[str, str | Cast] = {
     "pk": "pk",
@@ -43,14 +50,13 @@ def answer_frame(project: Project) -> pl.DataFrame:
 
 def answer_batches(project: Project, imported: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     """The project's own answers and these imported ones, in parts, of which there is at least one."""
-    names = candidates_of(project) if project.is_ranking else ids_and_blocks(project).select(item="id")
-    return _batches(project, names, imported)
+    return _batches(project, NAMES[goal_of(project)](project), imported)
 
 
 def exported_answers(project: Project) -> Iterator[pl.DataFrame]:
     """`answer_batches` as users read them: names with their ids, and whole numbers where all are whole."""
     imported = imported_answers(project)
-    if not project.is_ranking:
+    if goal_of(project) is not RANKINGS:
         yield from answer_batches(project, imported)
         return
     names = candidates_of(project)
@@ -65,7 +71,7 @@ def imported_answers(project: Project) -> list[pl.DataFrame]:
 
 
 def _batches(project: Project, names: pl.DataFrame, imported: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    schema = RANKINGS if project.is_ranking else GROUPINGS
+    schema = SCHEMAS[goal_of(project)]
     turns = []
     for batch in _own_answers(project, names):
         yield _conformed(batch, schema)
@@ -88,11 +94,10 @@ def _own_answers(project: Project, names: pl.DataFrame) -> Iterator[pl.DataFrame
     while rows := list(answers.filter(pk__gt=last).order_by("pk").values_list(*FIELDS.values())[:BATCH_ANSWERS]):
         last = rows[-1][0]
         batch = pl.DataFrame(dict(zip(FIELDS, zip(*rows, strict=True), strict=True)))
-        yield _one_row_an_item(batch, names, project.is_ranking)
+        yield _one_row_an_item(batch, names, goal_of(project).answer_parts)
 
 
-def _one_row_an_item(batch: pl.DataFrame, names: pl.DataFrame, is_ranking: bool) -> pl.DataFrame:
-    parts = {"ranks": "rank", "ratings": "rating"} if is_ranking else {"groups": "group"}
+def _one_row_an_item(batch: pl.DataFrame, names: pl.DataFrame, parts: dict[str, str]) -> pl.DataFrame:
     answer = pl.col("answer").str.json_decode(pl.Struct(dict.fromkeys(parts, pl.List(pl.Int32))))
     numbers = pl.col("number")
     batch = batch.with_columns(

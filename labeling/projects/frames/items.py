@@ -7,6 +7,7 @@ import polars as pl
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
+from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.maths.arrays import Ints
 from labeling.maths.items import KEY_ROLES, Items
 from labeling.models import Item, Project
@@ -58,7 +59,7 @@ def candidates_of(project: Project) -> pl.DataFrame:
 
 def original_batches(project: Project) -> Iterator[pl.DataFrame]:
     """The table as it was uploaded."""
-    if project.is_ranking:
+    if goal_of(project) is RANKINGS:
         yield as_in_files(candidates_of(project))
     elif not project.columns:
         yield ids_and_blocks(project).select("id")

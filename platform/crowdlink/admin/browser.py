@@ -13,6 +13,7 @@ from crowdlink.admin.item_cards import items_by_number, short_name
 from crowdlink.admin.pages import PageRequest, project_page, render_page
 from crowdlink.admin.paging import page_of, search_text, whole_number
 from labeling.errors import ConflictError
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of, require_goal
 from labeling.models import Item, Project
 from learning.explaining import reasons_for
 
@@ -23,6 +24,7 @@ MOST_EXPLAINED = 10
 
 @project_page("entities/", "entities", change=None)
 def entities(request: PageRequest, project: Project) -> HttpResponse:
+    require_goal(project, ENTITIES)
     run, search, doubtful = latest_run(project), search_text(request), request.GET.get("order") == "doubt"
     page = run and page_of(request, partial(CurrentEntities(run).search, search, doubtful_first=doubtful))
     listed = page.rows if page else []
@@ -38,8 +40,9 @@ def entities(request: PageRequest, project: Project) -> HttpResponse:
 # An entity is addressed by any one of its items, so the address outlives merges, splits and runs.
 @project_page("entities/item/<int:number>/", "entity", change=None)
 def entity(request: PageRequest, project: Project, number: int) -> HttpResponse:
+    require_goal(project, ENTITIES)
     current, search = CurrentEntities(required_run(project)), search_text(request)
-    if project.is_ranking or number >= project.item_count or (found := current.holding(number)) is None:
+    if number >= project.item_count or (found := current.holding(number)) is None:
         raise ConflictError("The latest results have no entity with this item.")
     others = [other for other in current.search(search, 0, MERGE_OFFERS) if other.key != found.key] if search else []
     firsts = items_by_number(project, [other.items[0] for other in others])
@@ -60,7 +63,7 @@ def reasons(request: PageRequest, project: Project) -> HttpResponse:
     """A part of a page, fetched apart from it since the model may first have to be loaded."""
     numbers = list(dict.fromkeys(map(whole_number, request.GET.get("items", "").split(","))))[:MOST_EXPLAINED]
     try:
-        found = {} if project.is_ranking else reasons_for(project, numbers)
+        found = reasons_for(project, numbers) if goal_of(project) is ENTITIES else {}
     except ConflictError:
         found = {}
     ids = dict(Item.numbered(project, numbers).values_list("number", "external_id"))
@@ -70,6 +73,7 @@ def reasons(request: PageRequest, project: Project) -> HttpResponse:
 
 @project_page("rankings/", "rankings", change=None)
 def rankings(request: PageRequest, project: Project) -> HttpResponse:
+    require_goal(project, RANKINGS)
     run, search = latest_run(project), search_text(request)
     page = run and page_of(request, partial(search_rankings, run, search))
     listed = page.rows if page else []

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.text import Truncator
 
+from labeling.hits.kinds import goal_of
 from labeling.models import Item, Project
 from labeling.tables.table import column_key
 from labeling.worker.cards import Card, cards_of, name_in
@@ -39,7 +40,8 @@ def item_cards(project: Project, numbers: list[int]) -> list[ItemCard]:
 
 def short_name(project: Project, item: Item) -> str:
     """The start of what an item says, or else its id."""
-    columns = ["candidate"] if project.is_ranking else project.columns_with("shown", "model")
+    goal = goal_of(project)
+    columns = project.columns_with("shown", "model") if goal.has_column_roles else goal.card_columns(project)
     names_first = sorted(columns, key=lambda column: not column_key(column).endswith(("name", "title")))
     cells = (item.data.get(column, "")[: 2 * NAME_LENGTH].strip() for column in names_first[:NAME_COLUMNS])
     return Truncator(" · ".join(filter(None, cells))).chars(NAME_LENGTH) or item.external_id

@@ -15,6 +15,7 @@ from crowdlink.admin.setup_form import DesignForm, SetupForm
 from crowdlink.pipeline.status import progress_of, request_run
 from labeling.crowd.pay.earnings import cents, money
 from labeling.errors import InputError
+from labeling.hits.kinds import ENTITIES, goal_of
 from labeling.items.fetching.requests import can_fetch, request_fetch
 from labeling.models import Job, Project
 from labeling.projects import life
@@ -43,6 +44,7 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
         project.refresh_from_db()
     launching = project.jobs.filter(kind="launch", state__in=Job.UNFINISHED).exists()
     link = absolute_url(request, project.worker_path)
+    goal = goal_of(project)
     return render_page(
         request,
         project,
@@ -51,7 +53,7 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
         form=form,
         link=link,
         local=is_local(link),
-        shown=["query", "candidate"] if project.is_ranking else project.columns_with("shown", "image"),
+        shown=[*filter(None, [goal.query_column]), *goal.card_columns(project)],
         setting_up=project.state == Project.State.DRAFT and not launching,
         can_fetch=can_fetch(project),
         progress=progress_of(project),
@@ -110,6 +112,6 @@ def _cost(project: Project) -> dict[str, Any]:
     implied = estimate(project)
     return {
         "estimate": implied,
-        "hits_vary": project.is_adaptive and not project.is_ranking,
+        "hits_vary": project.is_adaptive and goal_of(project) is ENTITIES,
         "pay": money(project, implied.answers * cents(project.rate)) if project.rate else "",
     }

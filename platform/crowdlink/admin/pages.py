@@ -14,6 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from crowdlink.admin.site import sidebar_link, site
 from labeling.errors import ConflictError, InputError
+from labeling.hits.kinds import KINDS, goal_of
 from labeling.models import Project, User
 from labeling.projects.access import Role, projects_of, role_of, suffices
 
@@ -119,6 +120,7 @@ def render_page(
         template,
         title,
         project=project,
+        goal=goal_of(project),
         tabs=tabs,
         is_owner=suffices(role, Role.OWNER),
         may_review=suffices(role, Role.REVIEWER),
@@ -140,10 +142,10 @@ def back(request: HttpRequest) -> HttpResponse:
 
 def _tabs(request: HttpRequest, project: Project, role: str, current: str) -> list[dict[str, Any]]:
     tabs = []
+    of_other_goals = {kind.goal.name for kind in KINDS.values()} - {goal_of(project).name}
     for name, label, icon in TABS:
         access = PROJECT_PAGES.get(name)
-        other_kind = name == ("entities" if project.is_ranking else "rankings")
-        if access and access.read and suffices(role, access.read) and not other_kind:
+        if access and access.read and suffices(role, access.read) and name not in of_other_goals:
             tabs.append(sidebar_link(request, label, icon, reverse(f"admin:{name}", args=[project.pk])))
             tabs[-1]["active"] |= name == current
     return tabs

@@ -12,6 +12,7 @@ from crowdlink.admin.pages import PageRequest, project_page, render_page
 from crowdlink.admin.paging import whole_number
 from crowdlink.admin.report_charts import Json
 from crowdlink.pipeline.status import progress_of
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.models import Project
 
 COMPARISONS = {"consensus": "From votes to entities", "models": "Models, on items that they have not seen"}
@@ -55,7 +56,7 @@ def results(request: PageRequest, project: Project) -> HttpResponse:
         notices=job_notices(project),
         quality_chart=quality_chart(project),
         notes=list(dict.fromkeys([*(run.summary.get("notes", []) if run else []), *report.get("notes", [])])),
-        **(_of_rankings(report) if project.is_ranking else _of_entities(report, block)),
+        **{ENTITIES: lambda: _of_entities(report, block), RANKINGS: lambda: _of_rankings(report)}[goal_of(project)](),
     )
 
 

@@ -18,6 +18,7 @@ from crowdlink.admin.item_cards import items_by_number, short_name
 from crowdlink.admin.pages import PageRequest, back, project_page, render_page, to_page
 from crowdlink.admin.paging import page_of, whole_number
 from labeling.errors import InputError
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.models import Project
 from labeling.projects.access import Role
 
@@ -92,8 +93,14 @@ def undo(request: PageRequest, project: Project, decision_id: int) -> HttpRespon
 
 
 def _queues(run: Run) -> dict[str, Sequence[object]]:
-    if run.project.is_ranking:
-        return {"rankings": queues.doubtful_rankings(run)}
+    return {ENTITIES: _entity_queues, RANKINGS: _ranking_queues}[goal_of(run.project)](run)
+
+
+def _ranking_queues(run: Run) -> dict[str, Sequence[object]]:
+    return {"rankings": queues.doubtful_rankings(run)}
+
+
+def _entity_queues(run: Run) -> dict[str, Sequence[object]]:
     return {"entities": queues.doubtful_entities(CurrentEntities(run)), "pairs": queues.doubtful_pairs(run)}
 
 

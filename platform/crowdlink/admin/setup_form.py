@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from labeling.hits.kinds import KINDS
+from labeling.hits.kinds import KINDS, goal_of
 from labeling.items.imports.columns import FIXED_AT_IMPORT, set_roles
 from labeling.models import Item, Project
 from labeling.projects import life
@@ -47,8 +47,7 @@ class DesignForm(forms.ModelForm):
     def __init__(self, project: Project, data: Any = None) -> None:
         super().__init__(data, instance=Project.objects.get(pk=project.pk))
         self.project = project
-        unused = {"hit_size", "hits_per_item"} if project.is_ranking else set()
-        for name in unused | ({"first_order"} if project.kind != Project.Kind.RANK10 else set()):
+        for name in {name for kind in KINDS.values() for name in kind.settings} - set(KINDS[project.kind].settings):
             del self.fields[name]
         for name in life.fixed_settings(project) & set(self.fields):
             self.fields[name].disabled = True
@@ -65,7 +64,7 @@ class SetupForm(DesignForm):
         super().__init__(project, data)
         self.fields["question"].widget.attrs["placeholder"] = KINDS[project.kind].question
         self.fields["train_after"].label = "First results after"
-        self.roles = {} if project.is_ranking else roles_of(project)
+        self.roles = roles_of(project) if goal_of(project).has_column_roles else {}
         for place, (column, role) in enumerate(self.roles.items()):
             choices = [(key, label) for key, label in ROLES.items() if key == role or key not in FIXED_AT_IMPORT]
             self.fields[f"role_{place}"] = forms.ChoiceField(

@@ -12,13 +12,11 @@ from crowdlink.admin.forms import uploaded
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from labeling.errors import InputError
+from labeling.hits.kinds import goal_of
 from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload, staged_upload
 from labeling.models import Project, StoredFile
 from labeling.projects.access import Role
 from labeling.tables.roles import ROLES
-
-MAPPED_IN_CLUSTERING = ("worker", "left", "right", "same", "hit", "item", "group")
-MAPPED_IN_RANKING = ("worker", "query", "candidate", "rank", "rating", "query_id", "candidate_id")
 
 
 class UploadOptions(forms.Form):
@@ -78,7 +76,7 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
             return to_page(tab, project)
     except InputError as error:
         problem = str(error)
-    mapped = MAPPED_IN_RANKING if project.is_ranking else MAPPED_IN_CLUSTERING
+    mapped = goal_of(project).answer_columns
     return render_page(
         request,
         project,

@@ -9,6 +9,7 @@ from crowdlink.api.calls import CallRequest, project_call
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
 from crowdlink.api.views import not_found
 from labeling.errors import quoted
+from labeling.hits.kinds import goal_of
 from labeling.models import Item, Project
 from labeling.runtime.protocol import Json
 
@@ -38,10 +39,11 @@ def ids_of(project: Project, groups: Iterable[Iterable[int]]) -> dict[int, str]:
 
 def numbers_of(project: Project, groups: list[list[str]], query: str = "") -> list[list[int]]:
     """A candidate is known by its id only within its query."""
-    items = Item.visible(project).filter(block=query) if project.is_ranking else Item.visible(project)
+    by_query = goal_of(project).query_column is not None
+    items = Item.visible(project).filter(block=query) if by_query else Item.visible(project)
     ids = [id_ for group in groups for id_ in group]
     numbers = dict(items.filter(external_id__in=ids).values_list("external_id", "number"))
     if unknown := [id_ for id_ in ids if id_ not in numbers]:
-        within = f" for the query {quoted(query)}" if project.is_ranking else ""
+        within = f" for the query {quoted(query)}" if by_query else ""
         raise not_found(f"item{within}: {quoted(unknown[0])}")
     return [[numbers[id_] for id_ in group] for group in groups]

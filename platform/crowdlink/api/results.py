@@ -14,7 +14,7 @@ from crowdlink.api.calls import CallRequest, project_call
 from crowdlink.api.items import ItemSerializer, ids_of, numbers_of
 from crowdlink.api.paging import SearchQuery, page_by_place, page_of
 from crowdlink.api.views import not_found
-from labeling.errors import ConflictError
+from labeling.hits.kinds import ENTITIES, RANKINGS, require_goal
 from labeling.models import Item, Project
 from labeling.runtime.protocol import Json
 from learning.explaining import reasons_for
@@ -106,15 +106,13 @@ def explain_pair(request: CallRequest, project: Project, left: str, right: str) 
 @project_call("GET rankings/", takes=SearchQuery, gives=page_of(RankingSerializer))
 def list_rankings(request: CallRequest, project: Project, q: str, limit: int, cursor: int | None) -> Json:
     """The queries that hold all the words in `q`, the most doubtful first."""
-    if not project.is_ranking:
-        raise ConflictError("A clustering project has entities, not rankings.")
+    require_goal(project, RANKINGS)
     page = page_by_place(request, partial(search_rankings, required_run(project), q), limit, cursor)
     return page | {"results": described_rankings(project, page["results"])}
 
 
 def current_entities(project: Project) -> CurrentEntities:
-    if project.is_ranking:
-        raise ConflictError("A ranking project has rankings, not entities.")
+    require_goal(project, ENTITIES)
     return CurrentEntities(required_run(project))
 
 

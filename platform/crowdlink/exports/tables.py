@@ -8,6 +8,7 @@ import polars as pl
 
 from aggregation.results import required_run, result_table
 from labeling.errors import ConflictError
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.items.fetching.requests import can_fetch, fetch_failures
 from labeling.models import Project
 from labeling.projects.frames.answers import exported_answers
@@ -43,7 +44,7 @@ def _beside_entities(
 def _gold(project: Project) -> pl.DataFrame:
     if (gold := given_gold(project)) is None:
         raise ConflictError("The project has no gold. Upload some, or give a column the role of truth.")
-    if project.is_ranking:
+    if goal_of(project) is RANKINGS:
         return as_in_files(gold.join(candidates_of(project), on=SIDES, maintain_order="left"))
     return gold
 
@@ -52,25 +53,25 @@ def _evaluation_set(project: Project) -> pl.DataFrame:
     return _result("rankings", project).drop("score", "confidence", strict=False)
 
 
-def _is_ranking(project: Project) -> bool:
-    return project.is_ranking
+def _has_rankings(project: Project) -> bool:
+    return goal_of(project) is RANKINGS
 
 
-def _is_clustering(project: Project) -> bool:
-    return not project.is_ranking
+def _has_entities(project: Project) -> bool:
+    return goal_of(project) is ENTITIES
 
 
 TABLES = {
-    "entities": ExportTable("The entity of each item", partial(_result, "entities"), _is_clustering),
+    "entities": ExportTable("The entity of each item", partial(_result, "entities"), _has_entities),
     "resolved": ExportTable(
-        "Your table, with an entity column added", partial(_beside_entities, with_entities), _is_clustering
+        "Your table, with an entity column added", partial(_beside_entities, with_entities), _has_entities
     ),
     "deduplicated": ExportTable(
-        "Your table, with one row for each entity", partial(_beside_entities, deduplicated), _is_clustering
+        "Your table, with one row for each entity", partial(_beside_entities, deduplicated), _has_entities
     ),
-    "pairs": ExportTable("The consensus on each pair that was asked", partial(_result, "pairs"), _is_clustering),
-    "rankings": ExportTable("Each query's candidates, best first", partial(_result, "rankings"), _is_ranking),
-    "evaluation-set": ExportTable("The crowd's ranks, to judge name matchers by", _evaluation_set, _is_ranking),
+    "pairs": ExportTable("The consensus on each pair that was asked", partial(_result, "pairs"), _has_entities),
+    "rankings": ExportTable("Each query's candidates, best first", partial(_result, "rankings"), _has_rankings),
+    "evaluation-set": ExportTable("The crowd's ranks, to judge name matchers by", _evaluation_set, _has_rankings),
     "workers": ExportTable("The quality of each worker", partial(_result, "workers")),
     "answers": ExportTable("Every answer, as it was given", exported_answers, needs_run=False),
     "items": ExportTable("Your table, as it was uploaded", original_batches, needs_run=False),

@@ -1,6 +1,6 @@
 """What a project offers for reconciliation: a clustering project's entities, or a ranking project's names."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -12,6 +12,7 @@ from aggregation.browsing import CurrentEntities
 from aggregation.models import Entity
 from aggregation.results import required_run
 from labeling.errors import ConflictError, InputError, listed, quoted
+from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.models import Item, Project
 from labeling.tables.table import column_key
 from learning.indexes import start_index
@@ -62,7 +63,8 @@ class Directory(Protocol):
 
 
 def directory_of(project: Project) -> Directory:
-    return Names(project) if project.is_ranking else Entities(project)
+    directories: dict[Goal, Callable[[Project], Directory]] = {ENTITIES: Entities, RANKINGS: Names}
+    return directories[goal_of(project)](project)
 
 
 class Entities:

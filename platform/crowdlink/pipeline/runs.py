@@ -8,8 +8,11 @@ from crowdlink.pipeline import due
 from crowdlink.pipeline.entities import stage_entities
 from crowdlink.pipeline.rankings import stage_rankings
 from labeling.errors import ConflictError
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from learning.inputs import Inputs
+
+STAGES = {ENTITIES: stage_entities, RANKINGS: stage_rankings}
 
 
 @job_handler(due.RUN_JOB)
@@ -21,7 +24,7 @@ def run(attempt: Attempt) -> None:
     if not project.item_count:
         raise ConflictError("The project has no items.")
     staged, inputs = StagedRun(attempt, **seen), Inputs(project, attempt.progress)
-    summary = (stage_rankings if project.is_ranking else stage_entities)(staged, inputs)
+    summary = STAGES[goal_of(project)](staged, inputs)
     answers = inputs.answers
     staged.run.summary = summary | {
         "method": "auto",

@@ -14,6 +14,7 @@ from crowdlink.admin.pages import PROJECT_PAGES
 from crowdlink.admin.urls import URLS
 from crowdlink.demo import simulated
 from crowdlink.pipeline.status import request_run
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.items.imports.columns import set_roles
 from labeling.items.imports.uploads import stage_upload
 from labeling.models import Item, Project, Worker
@@ -33,6 +34,32 @@ VIEWER_READS = {
 }
 READS = {"viewer": VIEWER_READS, "reviewer": VIEWER_READS | {"review"}}
 POSTS = {"viewer": set(), "reviewer": {"decide", "merge", "undo", "run"}}
+ONLY_READ = {
+    *("entities", "entity", "reasons", "rankings", "ranking", "dashboard", "downloads", "table", "model", "archive"),
+    *("applied", "estimate", "preview", "pay-file", "results", "review", "history", "data", "workers"),
+}
+ONLY_POSTED = {
+    *("webhook-action", "make-key", "revoke-key", "act", "run", "payout", "withhold", "make-checks", "quality-ruling"),
+    *("invite", "revoke-invitation", "decide", "merge", "undo", "publish-study", "stop-study", "study-token"),
+    *("remove_member", "copy", "delete", "upload"),
+}
+# An empty post to these is answered with a page: the form with its errors, or a new key.
+ANSWERED_IN_PLACE = {"project", "integrations", "make-key", "pay", "quality", "recruiting", "study", "team"}
+# The other goal's results, and a model that has not been applied yet.
+NOTHING_TO_SHOW = {"clustering": {"rankings", "ranking", "applied"}, "rank5": {"entities", "entity", "applied"}}
+
+
+def right_status(kind, name, method, role):
+    if role in ("nobody", "outsider"):
+        return {"nobody": 302, "outsider": 404}[role]
+    if name in {"get": ONLY_POSTED, "post": ONLY_READ}[method]:
+        return 405
+    if role != "owner" and name not in {"get": READS, "post": POSTS}[method][role]:
+        return 403
+    if method == "get":
+        return 409 if name in NOTHING_TO_SHOW[kind] else 200
+    # The staged file has no queries, so a ranking project shows it again with that error.
+    return 200 if name in ANSWERED_IN_PLACE or (kind, name) == ("rank5", "check_upload") else 302
 
 
 def marked_project(kind):
@@ -50,9 +77,9 @@ def marked_project(kind):
         answer(worker)
         answer(worker)
     Worker.objects.filter(project=project).update(flags=[MARK])
-    if not project.is_ranking:
+    if goal_of(project) is ENTITIES:
         set_roles(project, {"entity": "truth"})
-    decide(project, owner, *(("rank", [[2, 1, 0]]) if project.is_ranking else ("merge", [[0, 1]])))
+    decide(project, owner, *(("rank", [[2, 1, 0]]) if goal_of(project) is RANKINGS else ("merge", [[0, 1]])))
     request_run(project)
     simulated.catch_up()
     project.jobs.create(kind="import-gold", lane="quick", state="failed", error=MARK)
@@ -107,27 +134,30 @@ def test_every_page_of_a_project_as_every_role(kind):
             for role, client in clients.items():
                 response, body, wrote = visit(client, method, address)
                 status, where = response.status_code, (name, method, role)
+                assert status == right_status(kind, name, method, role), where
                 if role == "owner" or name in allowed.get(role, ()):
-                    assert status in (200, 302, 400, 405, 409), where
                     assert not (wrote and method == "get"), where
                     if status == 200 and "text/html" in response["Content-Type"]:
                         assert LexborHTMLParser(body).css_first("zz-secret") is None, where
                         assert role == "owner" or project.key not in body, where
                         shown |= {name} if "zz-secret" in body else set()
                     continue
-                assert status in {"nobody": [302], "outsider": [404]}.get(role, [403, 405]), where
                 assert ("zz-secret" in body, project.key in body, wrote) == (False, False, False), where
                 assert role != "nobody" or response.url.startswith("/admin/login/"), where
     assert shown >= {"project", "dashboard", "results", "history", "worker", "workers", "team", "downloads"}
-    assert shown >= ({"rankings", "ranking"} if project.is_ranking else {"entities", "entity", "check_upload"})
+    assert shown >= (
+        {"rankings", "ranking"} if goal_of(project) is RANKINGS else {"entities", "entity", "check_upload"}
+    )
 
 
 def test_the_rows_of_one_project_cannot_be_reached_through_another():
     theirs, mine = marked_project("rank5"), make_project()
     client, pages = owner_of(mine), addresses(mine, rows_from=theirs)
-    for name in ("worker", "undo", "remove_member", "check_upload"):
-        for method in ("get", "post"):
-            _, body, wrote = visit(client, method, pages[name])
+    statuses = {"worker": (404, 404), "undo": (405, 404), "remove_member": (405, 404), "check_upload": (409, 302)}
+    for name, expected in statuses.items():
+        for method, status in zip(("get", "post"), expected, strict=True):
+            response, body, wrote = visit(client, method, pages[name])
+            assert response.status_code == status, (name, method)
             assert ("zz-secret" in body, wrote) == (False, False), (name, method)
 
 
