@@ -13,10 +13,9 @@ from benchmarks.output import print_table, timed
 from benchmarks.record_sets import RecordSet, table
 from labeling.maths.arrays import Pairs
 from labeling.maths.items import Items
-from learning.maths.evidence import Evidence, pair_evidence
-from learning.maths.planning import plan_round
-from learning.maths.resolution import resolve_votes
-from learning.maths.simulation.loop import scores, simulate
+from learning.engine.simulation import scores, simulate
+from learning.engine.workflow import Workflow
+from learning.maths.evidence import Evidence
 
 BUDGETS = {"weps": 5, "weps_other": 5, "abt_buy": 4, "chicago_ece": 4, "cora": 6}
 BUDGETS |= dict.fromkeys(["amazon_google", "fodors_zagats", "febrl3", "febrl4", "walmart_amazon"], 4)
@@ -32,26 +31,24 @@ def load(name: str) -> RecordSet:
     return RecordSet(*weps_data.items_and_truth(weps_data.pages_of(names)))
 
 
-def trial(name: str, records: RecordSet, evidence: Evidence, seed: int) -> list[float]:
+def trial(name: str, records: RecordSet, flow: Workflow) -> list[float]:
     items, truth, pages = records.items, records.truth, name.startswith("weps")
 
     def quality(answers: pl.DataFrame, method: str = "auto") -> float:
-        found = resolve_votes(items, Votes.from_frame(answers, items.ids), method=method, evidence=evidence)
+        found = flow.given(Votes.from_frame(answers.filter(status="counted"), items.ids), method=method)
         return scores(truth, found.entities.labels)[pages]
 
-    run = simulate(items, truth, evidence=evidence, seed=seed)
+    run = simulate(flow, truth)
     curve, end = run.curve["b_cubed" if pages else "f1"], run.curve.row(-1, named=True)
     # HITs are made best first, so the first answers of a run are those that a smaller budget buys.
     number = pl.col("hit").cast(int)
     within = run.answers.filter(number < BUDGETS[name] * len(items) // HIT_SIZE)
     worst = min(curve.min(), *(quality(run.answers.filter(number < count)) for count in FEW_ANSWERS))
-    random = simulate(
-        items, truth, evidence=evidence, design="random", budget=within.height // HIT_SIZE, seed=seed, points=1
-    )
+    random = simulate(flow.given(design="random"), truth, budget=within.height // HIT_SIZE, points=1)
     row = [curve[0], worst - curve[0], within.height / len(items), quality(within), quality(random.answers)]
     row += [end["cost"], curve[-1], end["estimated_quality"] - end["f1"]]
     if pages:
-        paper = simulate(items, truth, evidence=evidence, design="random", seed=seed, points=1).answers
+        paper = simulate(flow.given(design="random"), truth, points=1).answers
         row += [quality(paper, "majority"), quality(paper)]
     return row
 
@@ -59,8 +56,8 @@ def trial(name: str, records: RecordSet, evidence: Evidence, seed: int) -> list[
 def quality_rows(names: Sequence[str], seeds: range) -> Iterator[list[object]]:
     for name in names:
         records = load(name)
-        evidence = pair_evidence(records.items)
-        rows = np.array([trial(name, records, evidence, seed) for seed in seeds])
+        flow = Workflow(records.items, Votes.none(len(records.items)))
+        rows = np.array([trial(name, records, flow.given(seed=seed)) for seed in seeds])
         cells = [f"{mean:.3f} ± {spread:.3f}" for mean, spread in zip(rows.mean(0), rows.std(0), strict=True)]
         cells[:2] = f"{rows[0, 0]:.3f}", f"{rows[:, 1].min():+.3f}"
         cells[2], cells[5] = (f"{rows[:, column].mean():.1f}" for column in (2, 5))
@@ -88,7 +85,9 @@ def round_row(count: int) -> list[object]:
             "group": np.where(random.random(len(shown)) < 0.1, -np.arange(len(shown)), truth[shown]),
         }
     ).cast(pl.String)
-    seconds = timed(lambda: plan_round(items, Votes.from_frame(answers, items.ids), evidence=evidence))[1]
+    seconds = timed(
+        lambda: Workflow(items, Votes.from_frame(answers, items.ids), keeper=lambda _: evidence).next_round()
+    )[1]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     return [f"{count:,}", f"{len(pairs):,}", f"{hits:,}", seconds, peak]
 

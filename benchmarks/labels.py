@@ -6,7 +6,7 @@ import polars as pl
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.record_sets import RecordSet
 from labeling.maths.arrays import Pairs
-from learning.maths.model import train_model
+from learning.engine.workflow import Workflow
 from learning.maths.records.features import log_odds
 from learning.maths.scorer import Evidence
 
@@ -26,7 +26,7 @@ def doubtful(records: RecordSet, evidence: Evidence, random: np.random.Generator
         sureness = np.where(asked, np.inf, np.abs(odds) + random.gumbel(scale=0.5, size=len(odds)))
         asked[np.argsort(sureness)[: LABELS // ROUNDS]] = True
         labels = labelled(records, evidence.pairs[asked])
-        model = train_model(records.items, Votes.from_frame(labels, records.items.ids), evidence=evidence)
+        model = Workflow(records.items, Votes.from_frame(labels, records.items.ids)).train()
         odds = log_odds(evidence.features, model.scorer.weights)
     return labels
 

@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.output import print_table, timed
 from benchmarks.weps_data import PAPER_NAMES, Split, auc_by_name, pairs_in_blocks, paper_split
-from learning.maths.model import train_model
-from learning.maths.resolution import resolve_votes
+from learning.engine.settings import Settings
+from learning.engine.workflow import Workflow
 from learning.maths.tfidf import pair_products
 
 SHUFFLED = "Mut, shuffled labels"
@@ -36,8 +36,7 @@ def run_split(split: Split, seed: int) -> dict[str, tuple[list[float], float]]:
     }
     pairs, results = pairs_in_blocks(split.test), {}
     for column, (method, given) in columns.items():
-        resolution = resolve_votes(split.train, given, method="majority")
-        model, seconds = timed(partial(train_model, split.train, given, method=method, resolution=resolution))
+        model, seconds = timed(partial(Workflow(split.train, given, Settings(method="majority")).train, method))
         results[column] = auc_by_name(split, pairs, model.score_pairs(split.test, pairs)), seconds
     train, test = ([" ".join(row) for row in items.content.iter_rows()] for items in (split.train, split.test))
     plain, seconds = timed(partial(TfidfVectorizer(sublinear_tf=True, stop_words="english").fit, train + test))

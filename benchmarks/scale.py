@@ -8,14 +8,13 @@ from multiprocessing import get_context
 import numpy as np
 import polars as pl
 
-from aggregation.maths.entities.clustering import cluster
 from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.output import print_table, timed
 from benchmarks.people import people
 from benchmarks.record_sets import RecordSet, table
-from learning.maths.evidence import pair_evidence
-from learning.maths.model import KnownEntities, train_model
+from learning.engine.linking import KnownEntities
+from learning.engine.workflow import Workflow
 
 SEED = 7
 """The default weights were fitted on people from other seeds."""
@@ -25,9 +24,10 @@ KNOWN, NEW = 100_000, 200
 def evidence_row(source: str | int) -> list[object]:
     records = RecordSet.of(table(source) if isinstance(source, str) else people(source, seed=SEED))
     rows = len(records.items)
-    evidence, seconds = timed(lambda: pair_evidence(records.items))
+    flow = Workflow(records.items, Votes.none(rows))
+    evidence, seconds = timed(lambda: flow.evidence)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-    entities, clustering_seconds = timed(lambda: cluster(rows, evidence.pairs, evidence.prior))
+    entities, clustering_seconds = timed(lambda: flow.entities)
     return [
         source if isinstance(source, str) else "people",
         f"{rows:,}",
@@ -43,7 +43,7 @@ def evidence_row(source: str | int) -> list[object]:
 def link_row() -> list[object]:
     records = RecordSet.of(people(KNOWN + NEW, seed=SEED))
     known, entities = records.items.take(np.arange(NEW, NEW + KNOWN)), pl.Series(records.truth[NEW:])
-    model = train_model(known, Votes.none(KNOWN))
+    model = Workflow(known, Votes.none(KNOWN)).train()
     index, loading_seconds = timed(lambda: KnownEntities(model, known, entities))
     seconds, right = [], 0
     for code, entity in enumerate(records.truth[:NEW].tolist()):

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
+from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.rankings import compare_with_gold
 from aggregation.maths.screening import Screening, screen_groupings, screen_rankings
 from benchmarks.data import read
@@ -20,8 +21,11 @@ from benchmarks.output import print_table
 from benchmarks.weps_data import PAPER_NAMES, items_and_truth, other_names, pages_of
 from labeling.maths.arrays import Ints
 from labeling.maths.items import Items
+from learning.engine.settings import Settings
+from learning.engine.simulation import simulate
+from learning.engine.workflow import Workflow
 from learning.maths.evidence import pair_evidence
-from learning.maths.planning.evenly import random_hits
+from learning.maths.planning.dealing import random_hits
 from learning.maths.scorer import Evidence
 from learning.maths.simulation.crowds import (
     HONEST,
@@ -33,7 +37,6 @@ from learning.maths.simulation.crowds import (
     PageCrowd,
     answer_hits,
 )
-from learning.maths.simulation.loop import simulate
 from learning.maths.simulation.rankings import RankingCrowd, RankingWorld, simulate_rankings
 
 SOON = 10
@@ -55,7 +58,8 @@ def replay(answers: pl.DataFrame, task: str, screen: Callable[..., Screening]) -
 
 def answers_of(design: str, items: Items, truth: Ints, crowd: Crowd, evidence: Evidence, seed: int) -> pl.DataFrame:
     if design == "adaptive":
-        return simulate(items, truth, evidence=evidence, crowd=crowd, budget=TURNS * crowd.n_workers, seed=seed).answers
+        flow = Workflow(items, Votes.none(len(items)), Settings(seed=seed), keeper=lambda _: evidence)
+        return simulate(flow, truth, crowd=crowd, budget=TURNS * crowd.n_workers, screening=False).answers
     hits = [block[hit] for block in items.by_block() for hit in random_hits(len(block), 10, 5, seed)]
     order = np.random.default_rng(seed).permutation(len(hits))[: TURNS * crowd.n_workers // 5]
     return answer_hits(crowd, [hits[at] for at in order], items.ids, workers_per_hit=5, seed=seed)

@@ -12,7 +12,6 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from aggregation.maths.entities.clustering import cluster
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.default_weights import TERMS, fitted
 from benchmarks.labels import PICKED
@@ -20,9 +19,8 @@ from benchmarks.output import print_table, timed
 from benchmarks.record_sets import FAMILIES, RecordSet, small, table
 from labeling.maths.arrays import Ints, Pairs
 from labeling.maths.groups import pairs_within
+from learning.engine.workflow import Workflow
 from learning.maths.evidence import pair_evidence
-from learning.maths.model import train_model
-from learning.maths.records.features import log_odds
 from learning.maths.records.weights import DEFAULTS
 
 SEEDS = range(3)
@@ -31,13 +29,14 @@ DEDUPE_TABLES = ("abt_buy", "chicago_ece", "cora")
 
 
 def without_labels(records: RecordSet) -> Ints:
-    evidence = pair_evidence(records.items)
-    return cluster(len(records.items), evidence.pairs, evidence.prior).labels
+    return Workflow(records.items, Votes.none(len(records.items))).entities.labels
 
 
 def with_labels(records: RecordSet, labels: pl.DataFrame) -> Ints:
     """The trained model's own entities, in which the labelled pairs get no special treatment."""
-    return train_model(records.items, Votes.from_frame(labels, records.items.ids)).cluster(records.items).labels
+    return Workflow.applying(
+        Workflow(records.items, Votes.from_frame(labels, records.items.ids)).train(), records.items
+    ).entities.labels
 
 
 def f1(records: RecordSet, entities: Ints, *labels: pl.DataFrame) -> float:
@@ -69,7 +68,7 @@ def unlabelled_row(name: str, records: RecordSet) -> list[object]:
     return [
         records.share_of_matches(evidence.pairs),
         float(expit(evidence.prior).sum() / records.same(evidence.pairs).sum()),
-        f1(records, cluster(len(records.items), evidence.pairs, evidence.prior).labels),
+        f1(records, without_labels(records)),
         float(np.mean([f1(some, without_labels(some)) for some in tiny])),
     ]
 
@@ -80,9 +79,7 @@ def labelled_cells(records: RecordSet) -> Iterator[str]:
         scores = []
         for seed in SEEDS:
             labels = pick(records, evidence, np.random.default_rng(seed))
-            model = train_model(records.items, Votes.from_frame(labels, records.items.ids), evidence=evidence)
-            odds = log_odds(evidence.features, model.scorer.weights)
-            scores.append(f1(records, cluster(len(records.items), evidence.pairs, odds).labels, labels))
+            scores.append(f1(records, with_labels(records, labels), labels))
         yield f"{np.mean(scores):.3f} ± {np.std(scores):.3f}"
 
 

@@ -21,12 +21,13 @@ from benchmarks.weps_data import (
     paper_split,
     tuning_names,
 )
-from learning.maths.model import Model, load_model, train_model
+from learning.engine.workflow import Workflow
+from learning.maths.model import Model, load_model
 
 
 def figures(model: Model, split: Split) -> tuple[float, float]:
     """AUC and B-cubed F1."""
-    pairs, found = pairs_in_blocks(split.test), model.cluster(split.test).labels
+    pairs, found = pairs_in_blocks(split.test), Workflow.applying(model, split.test).entities.labels
     areas = auc_by_name(split, pairs, model.score_pairs(split.test, pairs))
     scores = [b_cubed(split.test_truth[block], found[block]).f1 for block in split.test.by_block()]
     return float(np.nanmean(areas)), float(np.mean(scores))
@@ -34,7 +35,7 @@ def figures(model: Model, split: Split) -> tuple[float, float]:
 
 def trained_on(split: Split, *, labels: bool = True) -> Model:
     answers = split.answers if labels else split.answers.clear()
-    return load_model(train_model(split.train, Votes.from_frame(answers, split.train.ids)).to_bytes())
+    return load_model(Workflow(split.train, Votes.from_frame(answers, split.train.ids)).train().to_bytes())
 
 
 def rows(splits: int) -> Iterator[list[object]]:

@@ -12,7 +12,7 @@ from benchmarks.data import DATA
 from labeling.maths.arrays import Floats, Ints, Pairs
 from labeling.maths.groups import pairs_within
 from labeling.maths.items import Items
-from learning.maths.planning.evenly import random_hits
+from learning.maths.planning.dealing import random_hits
 from learning.maths.simulation.crowds import PageCrowd, answer_hits
 
 # The paper's Table 1: training pages for each name. The rest of a name's pages are the test.

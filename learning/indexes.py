@@ -23,7 +23,7 @@ from learning.models import TrainedModel
 from learning.trained import loaded_model, trained_model
 
 if TYPE_CHECKING:
-    from learning.maths.model import KnownEntities
+    from learning.engine.linking import KnownEntities
 
 BUILT_AT_ONCE = 2_000
 # In all the indexes that one process keeps.
@@ -111,7 +111,7 @@ def _build_in_thread(project: Project, trained: TrainedModel) -> Index:
 
 def _build(project: Project, trained: TrainedModel) -> Index:
     # Imported here, since they bring scikit-learn and SciPy, which slow the web server's start.
-    from learning.maths.model import KnownEntities
+    from learning.engine.linking import KnownEntities
     from learning.maths.records.scorer import RecordScorer
 
     table = result_table(trained.run, "entities").select("id", pl.col("entity").cast(pl.String))

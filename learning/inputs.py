@@ -1,6 +1,7 @@
 """A project as the methods need it. Each part is read from the database once, when it is first asked for."""
 
 import json
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +10,7 @@ from django.db import transaction
 
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes
+from aggregation.results import latest_run, result_table
 from aggregation.review import decided_pairs
 from labeling.maths.arrays import Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
@@ -19,7 +21,9 @@ from labeling.projects.frames.stored import own_pairs
 from labeling.runtime import storage
 from labeling.runtime.jobs.queue import FETCH_JOB
 from labeling.secrets import digest
-from learning.maths.evidence import Evidence, pair_evidence
+from learning.engine.settings import Settings
+from learning.engine.workflow import Previous, Workflow
+from learning.maths.evidence import Evidence
 from learning.shard_jobs import read_arrays, shards_for, store_arrays
 
 # Raise this when the features change, so that stored evidence is worked out again.
@@ -30,7 +34,6 @@ class Inputs:
     def __init__(self, project: Project, progress: Progress = no_progress) -> None:
         self.project = project
         self.progress = progress
-        self.shards = shards_for(project)
 
     @cached_property
     def _items(self) -> tuple[Items, Ints]:
@@ -61,24 +64,40 @@ class Inputs:
         return self.all_answers.filter(pl.col("status") == Assignment.Status.COUNTED.value)
 
     @cached_property
-    def votes(self) -> Votes:
-        return Votes.from_frame(self.answers, self.items.ids)
+    def workflow(self) -> Workflow:
+        project = self.project
+        settings = Settings(
+            duplicate_free=tuple(project.duplicate_free_sources),
+            design=project.design,
+            hit_size=project.hit_size,
+            hits_per_item=project.hits_per_item,
+            workers_per_hit=project.workers_per_hit,
+            target_quality=project.target_quality,
+            seed=project.seed,
+        )
+        return Workflow(
+            self.items,
+            Votes.from_frame(self.answers, self.items.ids),
+            settings,
+            decisions=self._decisions(),
+            own_pairs=self._own_pairs(),
+            keeper=self._kept_evidence,
+            shards=shards_for(project),
+            progress=self.progress,
+        )
 
-    @cached_property
-    def constraints(self) -> Constraints:
+    def previous(self) -> Previous | None:
+        if (run := latest_run(self.project)) is None:
+            return None
+        before = self.items.ids.to_frame().join(result_table(run, "entities"), "id", "left", maintain_order="left")
+        return Previous(before["entity"].fill_null(-1).to_numpy(), run.summary["last_entity_key"])
+
+    def _decisions(self) -> Constraints:
         decided = (np.array(pairs, dtype=int).reshape(-1, 2) for pairs in decided_pairs(self.project))
         same, different = (Pairs.of(*self.codes[pairs[(pairs < len(self.codes)).all(axis=1)]].T) for pairs in decided)
-        free = self.project.duplicate_free_sources
-        return Constraints.of(self.items, same=same, different=different, duplicate_free=free)
+        return Constraints(same, different)
 
-    @property
-    def decided_items(self) -> Ints:
-        """The codes of the items that the requester has ruled on."""
-        decided = self.constraints.same | self.constraints.different
-        return np.union1d(decided.left, decided.right)
-
-    @cached_property
-    def evidence(self) -> Evidence:
+    def _kept_evidence(self, work_out: Callable[[], Evidence]) -> Evidence:
         """Answers do not change it, so it is stored, and a later round is spared the search for candidates."""
         project = self.project
         own = list(storage.kept_files(project, "pairs").values_list("pk", flat=True))
@@ -88,9 +107,7 @@ class Inputs:
             arrays = read_arrays(stored)
             pairs, names, notes = Pairs(arrays["left"], arrays["right"]), arrays["names"], arrays["notes"]
             return Evidence(pairs, arrays["features"], tuple(names.tolist()), arrays["prior"], tuple(notes.tolist()))
-        found = pair_evidence(
-            self.items, only=self._own_pairs(), shards=self.shards, progress=self.progress, seed=project.seed
-        )
+        found = work_out()
         arrays = {"left": found.pairs.left, "right": found.pairs.right, "features": found.features}
         arrays |= {"prior": found.prior, "names": np.array(found.names, str), "notes": np.array(found.notes, str)}
         file = store_arrays(project, "evidence", arrays, basis)

@@ -3,10 +3,13 @@
 import numpy as np
 import polars as pl
 
+from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes, item_ids_of
 from labeling.maths.arrays import Pairs
 from labeling.maths.groups import pairs_within
 from labeling.maths.items import Items
+from learning.engine.settings import Settings
+from learning.engine.workflow import Workflow
 from learning.maths.scorer import Evidence
 
 
@@ -23,6 +26,12 @@ def evidence_for(truth, *, noise=2.0, shift=0.0, blocks=None, seed=0):
     pairs = pairs if blocks is None else pairs[blocks[pairs.left] == blocks[pairs.right]]
     prior = np.where(truth[pairs.left] == truth[pairs.right], 3, -5) + random.normal(shift, noise, len(pairs))
     return Evidence(pairs, prior[:, None].astype(np.float32), ("likeness",), prior.astype(np.float32))
+
+
+def workflow_of(items, evidence, votes=None, decisions=None, **settings):
+    """With made-up evidence in place of the items' content."""
+    votes = Votes.none(len(items)) if votes is None else votes
+    return Workflow(items, votes, Settings(**settings), decisions or Constraints(), keeper=lambda _: evidence)
 
 
 def pair_answers(rows):

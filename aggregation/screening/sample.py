@@ -3,10 +3,11 @@
 import polars as pl
 from django.db.models import F, QuerySet
 
+from aggregation.maths.screening import MOST_ANSWERS
 from labeling.models import Assignment, Hit, Project, Worker
 
 Purpose, Status = Hit.Purpose, Assignment.Status
-LATEST_ANSWERS, MOST_ANSWERS, MOST_GOLD_ANSWERS = 1000, 4000, 2000
+LATEST_ANSWERS, MOST_GOLD_ANSWERS = 1000, 2000
 WORKERS_AT_ONCE, ANSWERS_EACH = 100, 20
 
 TEXT, NUMBER = pl.String(), pl.Float64()

@@ -1,6 +1,6 @@
 """Items as the methods see them: content, blocks and sources, with no truth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, listed, quoted
 from labeling.maths.arrays import Ints
 
 KEY_ROLES = ("id", "block", "source")
@@ -20,6 +20,14 @@ def codes_in(known: pl.Series, wanted: pl.Series) -> Ints:
     if (missing := wanted.filter(codes < 0)).len():
         raise InputError(f"No item has the id {missing[0]!r}.")
     return codes.to_numpy()
+
+
+def check_sources(names: Iterable[str], sources: Iterable[str]) -> None:
+    """A source that no item has is a slip, and to pass over it would change the entities in silence."""
+    known = sorted(set(sources) - {""})
+    if unknown := [name for name in names if name not in known]:
+        advice = f"The sources are {listed(known)}." if known else "Name the items' source column."
+        raise InputError(f"No item has the source {quoted(unknown[0])}. {advice}")
 
 
 @dataclass(frozen=True)

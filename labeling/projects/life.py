@@ -9,7 +9,9 @@ from django.utils import timezone
 
 from labeling.errors import ConflictError, InputError
 from labeling.hits import budget, supply
+from labeling.maths.items import check_sources
 from labeling.models import Job, Membership, Project, User
+from labeling.projects.item_counts import MOST_SOURCES, source_names
 from labeling.runtime.jobs.queue import enqueue_once
 
 State = Project.State
@@ -38,6 +40,8 @@ def update_project(project: Project, **settings: Any) -> None:
     for name in changed:
         setattr(project, name, settings[name])
     _validate(project)
+    if "duplicate_free_sources" in changed and project.item_count:
+        _check_sources(project)
     project.save(update_fields=changed)
     if "workers_per_hit" in changed:
         supply.apply_overlap(project)
@@ -70,6 +74,7 @@ def check_launchable(project: Project) -> None:
         raise ConflictError("The project has no items. Upload a file before you launch it.")
     if not project.is_ranking and not project.columns_with("shown", "image"):
         raise ConflictError("Workers would see nothing. Choose at least one column to show them.")
+    _check_sources(project)
 
 
 def open_(project: Project) -> None:
@@ -125,6 +130,11 @@ def _check_changeable(project: Project, changed: set[str]) -> None:
         raise ConflictError("The kind of task cannot change once there are items. Start a new project.")
     if fixed := changed & fixed_settings(project):
         raise ConflictError(f"The HITs are made, so {' and '.join(sorted(fixed))} can no longer change.")
+
+
+def _check_sources(project: Project) -> None:
+    if project.duplicate_free_sources and len(sources := source_names(project)) < MOST_SOURCES:
+        check_sources(project.duplicate_free_sources, sources)
 
 
 def _validate(project: Project) -> None:

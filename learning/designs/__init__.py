@@ -1,7 +1,6 @@
 """The designs, which turn a project's items and answers into its next HITs."""
 
-from learning.designs.adaptive import plan_adaptive
-from learning.designs.evenly import plan_evenly
+from learning.designs.entities import plan_entities
 from learning.designs.plan import Plan
 from learning.designs.queries import plan_queries
 from learning.inputs import Inputs
@@ -10,4 +9,4 @@ from learning.inputs import Inputs
 def next_plan(inputs: Inputs) -> Plan:
     if inputs.project.is_ranking:
         return plan_queries(inputs)
-    return plan_adaptive(inputs) if inputs.project.is_adaptive else plan_evenly(inputs.project)
+    return plan_entities(inputs)

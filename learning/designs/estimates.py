@@ -6,7 +6,7 @@ from labeling.hits.kinds import ENTITIES, KINDS, RANKINGS, goal_of
 from labeling.models import Hit, Project
 from labeling.projects.item_counts import block_sizes
 from learning.maths.planning.cost import estimate_cost
-from learning.maths.planning.evenly import hit_count
+from learning.maths.planning.dealing import hit_count
 
 # Answers after which the adaptive design leaves a query: at the earliest, and usually (docs/benchmarks.md).
 FEWEST_TO_SETTLE, USUAL_TO_SETTLE = 3, 12

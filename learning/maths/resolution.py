@@ -33,26 +33,16 @@ class Resolution:
     @cached_property
     def doubts(self) -> Doubts:
         """What to review: pairs of items whose verdict may be wrong, those with most at stake first."""
-        doubts = self._all_doubts[self._all_doubts.wrong > 0]
+        doubts = self.all_doubts[self.all_doubts.wrong > 0]
         doubts = doubts[np.argsort(-doubts.wrong_pairs, kind="stable")]
         return doubts[np.sort(np.unique(pair_keys(doubts.one, doubts.other), return_index=True)[1])]
-
-    @property
-    def estimated_quality(self) -> float:
-        """The pairwise F1 that the entities are expected to have."""
-        return self._all_doubts.estimated_f1(self.entities.labels)
-
-    @property
-    def expected_errors(self) -> float:
-        """How many pairs of items the entities are expected to have wrongly together or apart."""
-        return self._all_doubts.expected_errors(self.entities.labels)
 
     def probability(self, pairs: Pairs) -> Floats:
         """The chance that each of any pairs is the same, voted on or not."""
         return self.partition.probability(pairs)
 
     @cached_property
-    def _all_doubts(self) -> Doubts:
+    def all_doubts(self) -> Doubts:
         return find_doubts(self.partition, self.seed)
 
 
@@ -76,7 +66,8 @@ def resolve_votes(
         partition = partition_of(len(items), _links_of(consensus, votes), VOTES_ALONE_WEIGHTS, constraints)
     entities = Entities.of(partition)
     consensus = _overruled(consensus, constraints, len(items))
-    return Resolution(consensus, entities, partition, seed, consensus.notes + entities.notes)
+    # Each new answer draws afresh which items stand for an entity in its doubts.
+    return Resolution(consensus, entities, partition, seed + votes.n_answers, consensus.notes + entities.notes)
 
 
 def _links_of(consensus: Consensus, votes: Votes) -> Links:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Links, LinkWeights
+from aggregation.maths.entities.links import Links, LinkWeights
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.entities.search import search
-from labeling.maths.arrays import Floats, Ints, Pairs
+from labeling.maths.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,6 @@ class Entities:
     def entity_confidence(self) -> Floats:
         """For each entity, the mean confidence of its items."""
         return np.bincount(self.labels, self.confidence) / np.bincount(self.labels)
-
-
-def cluster(n_items: int, pairs: Pairs, logit: Floats, *, constraints: Constraints | None = None) -> Entities:
-    """Entities from each pair's log odds of being the same. Pairs not given count as unlikely."""
-    ones, zeros = np.ones(len(pairs), np.float32), np.zeros(len(pairs), np.float32)
-    links = Links(pairs.left, pairs.right, ones, logit.clip(*PRIOR_LIMITS).astype(np.float32), zeros, zeros)
-    return Entities.of(partition_of(n_items, links, DEFAULT_WEIGHTS, constraints or Constraints()))
 
 
 def partition_of(n_items: int, links: Links, weights: LinkWeights, constraints: Constraints) -> Partition:

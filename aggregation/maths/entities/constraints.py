@@ -30,19 +30,9 @@ class Constraints:
                     'Two items are marked "different", but other decisions make them the same. Undo one of them.'
                 )
 
-    @classmethod
-    def of(
-        cls,
-        items: Items,
-        *,
-        same: Pairs | None = None,
-        different: Pairs | None = None,
-        duplicate_free: Sequence[str] = (),
-    ) -> Self:
-        """With the duplicate-free sources given by name."""
-        free = items.sources.is_in(list(duplicate_free)).to_numpy()
-        sources = np.where(free, items.source_codes, -1) if free.any() else None
-        return cls(same or Pairs.of(), different or Pairs.of(), sources)
+    def with_duplicate_free(self, items: Items, sources: Sequence[str]) -> Self:
+        free = items.sources.is_in(list(sources)).to_numpy()
+        return replace(self, sources=np.where(free, items.source_codes, -1)) if free.any() else self
 
     def within_blocks(self, blocks: Ints, *linked: Pairs) -> Self:
         """With those of the linked pairs that cross blocks ruled out, unless the requester joined them."""

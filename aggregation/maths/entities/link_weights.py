@@ -6,6 +6,7 @@ from aggregation.maths.choices import fit_choices
 from aggregation.maths.entities.links import DEFAULT_WEIGHTS, USUAL_GROWTH, VOTES_ALONE_WEIGHTS, LinkWeights
 from aggregation.maths.entities.partition import Partition
 from labeling.maths.arrays import Floats
+from labeling.maths.groups import components
 
 FITTED_LINKS = 60_000
 FIXED = 1e-4
@@ -27,8 +28,17 @@ def fit_link_weights(partition: Partition, *, worth: float) -> LinkWeights:
     growth = np.clip(2 * excess + USUAL_GROWTH, LOWEST.grown + 1, HIGHEST.grown).item()
     # Where nearly every item has one partner, those left over are likely to be each other's.
     level = np.clip(np.log(twos / (ones + more)), 0, 1.5).item()
-    start = DEFAULT_WEIGHTS._replace(level=level, grown=min(USUAL_GROWTH, growth))
+    # Where every pair is scored, as among pages, the mean already says it all, until votes show otherwise.
+    usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - worth))
+    start = DEFAULT_WEIGHTS._replace(level=level, grown=min(usual, growth))
     return _fit(partition, start, np.array(SPREAD) * worth**0.25, HIGHEST._replace(grown=growth))
+
+
+def _share_scored(partition: Partition) -> float:
+    """Of all the pairs within the connected parts of the links."""
+    links = partition.links
+    sizes = np.bincount(components(len(partition.labels), links.one, links.other))
+    return float(links.scored.sum() / max((sizes * (sizes - 1) / 2).sum(), 1))
 
 
 def fit_votes_alone_weights(partition: Partition) -> LinkWeights:

@@ -1,8 +1,7 @@
 """A trained model of entities: one kind for web pages and for tables of records."""
 
-from learning.maths.model.linking import KnownEntities
 from learning.maths.model.methods import MODEL_METHODS, train_model
 from learning.maths.model.model import Model, load_model
 from learning.maths.model.reasons import Reason
 
-__all__ = ["MODEL_METHODS", "KnownEntities", "Model", "Reason", "load_model", "train_model"]
+__all__ = ["MODEL_METHODS", "Model", "Reason", "load_model", "train_model"]

@@ -6,13 +6,12 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress, no_progress
 from labeling.maths.items import Items
-from learning.maths.evidence import pair_evidence
 from learning.maths.model.model import Model, Training
 from learning.maths.pages.detection import is_pages
 from learning.maths.pages.training import train_pages
 from learning.maths.projections.training import PROJECTION_TRAINERS
 from learning.maths.records.training import train_records
-from learning.maths.resolution import Resolution, resolve_votes
+from learning.maths.resolution import Resolution
 from learning.maths.scorer import Evidence, Scorer
 from learning.maths.shards import Shards, in_process
 
@@ -29,25 +28,21 @@ MODEL_METHODS: dict[str, Callable[..., Scorer]] = {
 def train_model(
     items: Items,
     votes: Votes,
+    resolution: Resolution,
+    evidence: Evidence,
     *,
     method: str = "auto",
-    resolution: Resolution | None = None,
-    evidence: Evidence | None = None,
     seed: int = 0,
     shards: Shards = in_process,
     progress: Progress = no_progress,
 ) -> Model:
-    """Train on any number of votes, or none. Pass the `pair_evidence` and its resolution if they are at hand."""
+    """Train on any number of votes, or none."""
     if method not in MODEL_METHODS:
         raise InputError(f"There is no model method {method!r}. Choose from {', '.join(MODEL_METHODS)}.")
     if not items.content.width:
         raise InputError("A model learns from the items' content, and these items have no column of content.")
-    of_records = method == "auto" and not is_pages(items)
-    if evidence is None and (resolution is None or of_records):
-        evidence = pair_evidence(items, shards=shards, progress=progress, seed=seed)
-    resolution = resolution or resolve_votes(items, votes, evidence=evidence, seed=seed)
     scorer: Scorer
-    if of_records and evidence:
+    if method == "auto" and not is_pages(items):
         scorer = train_records(items, votes, resolution, evidence, seed)
     else:
         scorer = MODEL_METHODS[method](items, votes, resolution, seed=seed, shards=shards, progress=progress)

@@ -6,8 +6,6 @@ from typing import Any
 
 from scipy.special import expit
 
-from aggregation.maths.entities.clustering import Entities, cluster
-from aggregation.maths.entities.constraints import Constraints
 from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
 from labeling.maths.items import KEY_ROLES, Items
 from learning.maths.model.columns import with_columns
@@ -41,6 +39,8 @@ class Model:
     training: Training
     notes: tuple[str, ...]
     key_columns: dict[str, str] = field(default_factory=dict)
+    duplicate_free: tuple[str, ...] = ()
+    """The sources that had no duplicates in training, and are taken to have none in a new table."""
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -49,6 +49,7 @@ class Model:
             "scorer": self.scorer.kind,
             "columns": list(self.columns),
             "key_columns": self.key_columns,
+            "duplicate_free": list(self.duplicate_free),
             "training": asdict(self.training),
             "notes": list(self.notes),
         }
@@ -69,17 +70,6 @@ class Model:
     def score_pairs(self, items: Items, pairs: Pairs, *, shards: Shards = in_process) -> Floats:
         """The chance that each pair is the same. The other items count too, as rivals and to tell what is rare."""
         return expit(self.evidence(items, only=pairs, shards=shards).prior.astype(float))
-
-    def cluster(
-        self,
-        items: Items,
-        *,
-        constraints: Constraints | None = None,
-        shards: Shards = in_process,
-        progress: Progress = no_progress,
-    ) -> Entities:
-        evidence = self.evidence(items, shards=shards, progress=progress)
-        return cluster(len(items), evidence.pairs, evidence.prior, constraints=constraints)
 
     def explain(self, items: Items, pairs: Pairs) -> list[list[Reason]]:
         """For each pair, what speaks most for and against it."""
@@ -104,4 +94,4 @@ def load_model(source: bytes | str | Path) -> Model:
         scorer = SCORERS[saved["scorer"]].load(saved["settings"] | {"columns": columns}, file.arrays)
         training = Training(**{name: int(count) for name, count in saved["training"].items()})
         keys = {role: str(saved["key_columns"][role]) for role in KEY_ROLES if role in saved.get("key_columns", {})}
-        return Model(scorer, method, columns, training, notes, keys)
+        return Model(scorer, method, columns, training, notes, keys, tuple(map(str, saved.get("duplicate_free", ()))))

@@ -129,11 +129,24 @@ def answer_hits(
 ) -> pl.DataFrame:
     """Groupings (worker, hit, item, group) from R different workers a HIT, named after `prefix`."""
     random = np.random.default_rng(seed)
-    rows = [
-        (f"{prefix}simulated-{worker:02}", f"{prefix}{number}", int(code), str(group))
+    turns = [
+        (prefix + worker_name(worker), f"{prefix}{number}", codes, crowd.answer(worker, codes))
         for number, codes in enumerate(hits)
-        for worker in random.permutation(crowd.n_workers)[:workers_per_hit]
-        for code, group in zip(codes, crowd.answer(int(worker), codes), strict=True)
+        for worker in random.permutation(crowd.n_workers)[:workers_per_hit].tolist()
+    ]
+    return answer_frame(turns, ids)
+
+
+def worker_name(worker: int) -> str:
+    return f"simulated-{worker:02}"
+
+
+def answer_frame(turns: Sequence[tuple[str, str, Ints, Ints]], ids: pl.Series) -> pl.DataFrame:
+    """From each answer's worker, HIT, item codes and groups."""
+    rows = [
+        (worker, hit, int(code), str(group))
+        for worker, hit, codes, groups in turns
+        for code, group in zip(codes, groups, strict=True)
     ]
     schema = {"worker": pl.String, "hit": pl.String, "item": pl.Int64, "group": pl.String}
     answers = pl.DataFrame(rows, schema=schema, orient="row")

@@ -10,11 +10,9 @@ from crowdlink.analysis.inputs import (
     Columns,
     about,
     bare_items,
-    check_seed,
     item_table,
     own_tables,
     roles_in,
-    source_constraints,
 )
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, ranking_table, worker_table
@@ -25,8 +23,8 @@ from labeling.tables.answers import Answers, answer_layout, read_answers
 from labeling.tables.candidates import read_candidates
 from labeling.tables.items import ItemTable
 from labeling.tables.reader import Source, read_table
-from learning.maths.evidence import pair_evidence
-from learning.maths.resolution import resolve_votes
+from learning.engine.settings import Settings
+from learning.engine.workflow import Workflow
 
 
 def aggregate(
@@ -48,7 +46,7 @@ def aggregate(
 
     `mapping` names the answers' column for each of ours, and `duplicate_free` the sources with no duplicates.
     """
-    check_seed(seed)
+    settings = Settings(method, tuple(duplicate_free), seed=seed)
     if items is None and (roles_in(columns) or duplicate_free):
         raise InputError("Options about columns and sources describe the items. Give the items too.")
     progress(0, "Reading")
@@ -63,7 +61,7 @@ def aggregate(
         voting = _Voting.of(given, table)
         # As text, the votes take more memory than all the work on them that follows.
         del given
-        results = _entities(voting, table, method, duplicate_free, seed, progress)
+        results = _entities(voting, table, settings, progress)
     kind = FrameKind.of(answers, items, id_column=columns.get("id_column"))
     return replace(results, notes=tuple(dict.fromkeys([*notes, *results.notes])), kind=kind)
 
@@ -94,15 +92,10 @@ class _Voting(NamedTuple):
         return cls(items, votes, named_backwards(items, votes.pairs, answers.frame))
 
 
-def _entities(
-    voting: _Voting, table: ItemTable | None, method: str, duplicate_free: Sequence[str], seed: int, progress: Progress
-) -> Results:
+def _entities(voting: _Voting, table: ItemTable | None, settings: Settings, progress: Progress) -> Results:
     items, votes, backwards = voting
-    constraints = source_constraints(items, duplicate_free)
-    has_evidence = method == "auto" and items.content.width
-    evidence = pair_evidence(items, progress=progress, seed=seed) if has_evidence else None
-    progress(0.8, "Finding the consensus")
-    resolution = resolve_votes(items, votes, method=method, constraints=constraints, evidence=evidence, seed=seed)
+    flow = Workflow(items, votes, settings, progress=progress)
+    resolution = flow.resolution
     tables = {
         "pairs": pair_table(items, resolution, backwards),
         "entities": entity_table(items, resolution.entities),
@@ -113,7 +106,9 @@ def _entities(
         f"with {counted(int(resolution.consensus.same.sum()), 'match', 'matches')}. "
         f"Found {counted(resolution.entities.count, 'entity', 'entities')} among {counted(len(items), 'item')}."
     )
-    return Results(tables | (own_tables(table, tables["entities"]) if table else {}), summary, resolution.notes)
+    if table is None:
+        return Results(tables, summary, resolution.notes)
+    return Results(tables | own_tables(table, tables["entities"]), summary, flow.notes)
 
 
 def _rankings(answers: Answers, method: str, seed: int) -> Results:

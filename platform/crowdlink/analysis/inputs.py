@@ -7,15 +7,11 @@ from typing import TypedDict
 
 import polars as pl
 
-from aggregation.maths.entities.constraints import Constraints
-from labeling.errors import InputError, listed, quoted
 from labeling.maths.items import Items
 from labeling.tables.items import ItemTable, read_items
 from labeling.tables.reader import File, Source, naming
 from labeling.tables.resolved import deduplicated, in_order_of, with_entities
 from labeling.tables.roles import Roles, told_roles
-
-MOST_SEED = 2**32 - 1
 
 
 class Columns(TypedDict, total=False):
@@ -56,20 +52,7 @@ def bare_items(ids: pl.Series) -> Items:
     return Items.from_frame(ids.to_frame("id"), [])
 
 
-def source_constraints(items: Items, duplicate_free: Sequence[str]) -> Constraints:
-    sources = sorted(set(items.sources.unique()) - {""})
-    if unknown := [name for name in duplicate_free if name not in sources]:
-        known = f"The sources are {listed(sources)}." if sources else "Name the items' source column."
-        raise InputError(f"No item has the source {quoted(unknown[0])}. {known}")
-    return Constraints.of(items, duplicate_free=list(duplicate_free))
-
-
 def own_tables(table: ItemTable, entities: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """The user's table with an entity column, and with one row for each entity."""
     cells, found = table.original(), in_order_of(table.ids, entities)
     return {"resolved": with_entities(cells, found), "deduplicated": deduplicated(cells, found)}
-
-
-def check_seed(seed: int) -> None:
-    if not 0 <= seed <= MOST_SEED:
-        raise InputError(f"The seed must be a whole number from 0 to {MOST_SEED:,}.")

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from aggregation.maths.rankings import aggregate_rankings
-from crowdlink.analysis.inputs import about, check_seed
+from crowdlink.analysis.inputs import about
 from crowdlink.analysis.results import Frame, FrameKind, Results
 from crowdlink.analysis.tables import with_texts
 from crowdlink.charts import Bar, bar_chart
@@ -17,6 +17,7 @@ from labeling.tables.formats.frames import is_pandas
 from labeling.tables.gold import read_gold
 from labeling.tables.reader import Source, read_table
 from labeling.tables.table import Table
+from learning.engine.settings import check_seed
 from learning.maths import names
 from learning.maths.names.matchers import Matcher
 

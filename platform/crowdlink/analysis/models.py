@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
-from aggregation.maths.entities.clustering import cluster
-from aggregation.maths.entities.constraints import Constraints
 from crowdlink.analysis.inputs import Columns, about, own_tables, roles_in
 from crowdlink.analysis.matchers import match_names
 from crowdlink.analysis.results import Frame, FrameKind, Results, counted
@@ -23,6 +20,9 @@ from labeling.tables.items import ItemTable, read_items, read_pairs
 from labeling.tables.reader import Source, read_table
 from labeling.tables.table import column_key
 from labeling.tables.writers import write_whole
+from learning.engine.linking import KnownEntities
+from learning.engine.settings import Settings
+from learning.engine.workflow import Workflow
 from learning.maths import model as entity_models
 from learning.maths.names import NameModel, load_name_model
 
@@ -59,19 +59,16 @@ class EntityModel:
         table = self._read(items, columns)
         content = table.items()
         asked = None if pairs is None else _pair_codes(pairs, content)
-        constraints = Constraints.of(content, duplicate_free=list(duplicate_free))
-        evidence = self.model.evidence(content, progress=progress)
-        progress(0.9, "Clustering")
-        entities = cluster(len(content), evidence.pairs, evidence.prior, constraints=constraints)
-        if asked is None:
-            scored = _pair_table(content, evidence.pairs.left, evidence.pairs.right, expit(evidence.prior))
-        else:
-            scored = self._scored(content, *asked)
+        settings = Settings(duplicate_free=tuple(duplicate_free))
+        flow = replace(Workflow.applying(self.model, content, settings), progress=progress)
+        entities, (left, right) = flow.entities, asked or (flow.evidence.pairs.left, flow.evidence.pairs.right)
+        distinct = Pairs.of(left, right)
+        scored = _pair_table(content, left, right, flow.probability(distinct)[distinct.find(left, right)])
         found = entity_table(content, entities)
         return Results(
             {"pairs": scored, "entities": found, **own_tables(table, found)},
             f"Found {counted(entities.count, 'entity', 'entities')} among {counted(len(content), 'item')}.",
-            tuple(dict.fromkeys((*table.notes, *evidence.notes, *entities.notes))),
+            tuple(dict.fromkeys((*table.notes, *flow.evidence.notes, *entities.notes))),
             FrameKind.of(items, pairs, id_column=table.key_columns.get("id")),
         )
 
@@ -91,7 +88,7 @@ class EntityModel:
     def link(self, items: Source, known: Source, *, entity_column: str = "entity", limit: int = 5) -> Frame:
         """The likeliest entities for new items, among `known` items that have one, such as a `resolved` table."""
         old = self._read(known, {"truth_column": entity_column})
-        index = entity_models.KnownEntities(self.model, old.items(), old.column("truth").gather(old.ids.arg_sort()))
+        index = KnownEntities(self.model, old.items(), old.column("truth").gather(old.ids.arg_sort()))
         links = index.link(self._read(items, {}).items(), limit=limit)
         return FrameKind.of(items).convert(links.drop("reasons"))
 

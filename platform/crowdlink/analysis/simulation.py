@@ -5,7 +5,8 @@ from typing import Unpack
 
 import polars as pl
 
-from crowdlink.analysis.inputs import Columns, about, check_seed, item_table, source_constraints
+from aggregation.maths.pairs.votes import Votes
+from crowdlink.analysis.inputs import Columns, about, item_table
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table
 from crowdlink.charts import line_chart
@@ -14,8 +15,9 @@ from labeling.maths.arrays import Ints, Progress, no_progress
 from labeling.maths.items import Items
 from labeling.tables.items import ItemTable
 from labeling.tables.reader import Source
-from learning.maths.evidence import pair_evidence
-from learning.maths.simulation import loop
+from learning.engine import simulation
+from learning.engine.settings import Settings
+from learning.engine.workflow import DESIGNS, Workflow
 
 
 def simulate(
@@ -38,30 +40,22 @@ def simulate(
     The tables are the design's `answers` and `entities`, and the `curve` of quality against cost, which the
     chart `curve` draws. With `compare`, the curve has the other design too.
     """
-    check_seed(seed)
-    _check_settings(hit_size, hits_per_item, workers_per_hit, budget, target_quality)
+    settings = Settings(
+        duplicate_free=tuple(duplicate_free),
+        hit_size=hit_size,
+        hits_per_item=hits_per_item,
+        workers_per_hit=workers_per_hit,
+        target_quality=target_quality,
+        seed=seed,
+    )
     table = item_table(items, columns)
     content = table.items()
     with about(items, "items"):
         truth, unknown = _truth(table, content)
-    constraints = source_constraints(content, duplicate_free)
-    evidence = pair_evidence(content, progress=progress, seed=seed)
+    flow = Workflow(content, Votes.none(len(content)), settings)
     runs = {
-        name: loop.simulate(
-            content,
-            truth,
-            evidence=evidence,
-            design=name,
-            hit_size=hit_size,
-            hits_per_item=hits_per_item,
-            workers_per_hit=workers_per_hit,
-            budget=budget,
-            target_quality=target_quality,
-            constraints=constraints,
-            seed=seed,
-            progress=progress,
-        )
-        for name in dict.fromkeys([design, *(loop.DESIGNS if compare else ())])
+        name: simulation.simulate(flow.given(design=name), truth, budget=budget, progress=progress)
+        for name in dict.fromkeys([design, *(DESIGNS if compare else ())])
     }
     tables = {
         "answers": runs[design].answers.with_columns(simulated=True),
@@ -85,18 +79,6 @@ def simulate(
         FrameKind.of(items, id_column=columns.get("id_column")),
         {"curve": chart},
     )
-
-
-def _check_settings(size: int, per_item: int, per_hit: int, budget: int | None, target: float | None) -> None:
-    for name, value, low, high in (
-        ("The HIT size (n)", size, 2, 50),
-        ("HITs per item (V)", per_item, 1, 100),
-        ("Workers per HIT (R)", per_hit, 1, 1000),
-        ("The budget", budget, 0, 10**9),
-        ("The target quality", target, 0.5, 1),
-    ):
-        if value is not None and not low <= value <= high:
-            raise InputError(f"{name} must be from {low} to {high:,}, not {value}.")
 
 
 def _truth(table: ItemTable, items: Items) -> tuple[Ints, int]:

@@ -1,19 +1,20 @@
 """From items and answers to a model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Unpack
 
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.rankings import aggregate_rankings
 from crowdlink.analysis.aggregation import read_inputs
-from crowdlink.analysis.inputs import Columns, check_seed, item_table
+from crowdlink.analysis.inputs import Columns, item_table
 from crowdlink.analysis.models import EntityModel, NameMatcher
 from crowdlink.analysis.tables import with_texts
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress, no_progress
 from labeling.tables.answers import Answers
 from labeling.tables.reader import NoRowsError, Source
-from learning.maths.model import train_model
+from learning.engine.settings import Settings
+from learning.engine.workflow import Workflow
 from learning.maths.names import train_name_model
 
 
@@ -23,12 +24,13 @@ def train(
     *,
     method: str = "auto",
     mapping: Mapping[str, str] | None = None,
+    duplicate_free: Sequence[str] = (),
     seed: int = 0,
     progress: Progress = no_progress,
     **columns: Unpack[Columns],
 ) -> EntityModel | NameMatcher:
     """Train a model of entities on votes or groupings, or on none. Candidates and rankings train a name matcher."""
-    check_seed(seed)
+    settings = Settings(duplicate_free=tuple(duplicate_free), seed=seed)
     progress(0, "Reading")
     try:
         given, table = (None, None) if answers is None else read_inputs(answers, items, mapping, columns)
@@ -43,7 +45,7 @@ def train(
     table = table or item_table(items, columns)
     content = table.items()
     votes = Votes.from_frame(given.frame, content.ids) if given else Votes.none(len(content))
-    model = train_model(content, votes, method=method, seed=seed, progress=progress)
+    model = Workflow(content, votes, settings, progress=progress).train(method)
     return EntityModel(model, (*table.notes, *(given.notes if given else ())))
 
 

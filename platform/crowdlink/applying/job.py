@@ -17,7 +17,7 @@ def apply_model(attempt: Attempt) -> None:
     name = staged_upload(project, attempt.params["upload"]).name
     with job_file(attempt) as file:
         if isinstance(model, EntityModel):
-            found = model.resolve(file, duplicate_free=project.duplicate_free_sources, progress=attempt.progress)
+            found = model.resolve(file, progress=attempt.progress)
         else:
             scores = model.match_names(file)
             found = Results({"scores": scores}, f"Scored {counted(len(scores), 'pair')} of names.")

@@ -81,7 +81,7 @@ def _train(command: argparse.ArgumentParser) -> None:
     command.add_argument("--out", metavar="MODEL", required=True, help="the model file to write")
     _mapping(command)
     _seed(command)
-    _columns(command, duplicate_free=False)
+    _columns(command)
 
 
 def _resolve(command: argparse.ArgumentParser) -> None:
@@ -156,7 +156,7 @@ def _assignments(command: argparse.ArgumentParser, option: str, form: str, text:
     command.add_argument(option, metavar=form, type=assignment, nargs="+", action="extend", default=[], help=text)
 
 
-def _columns(command: argparse.ArgumentParser, *, needs_truth: bool = False, duplicate_free: bool = True) -> None:
+def _columns(command: argparse.ArgumentParser, *, needs_truth: bool = False) -> None:
     add = command.add_argument_group(
         "the items' columns", "Unless named here, entity, entities and truth are never learnt from."
     ).add_argument
@@ -166,5 +166,4 @@ def _columns(command: argparse.ArgumentParser, *, needs_truth: bool = False, dup
     add("--truth-column", metavar="C", required=needs_truth, help="each item's true entity; never learnt from")
     for role, text in (("ignore", "leave it out"), ("content", "learn from it, whatever its name")):
         add(f"--{role}-column", dest=f"{role}_columns", metavar="C", action="append", help=f"{text}; may be repeated")
-    if duplicate_free:
-        add("--duplicate-free", metavar="SOURCE", action="append", default=[], help="a source with no duplicates")
+    add("--duplicate-free", metavar="SOURCE", action="append", default=[], help="a source with no duplicates")

@@ -21,7 +21,7 @@ def aggregate(options: Namespace, progress: Progress) -> list[str]:
 
 
 def train(options: Namespace, progress: Progress) -> list[str]:
-    settings = _settings(options, "method", "seed")
+    settings = _settings(options, "method", "seed", "duplicate_free")
     items, mapping = _first_file(options.items, options), _distinct(options.map, "--map")
     model = crowdlink.train(items, options.answers, mapping=mapping, progress=progress, **settings)
     _refuse_overwriting([Path(options.out)], options)

@@ -17,7 +17,7 @@ LEAST_DOUBT = 0.02
 
 
 def entity_rows(inputs: Inputs, resolution: Resolution, entities: pl.DataFrame) -> pl.DataFrame:
-    items, votes, labels = inputs.items, inputs.votes, resolution.entities.labels
+    items, votes, labels = inputs.items, inputs.workflow.votes, resolution.entities.labels
     within = labels[votes.left] == labels[votes.right]
     tallies = [
         np.bincount(np.append(votes.left[cast], votes.right[cast]), minlength=len(items))
@@ -49,7 +49,7 @@ def entity_rows(inputs: Inputs, resolution: Resolution, entities: pl.DataFrame) 
 
 def doubtful_pair_rows(inputs: Inputs, resolution: Resolution) -> pl.DataFrame:
     """Worst first."""
-    doubts, votes = resolution.doubts, inputs.votes
+    doubts, votes = resolution.doubts, inputs.workflow.votes
     doubts = doubts[np.flatnonzero(doubts.wrong >= LEAST_DOUBT)[:MOST_DOUBTFUL_PAIRS]]
     places = votes.pairs.find(doubts.one, doubts.other)
     cast: dict[int, list[tuple[str, bool]]] = {place: [] for place in places.tolist()}

@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import polars as pl
 from django.utils import timezone
-from scipy.special import expit
 
-from aggregation.maths.screening import Screening, screen_groupings, screen_rankings
+from aggregation.maths.screening import SCREENING_GROWTH, Screening, screen_groupings, screen_rankings
 from aggregation.screening import sample
 from labeling.crowd.quality.pausing import pause_on_evidence
 from labeling.models import Job, Project, Worker
@@ -20,8 +19,6 @@ SCREEN_JOB = "screen"
 # Screening rests this many times as long as it took: a twentieth of a core at most, and less on a busy machine.
 REST_FACTOR = 20
 LONGEST_REST_SECONDS = 120
-# A worker is looked at after each answer at first, and then whenever their answers have grown by a tenth.
-GROWTH = 10
 
 
 def screening_due(project: Project) -> bool:
@@ -49,7 +46,9 @@ def screen(attempt: Attempt) -> None:
         for worker in due:
             if (found := verdicts.get(worker.pk)) and not found.pause:
                 _flag(worker, list(found.flags))
-            Worker.objects.filter(pk=worker.pk).update(screen_at=worker.answers + max(1, worker.answers // GROWTH))
+            Worker.objects.filter(pk=worker.pk).update(
+                screen_at=worker.answers + max(1, worker.answers // SCREENING_GROWTH)
+            )
         project.jobs.filter(kind=SCREEN_JOB, pk__lt=attempt.job.pk).exclude(state__in=Job.UNFINISHED).delete()
         attempt.result = {"seconds": time.monotonic() - began, "notes": list(screening.notes)}
 
@@ -81,6 +80,4 @@ def _hints(project: Project, answers: pl.DataFrame) -> pl.DataFrame | None:
 def _all_hints(project_key: str, basis: str) -> pl.DataFrame:
     """Reading them takes every item, so they are kept until their `basis` changes."""
     inputs = Inputs(Project.objects.get(key=project_key))
-    numbers, pairs = inputs.numbers.astype("uint32"), inputs.evidence.pairs
-    probability = expit(inputs.evidence.prior).astype("float32")
-    return pl.DataFrame({"left": numbers[pairs.left], "right": numbers[pairs.right], "probability": probability})
+    return inputs.workflow.hints(pl.Series(inputs.numbers, dtype=pl.UInt32))

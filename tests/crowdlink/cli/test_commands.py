@@ -9,9 +9,9 @@ from aggregation.maths.rankings import RANKING_METHODS
 from crowdlink.cli import main
 from labeling.tables.reader import read_table
 from labeling.tables.writers import FORMATS
+from learning.engine.workflow import DESIGNS
 from learning.maths.model import MODEL_METHODS
 from learning.maths.names import MATCHERS
-from learning.maths.simulation.loop import DESIGNS
 
 
 @pytest.fixture(autouse=True)

@@ -251,9 +251,9 @@ def test_a_project_whose_only_worker_is_paused_can_still_be_closed(kind):
 def test_evidence_that_was_stored_while_pages_were_being_fetched_is_worked_out_again():
     project = launched(people(3))
     fetch = enqueue(FETCH_JOB, project)
-    before = Inputs(project).evidence
+    before = Inputs(project).workflow.evidence
 
     Item.objects.update(data={"name": "Ada Okafor", "town": "Leeds"})
     project.jobs.filter(pk=fetch.pk).update(state="done", finished_at=fetch.created_at)
 
-    assert Inputs(project).evidence.prior.tolist() != before.prior.tolist()
+    assert Inputs(project).workflow.evidence.prior.tolist() != before.prior.tolist()

@@ -14,7 +14,8 @@ from aggregation.maths.metrics import auc, pairwise
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.items import Items
-from learning.maths.model import load_model, train_model
+from learning.engine.workflow import Workflow
+from learning.maths.model import load_model
 from learning.maths.projections import training
 from learning.maths.projections.solver import solve_projection
 from learning.maths.projections.transformer import MultiLaplacian
@@ -44,18 +45,18 @@ def test_the_solution_spans_what_the_eigenproblem_over_all_features_gives(by_deg
 def test_a_saved_projection_learns_from_the_votes_and_not_from_shuffled_ones(method):
     items, votes = items_of(TRAIN), votes_on(TRAIN)
     shuffled = replace(votes, same=np.random.default_rng(0).permutation(votes.same))
-    real, control = (load_model(train_model(items, given, method=method).to_bytes()) for given in (votes, shuffled))
+    real, control = (load_model(Workflow(items, given).train(method).to_bytes()) for given in (votes, shuffled))
     assert auc_of(real, UNSEEN) > auc_of(control, UNSEEN) + 0.05
 
 
 def test_mutual_dependency_beats_equal_weights_on_a_hard_crowd():
     items, votes = items_of(TRAIN), votes_on(TRAIN, hard=True)
-    mut, uni = (auc_of(train_model(items, votes, method=f"multilap-{name}"), UNSEEN) for name in ("mut", "uni"))
+    mut, uni = (auc_of(Workflow(items, votes).train(f"multilap-{name}"), UNSEEN) for name in ("mut", "uni"))
     assert mut > uni
 
 
 def test_an_unseen_block_gets_the_pooled_projection():
-    model = train_model(items_of(TRAIN), votes_on(TRAIN), method="multilap-mut")
+    model = Workflow(items_of(TRAIN), votes_on(TRAIN)).train("multilap-mut")
     assert sorted(model.scorer.own) == ["Ada Quill", "Ben Marsh"]
     assert auc_of(model, pages(["Cy Thorne"], seed=2)) > 0.85
 
@@ -63,7 +64,7 @@ def test_an_unseen_block_gets_the_pooled_projection():
 def test_the_caps_bound_what_a_model_learns_from(monkeypatch):
     monkeypatch.setattr(training, "MOST_LABELLED", 20)
     monkeypatch.setattr(training, "LABELLED_IN_ALL", 30)
-    scorer = train_model(items_of(TRAIN), votes_on(TRAIN), method="lpp").scorer
+    scorer = Workflow(items_of(TRAIN), votes_on(TRAIN)).train("lpp").scorer
     assert [each.coefficients.shape for each in (scorer.pooled, *scorer.own.values())] == [(20, 10)] * 2
 
 
@@ -72,21 +73,21 @@ def test_a_large_table_of_small_entities_is_resolved_and_blank_rows_stay_apart()
     items = Items.from_frame(pl.DataFrame({"id": [f"{n:03}" for n in range(400)], "name": names}), ["name"])
     rows = [("ann", f"{n:03}", f"{n + 1:03}", n % 2 == 0) for n in range(395)]
     votes = Votes.from_frame(pl.DataFrame(rows, schema=["worker", "left", "right", "same"], orient="row"), items.ids)
-    labels = train_model(items, votes, method="multilap-mut").cluster(items).labels
+    labels = Workflow.applying(Workflow(items, votes).train("multilap-mut"), items).entities.labels
     assert pairwise(np.arange(396) // 2, labels[:396]).f1 > 0.9
     assert len(set(labels[396:])) == 4
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_projection_with_no_votes_still_scores(method):
-    model = load_model(train_model(items_of(TRAIN), Votes.none(TRAIN.height), method=method).to_bytes())
+    model = load_model(Workflow(items_of(TRAIN), Votes.none(TRAIN.height)).train(method).to_bytes())
     assert auc_of(model, pages(seed=2)) > 0.85
 
 
 @pytest.mark.parametrize("count", [0, 1])
 def test_too_few_items_give_no_pairs(count):
-    model = train_model(items_of(TRAIN), votes_on(TRAIN), method="lpp")
-    assert model.cluster(items_of(UNSEEN.head(count))).labels.tolist() == [0] * count
+    model = Workflow(items_of(TRAIN), votes_on(TRAIN)).train("lpp")
+    assert Workflow.applying(model, items_of(UNSEEN.head(count))).entities.labels.tolist() == [0] * count
 
 
 def test_multi_laplacian_passes_scikit_learns_own_checks():

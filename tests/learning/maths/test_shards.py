@@ -4,9 +4,9 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
+from learning.engine.workflow import Workflow
 from learning.maths import candidates
 from learning.maths.evidence import pair_evidence
-from learning.maths.model import train_model
 from learning.maths.records import comparison
 from learning.maths.shards import SHARD_FUNCTIONS, pack_texts, slices, unpack_texts
 from tests.learning.maths.tables import persons, true_votes
@@ -22,7 +22,7 @@ def test_many_shards_sent_as_files_give_exactly_the_result_of_one_process(monkey
     items, truth = persons(600)
     whole = pair_evidence(items)
     votes = true_votes(items, truth, whole.pairs[::10])
-    model = train_model(items, votes)
+    model = Workflow(items, votes).train()
     monkeypatch.setattr(candidates, "SHARD_LETTERS", 9000)
     monkeypatch.setattr(comparison, "SHARD_LETTERS", 50_000)
     runs = Counter()
@@ -36,7 +36,7 @@ def test_many_shards_sent_as_files_give_exactly_the_result_of_one_process(monkey
     assert min(runs["search_records"], runs["compare_records"]) > 2
     assert np.array_equal(sharded.pairs.keys, whole.pairs.keys)
     assert np.array_equal(sharded.features, whole.features)
-    assert train_model(items, votes, shards=elsewhere).to_bytes() == model.to_bytes()
+    assert Workflow(items, votes, shards=elsewhere).train().to_bytes() == model.to_bytes()
 
 
 def test_slices_are_even_and_cover_the_range():

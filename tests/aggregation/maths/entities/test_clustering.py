@@ -5,12 +5,19 @@ import polars as pl
 import pytest
 
 from aggregation.maths.entities.canonical import canonical_items
-from aggregation.maths.entities.clustering import cluster
+from aggregation.maths.entities.clustering import Entities, partition_of
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.entities.identity import stable_ids
+from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Links
 from labeling.errors import ConflictError
 from labeling.maths.arrays import Pairs
 from tests.worlds import items_of
+
+
+def cluster(count, scored, logit, constraints=None):
+    ones, zeros = np.ones(len(scored), np.float32), np.zeros(len(scored), np.float32)
+    links = Links(scored.left, scored.right, ones, logit.clip(*PRIOR_LIMITS).astype(np.float32), zeros, zeros)
+    return Entities.of(partition_of(count, links, DEFAULT_WEIGHTS, constraints or Constraints()))
 
 
 def pairs(*listed):
@@ -50,7 +57,7 @@ def test_contradictory_decisions_are_refused():
 
 
 def test_a_source_with_no_duplicates_keeps_the_best_match_only():
-    sources = Constraints.of(items_of(3, sources=["a", "b", "b"]), duplicate_free=["b"]).sources
+    sources = Constraints().with_duplicate_free(items_of(3, sources=["a", "b", "b"]), ["b"]).sources
     assert clustered(3, {(0, 1): 3, (0, 2): 4, (1, 2): 2}, sources=sources).labels.tolist() == [0, 1, 0]
 
 

@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
-from learning.maths.model import file, load_model, train_model
+from learning.engine.workflow import Workflow
+from learning.maths.model import file, load_model
 from learning.maths.model.file import ModelFile, read_model_file, write_model_file
 from tests.learning.maths.tables import CONTACTS, every_pair, items_of
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
 ITEMS = items_of(CONTACTS)
-MODEL = train_model(ITEMS, Votes.none(len(ITEMS)))
+MODEL = Workflow(ITEMS, Votes.none(len(ITEMS))).train()
 SAVED = MODEL.to_bytes()
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),

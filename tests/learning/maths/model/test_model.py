@@ -6,7 +6,7 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Pairs
 from labeling.maths.items import Items
-from learning.maths.model import train_model
+from learning.engine.workflow import Workflow
 from tests.learning.maths.tables import CONTACTS, every_pair, items_of
 
 ITEMS = items_of(CONTACTS)
@@ -14,11 +14,11 @@ ITEMS = items_of(CONTACTS)
 
 @pytest.fixture(scope="module")
 def model():
-    return train_model(ITEMS, Votes.none(len(ITEMS)))
+    return Workflow(ITEMS, Votes.none(len(ITEMS))).train()
 
 
 def test_it_clusters_items(model):
-    assert model.cluster(ITEMS).labels.tolist() == [0, 0, 1, 2, 3, 3, 4]
+    assert Workflow.applying(model, ITEMS).entities.labels.tolist() == [0, 0, 1, 2, 3, 3, 4]
 
 
 def test_columns_may_come_in_another_order_and_case_and_among_others(model):
@@ -29,7 +29,7 @@ def test_columns_may_come_in_another_order_and_case_and_among_others(model):
 
 def test_a_missing_column_is_named(model):
     with pytest.raises(InputError, match="these items have no 'street', 'phone'"):
-        model.cluster(items_of({"name": CONTACTS["name"]}))
+        _ = Workflow.applying(model, items_of({"name": CONTACTS["name"]})).entities
 
 
 def test_reasons_name_the_columns_that_agree_and_differ(model):
@@ -48,9 +48,9 @@ def test_reasons_add_up_to_the_score_less_the_base_rate(model):
 
 def test_an_unknown_method_is_refused_with_the_choices():
     with pytest.raises(InputError, match=r"no model method 'best'\. Choose from auto, lpp"):
-        train_model(ITEMS, Votes.none(len(ITEMS)), method="best")
+        Workflow(ITEMS, Votes.none(len(ITEMS))).train("best")
 
 
 def test_items_with_no_content_are_refused():
     with pytest.raises(InputError, match="no column of content"):
-        train_model(Items.from_frame(pl.DataFrame({"id": ["a", "b"]}), []), Votes.none(2))
+        Workflow(Items.from_frame(pl.DataFrame({"id": ["a", "b"]}), []), Votes.none(2)).train()

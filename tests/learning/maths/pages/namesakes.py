@@ -8,7 +8,7 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Pairs
 from labeling.maths.groups import pairs_within
 from labeling.maths.items import Items
-from learning.maths.planning.evenly import random_hits
+from learning.maths.planning.dealing import random_hits
 from learning.maths.simulation.crowds import PageCrowd, answer_hits
 
 NAMES = ("Ada Quill", "Ben Marsh")

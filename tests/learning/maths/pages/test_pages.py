@@ -4,14 +4,14 @@ import numpy as np
 import polars as pl
 import pytest
 
-from aggregation.maths.entities.clustering import cluster
 from aggregation.maths.metrics import b_cubed
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Pairs
 from labeling.maths.items import Items
+from learning.engine.workflow import Workflow
 from learning.maths import blockwise
-from learning.maths.model import load_model, train_model
+from learning.maths.model import load_model
 from learning.maths.model.file import read_model_file, write_model_file
 from learning.maths.pages import graph
 from learning.maths.pages.detection import is_pages
@@ -19,12 +19,13 @@ from learning.maths.pages.features import BACKGROUND
 from learning.maths.pages.namesakes import mentions, shared_name
 from learning.maths.pages.scorer import page_evidence
 from tests.learning.maths.pages.namesakes import auc_of, items_of, pages, truth_of, votes_on
+from tests.worlds import workflow_of
 
 
 @pytest.fixture(scope="module")
 def model():
     frame = pages(each=14, two_lives=True)
-    return train_model(items_of(frame), votes_on(frame))
+    return Workflow(items_of(frame), votes_on(frame)).train()
 
 
 def test_pages_are_told_from_records_whatever_the_columns_are_called():
@@ -49,20 +50,20 @@ def test_a_name_is_found_with_initials_and_reversed():
 
 def test_with_no_labels_pages_cluster_by_their_wording():
     frame = pages()
-    model = train_model(items_of(frame), Votes.none(frame.height))
+    model = Workflow(items_of(frame), Votes.none(frame.height)).train()
     assert model.metadata["scorer"] == "pages"
-    assert b_cubed(truth_of(frame), model.cluster(items_of(frame)).labels).f1 > 0.9
+    assert b_cubed(truth_of(frame), Workflow.applying(model, items_of(frame)).entities.labels).f1 > 0.9
 
 
 def test_labels_join_unseen_pages_that_share_no_words(model):
     unseen = pages(seed=1, two_lives=True)
-    unlabelled = train_model(items_of(unseen), Votes.none(unseen.height))
+    unlabelled = Workflow(items_of(unseen), Votes.none(unseen.height)).train()
     assert auc_of(model, unseen) > 0.93 > 0.8 > auc_of(unlabelled, unseen)
 
 
 def test_people_who_are_new_to_a_labelled_name_get_entities_of_their_own():
     frame, unseen = pages(each=14), pages(people=5, seed=1)
-    found = train_model(items_of(frame), votes_on(frame)).cluster(items_of(unseen))
+    found = Workflow.applying(Workflow(items_of(frame), votes_on(frame)).train(), items_of(unseen)).entities
     assert b_cubed(truth_of(unseen), found.labels).f1 > 0.9
 
 
@@ -72,7 +73,7 @@ def test_a_name_never_seen_in_training_is_resolved(model):
 
 def test_the_labels_of_an_unblocked_project_are_not_used_for_another_name():
     frame = pages(["Ada Quill"])
-    model = train_model(items_of(frame, block=""), votes_on(frame))
+    model = Workflow(items_of(frame, block=""), votes_on(frame)).train()
     trust = [
         model.evidence(items_of(pages([name], seed=1), block="")).features[:, -1] for name in ("Ada Quill", "Cy Thorne")
     ]
@@ -123,7 +124,7 @@ def test_pages_in_other_scripts_are_compared():
     texts = [f"Иван Петров {topics[number % 2]} {number}{number}" for number in range(8)]
     items = Items.from_frame(pl.DataFrame({"id": list("abcdefgh"), "text": texts}), ["text"])
     evidence = page_evidence(items)
-    assert cluster(8, evidence.pairs, evidence.prior).labels.tolist() == [0, 1] * 4
+    assert workflow_of(items, evidence).entities.labels.tolist() == [0, 1] * 4
 
 
 def test_a_large_block_is_scored_on_neighbours_alone_and_nearly_as_a_small_one(monkeypatch):

@@ -3,7 +3,6 @@ import polars as pl
 import pytest
 from scipy.special import expit
 
-from aggregation.maths.entities.clustering import cluster
 from aggregation.maths.metrics import pairwise
 from labeling.maths.arrays import Pairs
 from learning.maths.blockwise import NO_MATCH
@@ -11,6 +10,7 @@ from learning.maths.evidence import pair_evidence
 from learning.maths.records.scorer import NO_CANDIDATES
 from learning.maths.records.serials import serial_columns
 from tests.learning.maths.tables import CONTACTS, every_pair, items_of, listed, persons
+from tests.worlds import workflow_of
 
 
 def matches(items):
@@ -27,7 +27,7 @@ def test_with_no_votes_about_as_many_matches_are_expected_as_there_are():
     evidence = pair_evidence(items)
     true = (truth[evidence.pairs.left] == truth[evidence.pairs.right]).sum()
     assert expit(evidence.prior).sum() == pytest.approx(true, rel=0.12)
-    assert pairwise(truth, cluster(len(items), evidence.pairs, evidence.prior).labels).f1 > 0.96
+    assert pairwise(truth, workflow_of(items, evidence).entities.labels).f1 > 0.96
 
 
 @pytest.mark.parametrize("rows", [60, 300, 1500])

@@ -5,8 +5,8 @@ from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Pairs
 from labeling.maths.groups import pairs_within
+from learning.engine.workflow import Workflow
 from learning.maths.evidence import pair_evidence
-from learning.maths.model import train_model
 from tests.learning.maths.tables import persons, true_votes
 
 
@@ -16,7 +16,7 @@ def tables():
 
 
 def f1(model, items, truth):
-    return pairwise(truth, model.cluster(items).labels).f1
+    return pairwise(truth, Workflow.applying(model, items).entities.labels).f1
 
 
 def test_labels_teach_what_counts_as_the_same_in_another_table():
@@ -27,22 +27,22 @@ def test_labels_teach_what_counts_as_the_same_in_another_table():
     items, unseen = (persons(1500, duplicates=0, seed=seed)[0] for seed in (1, 2))
     evidence = pair_evidence(items)
     likeliest = evidence.pairs[np.sort(np.argsort(-evidence.prior)[:600:3])]
-    trained = train_model(items, true_votes(items, by_household(items), likeliest))
-    assert f1(train_model(items, Votes.none(len(items))), unseen, by_household(unseen)) < 0.3
+    trained = Workflow(items, true_votes(items, by_household(items), likeliest)).train()
+    assert f1(Workflow(items, Votes.none(len(items))).train(), unseen, by_household(unseen)) < 0.3
     assert f1(trained, unseen, by_household(unseen)) > 0.95
 
 
 def test_a_list_of_known_matches_does_not_teach_that_households_match(tables):
     (items, truth), unseen = tables
     labelled = Pairs.of(*pairs_within(truth))[::3] | Pairs.of(np.arange(100), np.arange(100, 200))
-    assert f1(train_model(items, true_votes(items, truth, labelled)), *unseen) > 0.96
+    assert f1(Workflow(items, true_votes(items, truth, labelled)).train(), *unseen) > 0.96
 
 
 def test_one_match_in_41_labels_gives_a_working_model_and_a_plain_message(tables):
     (items, truth), unseen = tables
     candidates = pair_evidence(items).pairs
     same = truth[candidates.left] == truth[candidates.right]
-    model = train_model(items, true_votes(items, truth, candidates[same][:1] | candidates[~same][:40]))
+    model = Workflow(items, true_votes(items, truth, candidates[same][:1] | candidates[~same][:40])).train()
     assert model.notes == (
         "Labelled pairs that the model learnt from: 41. Matches among them: 1.",
         "These are too few matches to learn much from, so it leans on general rules of similarity.",
@@ -52,6 +52,6 @@ def test_one_match_in_41_labels_gives_a_working_model_and_a_plain_message(tables
 
 def test_with_no_labels_the_model_says_so_and_scores_as_the_evidence_does(tables):
     items = tables[0][0]
-    model = train_model(items, Votes.none(len(items)))
+    model = Workflow(items, Votes.none(len(items))).train()
     assert model.notes == ("No pairs were labelled, so the model goes by general rules of similarity alone.",)
     np.testing.assert_allclose(model.evidence(items).prior, pair_evidence(items).prior, atol=1e-5)

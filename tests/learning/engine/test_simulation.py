@@ -4,9 +4,9 @@ import pytest
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Pairs
+from learning.engine.simulation import simulate
 from learning.maths.scorer import Evidence
-from learning.maths.simulation.loop import simulate
-from tests.worlds import Colleagues, evidence_for, items_of
+from tests.worlds import Colleagues, evidence_for, items_of, workflow_of
 
 TRUTH = np.arange(300) // 3
 ITEMS, EVIDENCE = items_of(300), evidence_for(TRUTH, noise=3)
@@ -17,10 +17,13 @@ def last(simulation):
 
 
 def test_the_planner_beats_no_answers_and_the_random_design_at_equal_cost():
-    adaptive = simulate(ITEMS, TRUTH, evidence=EVIDENCE, crowd=Colleagues(TRUTH, 9, error=0.1))
+    adaptive = simulate(workflow_of(ITEMS, EVIDENCE), TRUTH, crowd=Colleagues(TRUTH, 9, error=0.1))
     end = last(adaptive)
     random = simulate(
-        ITEMS, TRUTH, evidence=EVIDENCE, crowd=Colleagues(TRUTH, 9, error=0.1), design="random", budget=end["answers"]
+        workflow_of(ITEMS, EVIDENCE, design="random"),
+        TRUTH,
+        crowd=Colleagues(TRUTH, 9, error=0.1),
+        budget=end["answers"],
     )
     assert 1 - end["f1"] < (1 - max(adaptive.curve["f1"][0], last(random)["f1"])) / 3
     assert end["cost"] < 8
@@ -30,14 +33,14 @@ def test_the_planner_beats_no_answers_and_the_random_design_at_equal_cost():
 @pytest.mark.parametrize("design", ["adaptive", "random"])
 @pytest.mark.parametrize("budget", [0, 1, 7, 40])
 def test_the_budget_is_spent_exactly_and_answers_do_no_harm(design, budget):
-    simulation = simulate(ITEMS, TRUTH, evidence=EVIDENCE, design=design, budget=budget)
+    simulation = simulate(workflow_of(ITEMS, EVIDENCE, design=design), TRUTH, budget=budget)
     assert len(simulation.answers.unique(["worker", "hit"])) == last(simulation)["answers"] == budget
     assert last(simulation)["f1"] >= simulation.curve["f1"][0] - 0.01
 
 
 def test_a_target_quality_is_reached_for_fewer_answers():
     full, aimed = (
-        last(simulate(ITEMS, TRUTH, evidence=EVIDENCE, crowd=Colleagues(TRUTH, 9), target_quality=target))
+        last(simulate(workflow_of(ITEMS, EVIDENCE, target_quality=target), TRUTH, crowd=Colleagues(TRUTH, 9)))
         for target in (None, 0.97)
     )
     assert aimed["answers"] < full["answers"]
@@ -46,18 +49,20 @@ def test_a_target_quality_is_reached_for_fewer_answers():
 
 @pytest.mark.parametrize("people", [1, 2])
 def test_one_or_two_colleagues_finish_the_work(people):
-    end = last(simulate(ITEMS, TRUTH, evidence=EVIDENCE, crowd=Colleagues(TRUTH, people, error=0.03)))
+    end = last(simulate(workflow_of(ITEMS, EVIDENCE), TRUTH, crowd=Colleagues(TRUTH, people, error=0.03)))
     assert end["f1"] > 0.96
     assert end["cost"] < 5
 
 
 def test_a_lone_worker_is_never_asked_the_same_question_twice():
-    answers = simulate(ITEMS, TRUTH, evidence=EVIDENCE, crowd=Colleagues(TRUTH, 1, error=0.2), hit_size=2).answers
+    answers = simulate(workflow_of(ITEMS, EVIDENCE, hit_size=2), TRUTH, crowd=Colleagues(TRUTH, 1, error=0.2)).answers
     assert Votes.from_frame(answers, ITEMS.ids).count.max() == 1
 
 
 def test_spot_checks_catch_a_model_that_is_sure_and_wrong():
-    simulation = simulate(ITEMS, TRUTH, evidence=evidence_for(TRUTH, noise=1, shift=-10), crowd=Colleagues(TRUTH, 5))
+    simulation = simulate(
+        workflow_of(ITEMS, evidence_for(TRUTH, noise=1, shift=-10)), TRUTH, crowd=Colleagues(TRUTH, 5)
+    )
     assert simulation.curve["f1"][0] == 0
     assert last(simulation)["f1"] > 0.97
 
@@ -65,26 +70,26 @@ def test_spot_checks_catch_a_model_that_is_sure_and_wrong():
 def test_rare_matches_are_found_for_far_less_than_one_look_at_each_item():
     truth = np.r_[np.arange(1990), np.arange(10)]
     evidence = evidence_for(truth, noise=1, shift=-5)
-    end = last(simulate(items_of(2000), truth, evidence=evidence, crowd=Colleagues(truth, 5)))
+    end = last(simulate(workflow_of(items_of(2000), evidence), truth, crowd=Colleagues(truth, 5)))
     assert (end["f1"], end["cost"] < 0.5) == (1, True)
 
 
 @pytest.mark.parametrize("truth", [np.zeros(20, int), np.arange(20)], ids=["all one", "all different"])
 def test_the_crowd_of_a_small_project_outweighs_misleading_content(truth):
     misleading = evidence_for(np.arange(20) // 5, noise=1)
-    assert last(simulate(items_of(20), truth, evidence=misleading, crowd=Colleagues(truth, 3)))["b_cubed"] == 1
+    assert last(simulate(workflow_of(items_of(20), misleading), truth, crowd=Colleagues(truth, 3)))["b_cubed"] == 1
 
 
 def test_items_with_no_content_are_resolved_by_the_crowd_alone():
     truth, nothing = np.arange(40) % 6, Evidence(Pairs.of(), np.zeros((0, 0)), (), np.zeros(0))
-    simulation = simulate(items_of(40), truth, evidence=nothing, crowd=Colleagues(truth, 3))
+    simulation = simulate(workflow_of(items_of(40), nothing), truth, crowd=Colleagues(truth, 3))
     assert simulation.entities.labels.tolist() == truth.tolist()
     assert last(simulation)["cost"] < 6
 
 
 def test_the_same_seed_gives_the_same_answers():
     first, again, other = (
-        simulate(ITEMS, TRUTH, evidence=EVIDENCE, budget=20, seed=seed).answers for seed in (1, 1, 2)
+        simulate(workflow_of(ITEMS, EVIDENCE, seed=seed), TRUTH, budget=20).answers for seed in (1, 1, 2)
     )
     assert first.equals(again)
     assert not first.equals(other)
@@ -92,4 +97,4 @@ def test_the_same_seed_gives_the_same_answers():
 
 def test_an_unknown_design_is_refused():
     with pytest.raises(InputError, match="adaptive, random"):
-        simulate(ITEMS, TRUTH, evidence=EVIDENCE, design="best")
+        simulate(workflow_of(ITEMS, EVIDENCE, design="best"), TRUTH)

@@ -4,14 +4,11 @@ import time
 
 import numpy as np
 
-from aggregation.maths.entities.clustering import cluster
 from aggregation.maths.pairs.methods import PAIR_METHODS
 from aggregation.maths.pairs.votes import Votes
-from labeling.maths.items import Items
-from learning.maths.report.reference import UNKNOWN, ByPair, Reference, method_row
-from learning.maths.report.shape import NO_VOTES, Comparison
-from learning.maths.resolution import resolve_votes
-from learning.maths.scorer import Evidence
+from learning.engine.report.reference import UNKNOWN, ByPair, Reference, method_row
+from learning.engine.report.shape import NO_VOTES, Comparison
+from learning.engine.workflow import Workflow
 
 LEAST_MATCHES = 10
 """The adaptive design seldom asks twice about a clear match, and figures without matches would mislead."""
@@ -24,11 +21,9 @@ AGAINST_CONSENSUS = (
 )
 
 
-def compare_aggregators(
-    items: Items, votes: Votes, evidence: Evidence | None, gold: Reference | None, seed: int
-) -> Comparison | None:
+def compare_aggregators(flow: Workflow, gold: Reference | None) -> Comparison | None:
     """None if no voted pair can be checked."""
-    reference = gold
+    items, votes, evidence, reference = flow.items, flow.votes, flow.evidence, gold
     if reference is None:
         votes, reference = _halves(votes)
     verdicts = reference.verdicts(votes.pairs)
@@ -39,12 +34,12 @@ def compare_aggregators(
         return None
     for method in PAIR_METHODS:
         start = time.process_time()
-        found = resolve_votes(items, votes, method=method, evidence=evidence, seed=seed)
+        found = flow.given(votes, method=method).resolution
         seconds, scores = time.process_time() - start, found.consensus.probability[known]
         rows.append(method_row(method, reference, found.entities.labels, same, scores, seconds))
-    if evidence is not None:
+    if items.content.width:
         start = time.process_time()
-        labels = cluster(len(items), evidence.pairs, evidence.prior).labels
+        labels = flow.given(Votes.none(len(items))).entities.labels
         # A pair that was no candidate ranks below all that were.
         priors = np.append(evidence.prior, evidence.prior.min(initial=0) - 1)
         scores = priors[evidence.pairs.find(votes.pairs.left, votes.pairs.right)][known]

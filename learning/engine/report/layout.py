@@ -4,8 +4,8 @@ import numpy as np
 
 from labeling.maths.arrays import Floats, Ints
 from labeling.maths.items import Items
+from learning.engine.report.shape import Dot
 from learning.maths.projections.words import word_counts
-from learning.maths.report.shape import Dot
 from learning.maths.tfidf import Frequencies, compact, tfidf
 
 MOST_DOTS = 300

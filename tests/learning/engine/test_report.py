@@ -1,5 +1,4 @@
 import json
-from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -8,10 +7,9 @@ import pytest
 from aggregation.maths.pairs.methods import PAIR_METHODS
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.items import Items
-from learning.maths.evidence import pair_evidence
+from learning.engine.report import compare_methods, comparison
+from learning.engine.workflow import Workflow
 from learning.maths.model import MODEL_METHODS
-from learning.maths.report import compare_methods, comparison, models
-from learning.maths.resolution import resolve_votes
 from tests.learning.maths.pages.namesakes import items_of, pages, votes_on
 
 FRAME = pages(each=12)
@@ -19,8 +17,7 @@ ITEMS, VOTES, GOLD = items_of(FRAME), votes_on(FRAME), FRAME.select("id", "entit
 
 
 def report_on(items=ITEMS, votes=VOTES, **options):
-    resolution = resolve_votes(items, votes, evidence=pair_evidence(items) if items.content.width else None)
-    report = compare_methods(items, votes, resolution=resolution, **options)
+    report = compare_methods(Workflow(items, votes), **options)
     assert json.loads(json.dumps(report, allow_nan=False)) == report
     return report
 
@@ -49,15 +46,9 @@ def test_every_method_stands_beside_the_baseline_and_the_report_says_against_wha
 
 def test_no_model_is_tried_on_an_item_that_it_was_trained_on(monkeypatch):
     trained, tried = set(), set()
-    train_model = models.train_model
-
-    def spy(items, votes, **options):
-        assert votes.n_items == len(items)
-        trained.update(items.ids)
-        model = train_model(items, votes, **options)
-        return SimpleNamespace(evidence=lambda new, **asked: tried.update(new.ids) or model.evidence(new, **asked))
-
-    monkeypatch.setattr(models, "train_model", spy)
+    train, applying = Workflow.train, Workflow.applying
+    monkeypatch.setattr(Workflow, "train", lambda flow, method: trained.update(flow.items.ids) or train(flow, method))
+    monkeypatch.setattr(Workflow, "applying", lambda model, new, to: tried.update(new.ids) or applying(model, new, to))
     assert report_on(gold=GOLD)["models"]["items"] == len(tried) == len(ITEMS) - len(trained)
     assert not trained & tried
 

@@ -1,21 +1,18 @@
 """The models, side by side on items that they were not trained on."""
 
 import time
-from collections.abc import Callable
 
 import numpy as np
 
-from aggregation.maths.entities.clustering import cluster
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Bools, Ints
 from labeling.maths.items import Items
-from learning.maths.evidence import pair_evidence
-from learning.maths.model import MODEL_METHODS, train_model
-from learning.maths.report.reference import UNKNOWN, Reference, method_row
-from learning.maths.report.sampling import votes_of_sample
-from learning.maths.report.shape import NO_VOTES, Comparison, MethodRow
-from learning.maths.resolution import resolve_votes
-from learning.maths.scorer import Evidence
+from learning.engine.report.reference import UNKNOWN, Reference, method_row
+from learning.engine.report.sampling import votes_of_sample
+from learning.engine.report.shape import NO_VOTES, Comparison, MethodRow
+from learning.engine.settings import Settings
+from learning.engine.workflow import Workflow
+from learning.maths.model import MODEL_METHODS
 
 HELD_OUT = 0.4
 WHOLE_ENTITY = 3
@@ -38,30 +35,27 @@ def compare_models(
     if len(train) < 2 or len(test) < 2:
         return None
     new, reference = items.take(test), reference.among(test)
-    baseline = pair_evidence(new, seed=seed)
-    pairs = baseline.pairs | reference.telling_pairs()
+    settings = Settings(seed=seed)
+    baseline = Workflow(new, Votes.none(len(new)), settings)
+    pairs = baseline.evidence.pairs | reference.telling_pairs()
     pairs = pairs[reference.verdicts(pairs) != UNKNOWN]
     same = reference.verdicts(pairs) == 1
     if not len(pairs):
         return None
 
-    def row(method: str, score: Callable[..., Evidence], own: Evidence, seconds: float) -> MethodRow:
+    def row(method: str, flow: Workflow, seconds: float) -> MethodRow:
         # Only the scorer's own candidates are clustered: `pairs` holds matches that it may not have found.
-        found = cluster(len(new), own.pairs, own.prior).labels
-        at = own.pairs.find(pairs.left, pairs.right)
-        scores = own.prior[at] if np.all(at >= 0) else score(new, only=pairs).prior
-        return method_row(method, reference, found, same, scores, seconds)
+        return method_row(method, reference, flow.entities.labels, same, flow.odds(pairs), seconds)
 
-    old, votes = items.take(train), votes_of_sample(votes, train)
-    evidence = pair_evidence(old, seed=seed)
-    resolution = resolve_votes(old, votes, evidence=evidence, seed=seed)
+    training = Workflow(items.take(train), votes_of_sample(votes, train), settings)
+    # Worked out before the clock starts, since all the methods share it.
+    _ = training.resolution
     rows = []
     for method in MODEL_METHODS:
         start = time.process_time()
-        model = train_model(old, votes, method=method, resolution=resolution, evidence=evidence, seed=seed)
-        training = time.process_time() - start
-        rows.append(row(method, model.evidence, model.evidence(new), training))
-    rows.append(row(NO_VOTES, pair_evidence, baseline, 0.0))
+        model = training.train(method)
+        rows.append(row(method, Workflow.applying(model, new, settings), time.process_time() - start))
+    rows.append(row(NO_VOTES, baseline, 0.0))
     trained = TRAINED.format(trained=len(train), tried=len(test))
     return {
         "against": "gold" if is_gold else "consensus",

@@ -6,8 +6,8 @@ from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.majority import majority, one_vote_each
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.items import Items
-from learning.maths.report.reference import UNKNOWN, Reference
-from learning.maths.report.shape import BlockAccuracy, WorkerAccuracy
+from learning.engine.report.reference import UNKNOWN, Reference
+from learning.engine.report.shape import BlockAccuracy, WorkerAccuracy
 
 MOST_BLOCKS = 50
 MOST_WORKERS = 30

@@ -1,22 +1,22 @@
 """Putting the report together, on a sample if the project is large."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
-from aggregation.maths.pairs.votes import Votes
-from labeling.maths.arrays import Ints, Progress, no_progress
+from labeling.maths.arrays import Ints
 from labeling.maths.items import Items
-from learning.maths.evidence import pair_evidence
+from learning.engine.report.accuracy import block_accuracies
+from learning.engine.report.aggregators import compare_aggregators
+from learning.engine.report.layout import MOST_DOTS, item_map
+from learning.engine.report.models import compare_models
+from learning.engine.report.reference import ByPair, Reference, reference_of
+from learning.engine.report.sampling import chains, snowball, votes_of_sample
+from learning.engine.report.shape import Report
+from learning.engine.settings import Settings
+from learning.engine.workflow import Workflow
 from learning.maths.pages.detection import is_pages
-from learning.maths.report.accuracy import block_accuracies
-from learning.maths.report.aggregators import compare_aggregators
-from learning.maths.report.layout import MOST_DOTS, item_map
-from learning.maths.report.models import compare_models
-from learning.maths.report.reference import ByPair, Reference, reference_of
-from learning.maths.report.sampling import chains, snowball, votes_of_sample
-from learning.maths.report.shape import Report
-from learning.maths.resolution import Resolution
-from learning.maths.scorer import Evidence
 
 MOST_RECORDS = 3000
 MOST_PAGES = 1000
@@ -24,21 +24,12 @@ MOST_VOTES = 500_000
 FEW_MATCHES = 30
 
 
-def compare_methods(
-    items: Items,
-    votes: Votes,
-    *,
-    resolution: Resolution,
-    gold: pl.DataFrame | None = None,
-    evidence: Evidence | None = None,
-    left_out: Ints | None = None,
-    seed: int = 0,
-    progress: Progress = no_progress,
-) -> Report:
-    """`gold` is `id,entity` or `left,right,same`. Pass the items' `pair_evidence` if it is at hand.
+def compare_methods(flow: Workflow, *, gold: pl.DataFrame | None = None, left_out: Ints | None = None) -> Report:
+    """`gold` is `id,entity` or `left,right,same`.
 
     The gold of the items `left_out` is not used: name those that screened workers or constrained entities.
     """
+    items, votes, resolution, seed = flow.items, flow.votes, flow.resolution, flow.settings.seed
     notes: list[str] = []
     truth = None if gold is None else _usable_gold(gold, items, left_out, notes)
     reference = truth or ByPair(votes.pairs, resolution.consensus.same)
@@ -49,20 +40,18 @@ def compare_methods(
     sample, sampled = items.take(codes), votes_of_sample(votes, codes)
     if len(codes) < len(items):
         notes.append(f"The methods are compared on {len(codes):,} of the {len(items):,} items.")
-        evidence = None
     if len(sampled) > MOST_VOTES:
         notes.append(f"The methods are compared on about {MOST_VOTES:,} of the votes.")
         kept = np.random.default_rng(seed).random(len(sampled.pairs)) < MOST_VOTES / len(sampled)
         sampled = sampled[kept[sampled.pair]]
     has_content, reference = items.content.width > 0, reference.among(codes)
-    progress(0.0, "Comparing the methods")
-    evidence = (evidence or pair_evidence(sample, seed=seed)) if has_content else None
-    consensus = compare_aggregators(sample, sampled, evidence, truth and reference, seed)
-    progress(0.3, "Comparing the models")
+    trial = Workflow(sample, sampled, Settings(seed=seed))
+    if len(codes) == len(items):
+        trial = replace(trial, keeper=lambda _: flow.evidence)
+    consensus = compare_aggregators(trial, truth and reference)
     models = None
     if has_content and len(items):
         models = compare_models(sample, sampled, entities[codes], reference, is_gold=truth is not None, seed=seed)
-    progress(0.9, "Drawing the map")
     dots = snowball(np.isin(np.arange(len(items)), codes), links, MOST_DOTS, seed)
     report: Report = {
         "consensus": consensus,

@@ -4,12 +4,13 @@ import pytest
 
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
-from learning.maths.model import KnownEntities, train_model
+from learning.engine.linking import KnownEntities
+from learning.engine.workflow import Workflow
 from tests.learning.maths.tables import CONTACTS, items_of, persons
 
 
 def known_of(items, entities):
-    return KnownEntities(train_model(items, Votes.none(len(items))), items, pl.Series(entities))
+    return KnownEntities(Workflow(items, Votes.none(len(items))).train(), items, pl.Series(entities))
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ import polars as pl
 from aggregation.maths import metrics
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from labeling.maths.items import Items
-from learning.maths.report.sampling import chains, pairs_of_sample
-from learning.maths.report.shape import MethodRow
+from learning.engine.report.sampling import chains, pairs_of_sample
+from learning.engine.report.shape import MethodRow
 
 UNKNOWN = -1
 

@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from labeling.errors import InputError
-from learning.maths.planning.evenly import hit_count, random_hits
+from learning.maths.planning.dealing import hit_count, random_hits
 
 
 def times_shown(hits):

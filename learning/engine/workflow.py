@@ -1,0 +1,192 @@
+"""Items, answers, decisions, settings and the previous run go in; everything that follows from them comes out.
+
+It has four stages, each behind one function: the features (`pair_evidence`), the learner (`resolve_votes` and
+`train_model`), the estimate (`estimate_quality`) and the planner (`DESIGNS`). Each is worked out when it is first
+asked for, and only once.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from aggregation.maths.entities.clustering import Entities
+from aggregation.maths.entities.constraints import Constraints
+from aggregation.maths.entities.identity import stable_ids
+from aggregation.maths.pairs.votes import Votes
+from labeling.errors import InputError
+from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
+from labeling.maths.items import Items, check_sources
+from learning.engine.settings import Settings
+from learning.maths.estimate import Estimate, estimate_quality
+from learning.maths.evidence import Evidence, pair_evidence
+from learning.maths.model import Model, train_model
+from learning.maths.planning.blind import blind_evidence
+from learning.maths.planning.evenly import even_hits
+from learning.maths.planning.rounds import Backlog, Round, plan_round
+from learning.maths.resolution import Resolution, resolve_votes
+from learning.maths.shards import Shards, in_process
+
+Keeper = Callable[[Callable[[], Evidence]], Evidence]
+"""Given the way to work the evidence out, it returns the evidence. It may have kept it from an earlier time."""
+
+
+@dataclass(frozen=True)
+class Previous:
+    """What the last run called the entities."""
+
+    entity_ids: Ints
+    """For each item, or -1 for one that is new."""
+    last_id: int
+    """The highest ever given: the id of an entity that is gone is never used again."""
+
+
+@dataclass(frozen=True)
+class Workflow:
+    items: Items
+    votes: Votes
+    settings: Settings = field(default_factory=Settings)
+    decisions: Constraints = field(default_factory=Constraints)
+    own_pairs: Pairs | None = None
+    """The requester's candidate pairs, if only those are to be considered."""
+    model: Model | None = None
+    """A trained model, to read the content in place of the general rules."""
+    previous: Previous | None = None
+    keeper: Keeper = lambda work_out: work_out()
+    shards: Shards = in_process
+    progress: Progress = no_progress
+
+    def __post_init__(self) -> None:
+        if self.settings.duplicate_free:
+            check_sources(self.settings.duplicate_free, self.items.sources.unique())
+
+    @classmethod
+    def applying(cls, model: Model, items: Items, settings: Settings | None = None) -> Self:
+        """A model on items that nobody has answered about."""
+        return cls(items, Votes.none(len(items)), settings or Settings(), model=model)
+
+    def given(self, votes: Votes | None = None, **settings: Any) -> Self:
+        """The same items with other votes or settings. The features are not worked out again."""
+        changed = replace(self.settings, **settings)
+        evidence = self.evidence
+        return replace(self, votes=self.votes if votes is None else votes, settings=changed, keeper=lambda _: evidence)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """The candidate pairs, and what their content says before anyone has voted."""
+        return self.keeper(lambda: self._read(self.own_pairs))
+
+    @cached_property
+    def constraints(self) -> Constraints:
+        return self.decisions.with_duplicate_free(self.items, self._duplicate_free)
+
+    @cached_property
+    def resolution(self) -> Resolution:
+        """The consensus, the entities and the doubts."""
+        method, seed = self.settings.method, self.settings.seed
+        evidence = self.evidence if method == "auto" else None
+        self.progress(0.8, "Finding the entities")
+        return resolve_votes(
+            self.items, self.votes, method=method, constraints=self.constraints, evidence=evidence, seed=seed
+        )
+
+    @property
+    def entities(self) -> Entities:
+        return self.resolution.entities
+
+    @cached_property
+    def entity_ids(self) -> Ints:
+        """Each item's entity, under the id that it had in the previous run if it had one."""
+        previous = self.previous or Previous(np.full(len(self.items), -1), 0)
+        return stable_ids(previous.entity_ids, self.entities.labels, next_id=previous.last_id + 1)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        return estimate_quality(self.resolution)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*(self.evidence.notes if self.settings.method == "auto" else ()), *self.resolution.notes)
+
+    def odds(self, pairs: Pairs) -> Floats:
+        """The log odds of any pairs by their content alone."""
+        rows = self.evidence.pairs.find(pairs.left, pairs.right)
+        return self.evidence.prior[rows] if (rows >= 0).all() else self._read(pairs).prior
+
+    def probability(self, pairs: Pairs) -> Floats:
+        """The chance that each of any pairs is the same: over a half exactly where the two share an entity.
+
+        Wherever the content alone says as much, its own figure stands, since that also ranks the unlikely pairs.
+        """
+        blocks = self.items.block_codes
+        by_content = np.where(blocks[pairs.left] == blocks[pairs.right], expit(self.odds(pairs).astype(float)), 0)
+        by_entities = self.resolution.probability(pairs)
+        return np.where((by_content > 0.5) == (by_entities > 0.5), by_content, by_entities)
+
+    def hints(self, names: pl.Series) -> pl.DataFrame:
+        """What the content says of the candidate pairs, for screening. `names` has one for each item."""
+        pairs, probability = self.evidence.pairs, expit(self.evidence.prior).astype(np.float32)
+        sides = {"left": names.gather(pairs.left), "right": names.gather(pairs.right)}
+        return pl.DataFrame(sides | {"probability": probability})
+
+    def train(self, method: str = "auto") -> Model:
+        """A model for items that nobody has seen."""
+        model = train_model(
+            self.items,
+            self.votes,
+            self.resolution,
+            self.evidence,
+            method=method,
+            seed=self.settings.seed,
+            shards=self.shards,
+            progress=self.progress,
+        )
+        return replace(model, duplicate_free=self._duplicate_free)
+
+    def next_round(self, backlog: Backlog | None = None) -> Round:
+        """The next HITs."""
+        if self.settings.design not in DESIGNS:
+            raise InputError(f"There is no design {self.settings.design!r}. Choose from {', '.join(DESIGNS)}.")
+        return DESIGNS[self.settings.design](self, backlog or Backlog())
+
+    @property
+    def _duplicate_free(self) -> tuple[str, ...]:
+        """A model remembers those of its training, and a new table need not have them all."""
+        return tuple(dict.fromkeys([*(self.model.duplicate_free if self.model else ()), *self.settings.duplicate_free]))
+
+    def _read(self, only: Pairs | None) -> Evidence:
+        if self.model:
+            return self.model.evidence(self.items, only=only, shards=self.shards, progress=self.progress)
+        return pair_evidence(self.items, only=only, shards=self.shards, progress=self.progress, seed=self.settings.seed)
+
+
+def _adaptive(flow: Workflow, backlog: Backlog) -> Round:
+    settings = flow.settings
+    if not len(flow.evidence.pairs):
+        blind = blind_evidence(flow.items, settings.seed)
+        flow = replace(flow, keeper=lambda _: blind)
+    return plan_round(
+        flow.items,
+        flow.votes,
+        flow.resolution,
+        flow.estimate,
+        backlog,
+        hit_size=settings.hit_size,
+        workers_per_hit=settings.workers_per_hit,
+        target_quality=settings.target_quality,
+    )
+
+
+def _random(flow: Workflow, backlog: Backlog) -> Round:
+    settings = flow.settings
+    hits = even_hits(
+        flow.items, backlog.planned, flow.own_pairs, settings.hit_size, settings.hits_per_item, settings.seed
+    )
+    return Round(hits, np.full(len(hits), settings.workers_per_hit), done=True)
+
+
+DESIGNS: dict[str, Callable[[Workflow, Backlog], Round]] = {"adaptive": _adaptive, "random": _random}
