@@ -32,11 +32,11 @@ class StagedRun:
         _delete(Run.objects.filter(pk__in=older[RUNS_KEPT - 1 :]))
 
     def add_file(self, content: bytes, name: str) -> StoredFile:
-        self.files.append(storage.store(self.project, _role(self.run), content, name))
+        self.files.append(storage.store(self.project, _holds(self.run), content, name))
         return self.files[-1]
 
     def add_table(self, name: str, table: pl.DataFrame) -> None:
-        self.files.append(storage.store_frame(self.project, _role(self.run), table, name))
+        self.files.append(storage.store_frame(self.project, _holds(self.run), table, name))
         self.run.tables.create(name=name, file=self.files[-1])
 
     def add_rows(self, model: type[Model], rows: pl.DataFrame) -> None:
@@ -63,7 +63,7 @@ class StagedRun:
             yield self.run
 
 
-def _role(run: Run) -> str:
+def _holds(run: Run) -> str:
     return f"run {run.pk}"
 
 
@@ -77,5 +77,5 @@ def _strip(runs: QuerySet[Run]) -> None:
 def _delete(runs: QuerySet[Run]) -> None:
     _strip(runs)
     for run in runs:
-        run.project.files.filter(role=_role(run)).delete()
+        run.project.files.filter(holds=_holds(run)).delete()
         run.delete()

@@ -13,6 +13,7 @@ class Rulings:
     def __init__(self, decisions: Iterable[Sequence[Sequence[int]]] = ()) -> None:
         self.same: list[Pair] = []
         self.different: list[Pair] = []
+        # Not SciPy's `DisjointSet`: web requests use this, and importing that takes 0.3 s in each process.
         self._parent: dict[int, int] = {}
         self._apart: defaultdict[int, set[int]] = defaultdict(set)
         for groups in decisions:

@@ -18,6 +18,7 @@ from benchmarks.data import read
 from benchmarks.output import print_table, timed
 from labeling.maths.arrays import Floats
 from learning.maths.names import MATCHERS, likeliest_candidates, score_names, train_name_model
+from learning.maths.names.model import query_digests
 from learning.maths.names.training import held_out_scores
 from learning.maths.simulation.rankings import RankingCrowd, RankingWorld, simulate_rankings
 
@@ -103,7 +104,7 @@ def trained_rows() -> Iterator[list[object]]:
     model = train_name_model(ofac)
     for name in SETS[1:]:
         table = aliases(name)
-        table = table.filter(~model.has_seen(table["query_text"]))
+        table = table.filter(~np.isin(query_digests(table["query_text"]), model.trained_on))
         scores = (score_names(table["query_text"], table["candidate_text"], matcher) for matcher in ("auto", model))
         yield [
             f"{name}, trained on OFAC",

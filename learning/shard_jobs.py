@@ -21,11 +21,11 @@ SHARD_JOB = "shard"
 MOST_SHARDS_OUT = 64
 
 
-def store_arrays(project: Project, role: str, arrays: Arrays, name: str = "") -> StoredFile:
+def store_arrays(project: Project, holds: str, arrays: Arrays, name: str = "") -> StoredFile:
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
     buffer.seek(0)
-    return storage.store(project, role, buffer, name)
+    return storage.store(project, holds, buffer, name)
 
 
 def read_arrays(file: StoredFile) -> Arrays:

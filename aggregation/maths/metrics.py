@@ -64,6 +64,7 @@ def auc(truth: Bools, scores: Floats) -> float | None:
     different = len(truth) - same
     if not same or not different:
         return None
+    # scikit-learn's `roc_auc_score` takes twice as long (0.21 s on a million pairs), and 0.7 s to import.
     ranks = pl.Series(scores).rank().to_numpy()
     return float((ranks[truth].sum() - same * (same + 1) / 2) / (same * different))
 

@@ -89,10 +89,10 @@ def make_checks(attempt: Attempt) -> None:
 
 
 def _ranking_checks(
-    project: Project, keys: pl.DataFrame, source: str, wanted: dict[str, int], rng: random.Random
+    project: Project, ids: pl.DataFrame, source: str, wanted: dict[str, int], rng: random.Random
 ) -> list[Check]:
     """Each is one of the real queries, with all its candidates."""
-    queries = known_rankings(project, keys, source)
+    queries = known_rankings(project, ids, source)
     rng.shuffle(queries)
     checks = []
     for purpose, count in sorted(share_out(wanted, len(queries)).items(), reverse=True):
@@ -107,9 +107,9 @@ def _ranking_checks(
 
 
 def _grouping_checks(
-    project: Project, keys: pl.DataFrame, source: str, wanted: dict[str, int], rng: random.Random
+    project: Project, ids: pl.DataFrame, source: str, wanted: dict[str, int], rng: random.Random
 ) -> list[Check]:
-    cases = list(islice(known_entities(project, keys, source, rng), TRIES_PER_HIT * sum(wanted.values())))
+    cases = list(islice(known_entities(project, ids, source, rng), TRIES_PER_HIT * sum(wanted.values())))
     checks: list[Check] = []
     turns = cycle(cases)
     for purpose, count in wanted.items():
@@ -118,7 +118,7 @@ def _grouping_checks(
         for truth in islice(truths, count):
             known = [item for group in truth for item in group]
             # A gold HIT that was smaller than the others would stand out.
-            filler = _filler(project, keys, known, size, rng) if purpose == Purpose.GOLD else []
+            filler = _filler(project, ids, known, size, rng) if purpose == Purpose.GOLD else []
             checks.append(Check(purpose, sorted(known + filler), truth))
     return checks
 
@@ -133,10 +133,10 @@ def _new_truths(
             yield truth
 
 
-def _filler(project: Project, keys: pl.DataFrame, known: list[int], size: int, rng: random.Random) -> list[int]:
+def _filler(project: Project, ids: pl.DataFrame, known: list[int], size: int, rng: random.Random) -> list[int]:
     if len(known) >= size:
         return []
-    block = keys.filter(pl.col("block") == keys["block"][known[0]], ~pl.col("number").is_in(known))["number"]
+    block = ids.filter(pl.col("block") == ids["block"][known[0]], ~pl.col("number").is_in(known))["number"]
     among = block.sample(min(len(block), SEARCHED_ITEMS), seed=rng.getrandbits(32)).to_list()
     return look_alikes(known[0], among, _texts(project, [known[0], *among]), size - len(known), rng)
 

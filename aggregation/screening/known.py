@@ -1,6 +1,6 @@
 """What is known of a project's answers, from uploaded truth or the reviewers' decisions, in item numbers.
 
-`keys` has each item's `number`, `id` and `block`.
+`ids` has each item's `number`, `id` and `block`.
 """
 
 import random
@@ -19,7 +19,7 @@ from labeling.projects.frames.stored import gold_frame
 MOST_RIVALS = 250
 
 
-def known_entities(project: Project, keys: pl.DataFrame, source: str, rng: random.Random) -> Iterator[Groups]:
+def known_entities(project: Project, ids: pl.DataFrame, source: str, rng: random.Random) -> Iterator[Groups]:
     """Each entity, followed by others of its block that differ from it and from each other. The most telling first."""
     if source == "review":
         return _from_pairs(*decided_pairs(project), rng)
@@ -27,9 +27,9 @@ def known_entities(project: Project, keys: pl.DataFrame, source: str, rng: rando
     if gold is None:
         return iter(())
     if "entity" in gold.columns:
-        return _from_entities(keys.join(gold, on="id", maintain_order="left"), rng)
+        return _from_entities(ids.join(gold, on="id", maintain_order="left"), rng)
     sides = [
-        keys.select(pl.col("id").alias(side), pl.col("number", "block").name.suffix(side)) for side in ("left", "right")
+        ids.select(pl.col("id").alias(side), pl.col("number", "block").name.suffix(side)) for side in ("left", "right")
     ]
     pairs = gold.join(sides[0], on="left").join(sides[1], on="right").filter(blockleft=pl.col("blockright"))
     same, different = (
@@ -38,7 +38,7 @@ def known_entities(project: Project, keys: pl.DataFrame, source: str, rng: rando
     return _from_pairs(same, different, rng)
 
 
-def known_rankings(project: Project, keys: pl.DataFrame, source: str) -> list[tuple[list[int], Groups]]:
+def known_rankings(project: Project, ids: pl.DataFrame, source: str) -> list[tuple[list[int], Groups]]:
     """Each query's candidates, and those whose rank is known, from the best rank down."""
     if source == "review":
         return [
@@ -47,7 +47,7 @@ def known_rankings(project: Project, keys: pl.DataFrame, source: str) -> list[tu
     gold = gold_frame(project)
     if gold is None:
         return []
-    ranked = keys.join(gold, left_on=["block", "id"], right_on=["query", "candidate"], how="left").sort("number")
+    ranked = ids.join(gold, left_on=["block", "id"], right_on=["query", "candidate"], how="left").sort("number")
     queries = ranked.group_by("block", maintain_order=True).agg("number", "rank")
     known = queries.filter(pl.col("rank").list.drop_nulls().list.n_unique() > 1)
     return [(numbers, _tiers(numbers, ranks)) for _, numbers, ranks in known.iter_rows()]

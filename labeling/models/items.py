@@ -6,7 +6,7 @@ from labeling.models.projects import Project
 
 
 class Item(models.Model):
-    """A record or a page. In a ranking project it is one candidate, and its block is the query's key."""
+    """A record or a page. In a ranking project it is one candidate, and its block is its query."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     # From 0 within the project, in the order of import. HITs, answers and results name items by it.

@@ -39,8 +39,8 @@ def copy_items(attempt: Attempt) -> None:
     refresh_statistics(Item, source.item_count)
     if not sources.filter(item_count__gte=source.item_count).exists():
         raise ConflictError("The original project was deleted or emptied before it could be copied.")
-    originals = source.files.filter(kept=True, role__in=COPIED_FILES).order_by("pk")
-    files = [storage.store(copy, file.role, storage.read(file), file.name) for file in originals]
+    originals = source.files.filter(kept=True, holds__in=COPIED_FILES).order_by("pk")
+    files = [storage.store(copy, file.holds, storage.read(file), file.name) for file in originals]
     attempt.result = {"rows": source.item_count, "notes": []}
     with attempt.publishing():
         Project.objects.filter(pk=copy.pk).update(

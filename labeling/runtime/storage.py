@@ -16,10 +16,10 @@ from labeling.runtime.bulk import giving_way
 CHUNK_BYTES = 1 << 20
 
 
-def store(project: Project | None, role: str, content: bytes | IO[bytes], name: str = "") -> StoredFile:
+def store(project: Project | None, holds: str, content: bytes | IO[bytes], name: str = "") -> StoredFile:
     """Write a file that nothing sees until `keep` is called on it."""
     source = io.BytesIO(content) if isinstance(content, bytes) else content
-    file = StoredFile.objects.create(project=project, role=role, name=name)
+    file = StoredFile.objects.create(project=project, holds=holds, name=name)
     while data := source.read(CHUNK_BYTES):
         with giving_way():
             Chunk.objects.create(file=file, data=data)
@@ -28,19 +28,19 @@ def store(project: Project | None, role: str, content: bytes | IO[bytes], name: 
     return file
 
 
-def store_frame(project: Project, role: str, frame: pl.DataFrame, name: str = "") -> StoredFile:
+def store_frame(project: Project, holds: str, frame: pl.DataFrame, name: str = "") -> StoredFile:
     buffer = io.BytesIO()
     frame.write_parquet(buffer)
-    return store(project, role, buffer.getvalue(), name)
+    return store(project, holds, buffer.getvalue(), name)
 
 
 def keep(*files: StoredFile) -> None:
     StoredFile.objects.filter(pk__in=[file.pk for file in files]).update(kept=True)
 
 
-def kept_files(project: Project, role: str) -> QuerySet[StoredFile]:
+def kept_files(project: Project, holds: str) -> QuerySet[StoredFile]:
     """Oldest first."""
-    return project.files.filter(role=role, kept=True).order_by("pk")
+    return project.files.filter(holds=holds, kept=True).order_by("pk")
 
 
 def stream(file: StoredFile) -> Iterator[bytes]:

@@ -22,7 +22,7 @@ ANSWER_WORTH = 4.0
 MATURE_ANSWERS = 400
 ANCHORS, ANCHORS_WORTH = 2000, 400.0
 """Candidates that keep the content's own odds while features are weighed, as votes fall on the doubtful pairs only."""
-# How far votes may be expected to move the log odds: everywhere, in one block, and by a deviation of one feature.
+# How far votes may be expected to move the log odds: everywhere, in one component, and by a deviation of one feature.
 LEVEL_SPREAD, BLOCK_SPREAD, FEATURE_SPREAD = 1.0, 1.0, 0.4
 SLOPE_SPREAD = 0.25
 
@@ -45,9 +45,9 @@ def maturity(votes: Votes) -> float:
 
 @dataclass(frozen=True)
 class Prior:
-    """`level + slope * the content's log odds`, plus an offset for each block, as matches are commoner in some.
+    """`level + slope * the content's log odds`, plus an offset for each component, as matches vary between them.
 
-    A block here is a connected part of the pairs, so that a file of answers alone has blocks too.
+    A component is a connected part of the pairs, so that a file of answers alone has them too.
     """
 
     content: Content | None
@@ -55,10 +55,10 @@ class Prior:
     """Each voted pair's place among the content's, or -1."""
     looks: Floats
     """The content's own log odds for each voted pair."""
-    block: Ints
-    """Each item's block."""
+    component: Ints
+    """Each item's component."""
     home: Ints
-    """Each voted pair's block."""
+    """Each voted pair's component."""
     offset: Floats
     worth: float
     """What one voted pair is worth to a fit, where an independent observation is 1."""
@@ -73,9 +73,9 @@ class Prior:
             row = content.pairs.find(voted.left, voted.right)
             looks[:] = NOT_A_CANDIDATE
             looks[row >= 0] = content.prior[row[row >= 0]]
-        block = components(votes.n_items, everything.left, everything.right)
+        component = components(votes.n_items, everything.left, everything.right)
         worth = min(1.0, ANSWER_WORTH * votes.n_answers * maturity(votes) / max(len(voted), 1)) + 1e-6
-        return cls(content, row, looks, block, block[voted.left], np.zeros(block.max(initial=0) + 1), worth)
+        return cls(content, row, looks, component, component[voted.left], np.zeros(component.max(initial=0) + 1), worth)
 
     def of_voted(self) -> Floats:
         fitted = self.level + self.slope * self.looks + self.offset[self.home]
@@ -94,7 +94,7 @@ class Prior:
             fitted = replace(self, level=logit((probability.sum() + 1) / (len(probability) + 2)))
         odds = fitted.of_voted()
         before, after = expit(odds), expit(odds + evidence) if self.content else probability
-        # One Newton step for every block at once.
+        # One Newton step for every component at once.
         variance = BLOCK_SPREAD**2 * (self.worth if self.content else 1)
         pull = np.bincount(self.home, after - before, len(self.offset)) - self.offset / variance
         weight = np.bincount(self.home, before * (1 - before), len(self.offset)) + 1 / variance
@@ -105,7 +105,7 @@ class Prior:
 
         Fitted to the votes themselves, they would only learn which pairs the crowd finds hard.
         """
-        odds = self.level + self.slope * content.prior + self.offset[self.block[content.pairs.left]]
+        odds = self.level + self.slope * content.prior + self.offset[self.component[content.pairs.left]]
         rows = self._sample()
         if probability is not None and len(rows):
             anchors = np.arange(0, len(odds), len(odds) // ANCHORS + 1)

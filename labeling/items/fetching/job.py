@@ -44,8 +44,8 @@ def fetch_pages(attempt: Attempt) -> None:
 def _unfetched(project: Project, url: str, text: str) -> pl.DataFrame:
     """`number, id, url`, with the hosts taking turns so that a batch does not wait on one of them."""
     items = pl.concat(
-        pl.DataFrame({"id": keys["id"], "url": cells[url].str.strip_chars(), "blank": ~cells[text].str.contains(r"\S")})
-        for keys, cells in item_batches(project, [url, text])
+        pl.DataFrame({"id": ids["id"], "url": cells[url].str.strip_chars(), "blank": ~cells[text].str.contains(r"\S")})
+        for ids, cells in item_batches(project, [url, text])
     )
     wanted = items.with_row_index("number").filter(pl.col("blank") & (pl.col("url") != "")).drop("blank")
     host = pl.col("url").str.extract(r"^(?:\w+://)?([^/]*)")

@@ -43,7 +43,7 @@ def _import_candidates(attempt: Attempt, file: File) -> None:
 
 def add_candidates(attempt: Attempt, names: pl.DataFrame, notes: Iterable[str] = ()) -> None:
     """Store keyed names as a ranking project's items."""
-    known = names["query"].filter(names["query"].is_in(_earlier_keys(attempt)["block"].implode()))
+    known = names["query"].filter(names["query"].is_in(_earlier_ids(attempt)["block"].implode()))
     if len(known):
         raise ConflictError(f"The project has the query {quoted(known[0])} already. Upload only new queries.")
     cells = names.select(query="query_text", candidate="candidate_text")
@@ -62,7 +62,7 @@ class _Checked:
 
 
 def _checked_items(attempt: Attempt, file: File, folder: Path) -> _Checked:
-    earlier_ids = _earlier_keys(attempt)["id"]
+    earlier_ids = _earlier_ids(attempt)["id"]
     checked = _Checked({} if attempt.params["replace"] else roles_of(attempt.project))
     is_first = not checked.roles
     _with_roles(sample_of(file), checked.roles, attempt.params["roles"])
@@ -99,7 +99,7 @@ def _item_rows(ids: pl.Series, blocks: pl.Series, cells: pl.DataFrame) -> pl.Dat
     return pl.DataFrame({"external_id": ids, "block": blocks, "data": cells.to_struct().struct.json_encode()})
 
 
-def _earlier_keys(attempt: Attempt) -> pl.DataFrame:
+def _earlier_ids(attempt: Attempt) -> pl.DataFrame:
     project = attempt.project
     if not attempt.params["replace"]:
         return ids_and_blocks(project)

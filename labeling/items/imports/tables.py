@@ -94,14 +94,14 @@ def _check_layout(layout: str, allowed: dict[str, str]) -> None:
 
 
 def _publish(
-    attempt: Attempt, role: str, frame: pl.DataFrame, rows: int, notes: Iterable[str], old: QuerySet[StoredFile]
+    attempt: Attempt, holds: str, frame: pl.DataFrame, rows: int, notes: Iterable[str], old: QuerySet[StoredFile]
 ) -> None:
-    file = storage.store_frame(attempt.project, role, frame, attempt.params["matcher"] if role == "scores" else role)
+    file = storage.store_frame(attempt.project, holds, frame, attempt.params["matcher"] if holds == "scores" else holds)
     attempt.result = {"rows": rows, "notes": list(notes)}
     with attempt.publishing():
         # The sweep deletes them later, so a run that is reading one can finish.
         old.update(kept=False)
         storage.keep(file)
         life.outdate_results(attempt.project)
-        if role in ("answers", "pairs"):
+        if holds in ("answers", "pairs"):
             life.reopen(attempt.project)

@@ -44,7 +44,7 @@ def stage_upload(project: Project, upload: Upload, name: str = "") -> StoredFile
 
 
 def staged_upload(project: Project, pk: int) -> StoredFile:
-    if file := project.files.filter(role="upload", pk=pk).first():
+    if file := project.files.filter(holds="upload", pk=pk).first():
         return file
     raise ConflictError("The upload has been imported already, or has expired. Upload the file again.")
 

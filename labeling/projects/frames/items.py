@@ -16,7 +16,7 @@ from labeling.tables.items import ItemTable
 from labeling.tables.roles import Roles
 
 BATCH_ITEMS = 5000
-KEY_SCHEMA = pl.Schema({"id": pl.String(), "block": pl.String()})
+ID_SCHEMA = pl.Schema({"id": pl.String(), "block": pl.String()})
 
 
 def roles_of(project: Project) -> Roles:
@@ -25,22 +25,22 @@ def roles_of(project: Project) -> Roles:
 
 def ids_and_blocks(project: Project) -> pl.DataFrame:
     """`id, block`. An item's number is its row."""
-    return pl.concat(pl.DataFrame(rows, KEY_SCHEMA, orient="row") for rows in _rows(project, "external_id", "block"))
+    return pl.concat(pl.DataFrame(rows, ID_SCHEMA, orient="row") for rows in _rows(project, "external_id", "block"))
 
 
 def item_batches(project: Project, columns: list[str] | None = None) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-    """The items' keys and their cells, in the order of their numbers."""
+    """The items' `id, block` and their cells, in the order of their numbers."""
     layout = pl.Struct(dict.fromkeys(columns or roles_of(project) or ["id"], pl.String))
     for rows in _rows(project, "external_id", "block", Cast("data", TextField())):
-        batch = pl.DataFrame(rows, {**KEY_SCHEMA, "data": pl.String}, orient="row")
+        batch = pl.DataFrame(rows, {**ID_SCHEMA, "data": pl.String}, orient="row")
         yield batch.drop("data"), batch["data"].str.json_decode(layout).struct.unnest().fill_null("")
 
 
 def item_table(project: Project, *wanted: str) -> ItemTable:
     """The columns with these roles, or all. An item's number is its row."""
     roles = {name: role for name, role in roles_of(project).items() if role in wanted or not wanted}
-    keys, cells = zip(*item_batches(project, list(roles)), strict=True)
-    return ItemTable(pl.concat(keys)["id"], pl.concat(cells), roles)
+    ids, cells = zip(*item_batches(project, list(roles)), strict=True)
+    return ItemTable(pl.concat(ids)["id"], pl.concat(cells), roles)
 
 
 def items_of(project: Project) -> tuple[Items, Ints]:
@@ -52,8 +52,8 @@ def items_of(project: Project) -> tuple[Items, Ints]:
 def candidates_of(project: Project) -> pl.DataFrame:
     """A ranking project's keyed names. An item's number is its row."""
     return pl.concat(
-        pl.DataFrame(dict(zip(KEYED, (keys["block"], keys["id"], *cells), strict=True)))
-        for keys, cells in item_batches(project, ["query", "candidate"])
+        pl.DataFrame(dict(zip(KEYED, (ids["block"], ids["id"], *cells), strict=True)))
+        for ids, cells in item_batches(project, ["query", "candidate"])
     )
 
 
@@ -64,7 +64,7 @@ def original_batches(project: Project) -> Iterator[pl.DataFrame]:
     elif not project.columns:
         yield ids_and_blocks(project).select("id")
     else:
-        yield from (ItemTable(keys["id"], cells, roles_of(project)).original() for keys, cells in item_batches(project))
+        yield from (ItemTable(ids["id"], cells, roles_of(project)).original() for ids, cells in item_batches(project))
 
 
 def _rows(project: Project, *fields: str | Cast) -> Iterator[list[tuple[str, ...]]]:

@@ -7,8 +7,8 @@ from labeling.projects.frames.items import ids_and_blocks, item_table
 from labeling.runtime import storage
 
 
-def stored_frame(project: Project, role: str) -> pl.DataFrame | None:
-    file = storage.kept_files(project, role).last()
+def stored_frame(project: Project, holds: str) -> pl.DataFrame | None:
+    file = storage.kept_files(project, holds).last()
     return storage.read_frame(file) if file else None
 
 

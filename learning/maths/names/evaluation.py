@@ -10,7 +10,6 @@ from aggregation.maths.rankings.gold import KEY, query_spearman
 from labeling.errors import InputError
 from learning.maths.names.league import comparisons, standings
 from learning.maths.names.matchers import MATCHERS, score_names
-from learning.maths.names.model import NameModel
 from learning.maths.names.ranked_names import ranked_names
 from learning.maths.names.training import FEW_QUERIES, held_out_scores
 
@@ -44,7 +43,6 @@ def evaluate_matchers(
     *,
     gold: pl.DataFrame | None = None,
     scores: Mapping[str, pl.DataFrame] | None = None,
-    models: Mapping[str, NameModel] | None = None,
     matchers: Iterable[str] = MATCHERS,
     train: bool = False,
     seed: int = 0,
@@ -52,11 +50,11 @@ def evaluate_matchers(
     """Rank matchers by mean Spearman correlation with the crowd's rankings, and with the gold.
 
     Rankings are `query, candidate, rank`, with `query_text` and `candidate_text` where the keys are not the
-    names. `scores` are `query, candidate, score`, higher being better. `models` are judged only on query names
-    that they were not trained on; `train` adds a matcher trained on these rankings, judged fold by fold.
+    names. `scores` are `query, candidate, score`, higher being better. `train` adds a matcher trained
+    on these rankings, judged fold by fold.
     """
-    scores, models, matchers = scores or {}, models or {}, list(matchers)
-    _check_names([*matchers, *scores, *models, *[TRAINED] * train])
+    scores, matchers = scores or {}, list(matchers)
+    _check_names([*matchers, *scores, *[TRAINED] * train])
     crowd = ranked_names(rankings)
     truth = crowd.clear() if gold is None else _with_known_texts(ranked_names(gold), crowd)
     pairs = pl.concat([crowd, truth]).unique(KEY, keep="first", maintain_order=True).drop("rank")
@@ -65,7 +63,6 @@ def evaluate_matchers(
     notes: list[str] = []
     scored = {name: pairs.with_columns(score=score_names(*texts, name)) for name in matchers}
     scored |= {name: _uploaded(name, table, pairs, notes) for name, table in scores.items()}
-    scored |= {name: _unseen(name, model, pairs, notes) for name, model in models.items()}
     if train and crowd["query_text"].n_unique() >= FEW_QUERIES:
         scored[TRAINED] = pairs.with_columns(score=held_out_scores(crowd, pairs, seed))
         notes.append(f"'{TRAINED}' scored each query with a model that was trained on other queries only.")
@@ -116,10 +113,3 @@ def _uploaded(name: str, table: pl.DataFrame, pairs: pl.DataFrame, notes: list[s
     if blanks := scored["score"].null_count():
         notes.append(f"'{name}' has no score for {blanks} candidates; they count as its worst matches.")
     return scored.with_columns(pl.col("score").fill_null(float("-inf")))
-
-
-def _unseen(name: str, model: NameModel, pairs: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
-    fresh = pairs.filter(~model.has_seen(pairs["query_text"]))
-    if seen := pairs["query"].n_unique() - fresh["query"].n_unique():
-        notes.append(f"'{name}' was trained on {seen} of these queries, and is not judged on them.")
-    return fresh.with_columns(score=score_names(fresh["query_text"], fresh["candidate_text"], model))

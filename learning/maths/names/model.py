@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.arrays import Floats, Ints
 from learning.maths.model.file import ModelFile, read_model_file, refusing_damage, write_model_file
 from learning.maths.names.features import MEASURES, RAMPS, NamePairs
 from learning.maths.names.spelling import split_words
@@ -36,10 +36,6 @@ class NameModel:
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(self.metadata["notes"])
-
-    def has_seen(self, queries: Iterable[str]) -> Bools:
-        """Which of these query names the model was trained on, and so must not be judged on."""
-        return np.isin(query_digests(queries), self.trained_on)
 
     def to_bytes(self) -> bytes:
         settings = {"measures": MEASURES, "rarity": self.rarity, "metadata": self.metadata}

@@ -40,8 +40,8 @@ class UploadOptions(forms.Form):
 @project_page("data/", "data", change=None)
 def other_data(request: PageRequest, project: Project) -> HttpResponse:
     held: dict[str, list[StoredFile]] = {}
-    for file in project.files.filter(kept=True, role__in=IMPORTS).order_by("pk"):
-        held.setdefault(file.role, []).append(file)
+    for file in project.files.filter(kept=True, holds__in=IMPORTS).order_by("pk"):
+        held.setdefault(file.holds, []).append(file)
     context: dict[str, Any] = {
         "held": held,
         "truth": project.columns_with("truth"),

@@ -76,7 +76,7 @@ class PreviewSerializer(DataclassSerializer):
 
 
 class ImportedFileSerializer(s.ModelSerializer):
-    what = s.CharField(source="role")
+    what = s.CharField(source="holds")
 
     class Meta:
         model = StoredFile
@@ -126,7 +126,7 @@ def preview_file(request: CallRequest, project: Project, file: IO[bytes], roles:
 @project_call("GET imports/", takes=PageQuery, gives=page_of(ImportedFileSerializer))
 def list_imports(request: CallRequest, project: Project, limit: int, cursor: int | None) -> Json:
     """The files of gold, answers, pairs and scores that the project holds."""
-    return page_by_key(request, project.files.filter(kept=True, role__in=IMPORTS), limit, cursor)
+    return page_by_key(request, project.files.filter(kept=True, holds__in=IMPORTS), limit, cursor)
 
 
 @project_call("POST fetch/", **QUEUED)

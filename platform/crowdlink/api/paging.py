@@ -35,7 +35,10 @@ def page_of(row: type[s.Serializer]) -> type[s.Serializer]:
 
 
 def page_by_key(request: Request, rows: QuerySet[Any], limit: int, cursor: int | None, key: str = "-pk") -> Json:
-    """In the order of a unique number. Rows that are added meanwhile make none repeat or go missing."""
+    """In the order of a unique number. Rows that are added meanwhile make none repeat or go missing.
+
+    DRF's `CursorPagination` pages querysets alone, and its links ignore `CROWDLINK_PUBLIC_URL`.
+    """
     name, side = (key[1:], "lte") if key.startswith("-") else (key, "gte")
     rest = rows if cursor is None else rows.filter(**{f"{name}__{side}": cursor})
     found = list(rest.order_by(key)[: limit + 1])

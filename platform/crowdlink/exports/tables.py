@@ -78,7 +78,7 @@ TABLES = {
     "gold": ExportTable(
         "The known truth",
         _gold,
-        lambda project: bool(project.columns_with("truth")) or project.files.filter(role="gold", kept=True).exists(),
+        lambda project: bool(project.columns_with("truth")) or project.files.filter(holds="gold", kept=True).exists(),
         needs_run=False,
     ),
     "fetch-failures": ExportTable(

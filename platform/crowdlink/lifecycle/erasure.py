@@ -42,7 +42,7 @@ def _rename_in_files(project: Project, old: str, new: str) -> None:
     for file in [*storage.kept_files(project, "answers"), *(table.file for table in tables)]:
         frame = storage.read_frame(file)
         if old in frame["worker"]:
-            renamed = storage.store_frame(project, file.role, frame.with_columns(pl.col("worker").replace(old, new)))
+            renamed = storage.store_frame(project, file.holds, frame.with_columns(pl.col("worker").replace(old, new)))
             file.chunks.all().delete()
             Chunk.objects.filter(file=renamed).update(file=file)
             StoredFile.objects.filter(pk=file.pk).update(size=renamed.size)

@@ -100,7 +100,7 @@ def sweep() -> None:
 def _under_way() -> QuerySet[Project]:
     """Open and paused projects, and others whose results are out of date."""
     runs = Run.objects.filter(project=OuterRef("pk")).exclude(version=None)
-    imported = StoredFile.objects.filter(project=OuterRef("pk"), role="answers", kept=True)
+    imported = StoredFile.objects.filter(project=OuterRef("pk"), holds="answers", kept=True)
     outdated = (Exists(runs) | Exists(imported)) & ~Exists(runs.filter(revision=OuterRef("revision")))
     late = Worker.objects.filter(project=OuterRef("pk"), answered_at__gt=F("project__finished_at"))
     return Project.objects.filter(Q(state__in=[State.OPEN, State.PAUSED]) | outdated | Exists(late), deleted=False)

@@ -52,7 +52,7 @@ def test_a_file_with_other_columns_is_explained_and_the_last_tables_stay_until_a
     assert found(owner_of(project).get(url("project", project)), "#job-notices .failed") == []
     assert table(project, "resolved").height == 3
     apply(project, NEW[:2])
-    assert (table(project, "resolved").height, project.files.filter(role="applied", kept=True).count()) == (2, 3)
+    assert (table(project, "resolved").height, project.files.filter(holds="applied", kept=True).count()) == (2, 3)
 
 
 def test_a_ranking_project_scores_pairs_of_names_through_rest_too():

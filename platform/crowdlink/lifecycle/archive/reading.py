@@ -60,7 +60,7 @@ def _restore(attempt: Attempt, archive: zipfile.ZipFile) -> None:
         Project.objects.filter(pk=project.pk).update(**state)
         project.files.filter(pk__in=new_ids["files"].values()).update(kept=True)
         for run in project.runs.all():
-            project.files.filter(role="run").update(role=f"run {run.pk}")
+            project.files.filter(holds="run").update(holds=f"run {run.pk}")
             project.runs.update(version=manifest["run_version"])
         budget.recount(project)
 
@@ -98,11 +98,11 @@ def _restore_files(project: Project, archive: zipfile.ZipFile, part: Part) -> di
     new_ids = {}
     for row in (row for rows in row_batches(archive, part) for row in rows):
         content = archive.read(f"files/{row['id']}")
-        role = row["role"] if row["role"] in INPUT_FILES else "run"
-        if role != "run" or content.startswith(b"PAR1"):
+        holds = row["role"] if row["role"] in INPUT_FILES else "run"
+        if holds != "run" or content.startswith(b"PAR1"):
             table = pl.scan_parquet(content)
             limits.check_rows(table.select(pl.len()).collect().item(), len(table.collect_schema()))
-        new_ids[row["id"]] = storage.store(project, role, content, str(row["name"])).pk
+        new_ids[row["id"]] = storage.store(project, holds, content, str(row["name"])).pk
     return new_ids
 
 
@@ -131,7 +131,7 @@ def _count(assignments: QuerySet[Assignment], owner: str) -> Coalesce:
 def _staged(part: Part, project: Project) -> QuerySet[Model]:
     rows = part.model._default_manager.filter(**{"run__project" if part.of_run else "project": project})
     # Uploads that wait behind this job are not the archive's.
-    return rows.exclude(role="upload") if part.model is StoredFile else rows
+    return rows.exclude(holds="upload") if part.model is StoredFile else rows
 
 
 def _clear(project: Project) -> None:

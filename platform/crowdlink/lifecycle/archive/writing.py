@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import StreamingHttpResponse
 
 from aggregation.models import Run
@@ -39,7 +39,7 @@ def _members(project: Project) -> Iterator[tuple[str, Iterable[bytes]]]:
     """Rows are read before those that they refer to, so that whatever is added meanwhile leaves none dangling."""
     run = latest_run(project)
     of_run = Q(pk__in=run.tables.values("file")) | Q(pk__in=run.trained_models.values("file")) if run else Q(pk=None)
-    files = list(project.files.filter(Q(role__in=INPUT_FILES, kept=True) | of_run))
+    files = list(project.files.filter(Q(holds__in=INPUT_FILES, kept=True) | of_run))
     for file in files:
         yield f"files/{file.pk}", storage.stream(file)
     for part in reversed(PARTS):
@@ -59,7 +59,9 @@ def _rows_of(part: Part, project: Project, run: Run | None, files: list[StoredFi
         "files": {"pk__in": [file.pk for file in files]},
         "runs": {"pk": run_id},
     }
-    rows = part.model._default_manager
+    rows = part.model._default_manager.all()
+    if part.model is StoredFile:
+        rows = rows.annotate(role=F("holds"))  # Its name in archives.
     return rows.filter(run_id=run_id) if part.of_run else rows.filter(project=project, **only.get(part.name, {}))
 
 

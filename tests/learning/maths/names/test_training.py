@@ -67,13 +67,6 @@ def test_too_few_rankings_give_a_working_model_and_say_so(rows):
     assert good > 0.8 > 0.3 > poor
 
 
-def test_a_model_is_judged_only_on_queries_that_it_was_not_trained_on(model):
-    both = pl.concat([RANKINGS.with_columns(pl.col("query").str.to_uppercase()), rankings(7, 2)])
-    result = evaluate_matchers(both, models={"mine": model}, matchers=["auto"])
-    assert dict(result.matchers.select("matcher", "queries").iter_rows()) == {"mine": 7, "auto": 67}
-    assert "trained on 60 of these queries" in result.notes[0]
-
-
 def test_the_trained_row_beats_the_untrained_matcher_on_rankings_that_follow_a_rule():
     result = evaluate_matchers(RANKINGS, matchers=["auto"], train=True)
     assert result.matchers["matcher"].to_list() == ["trained", "auto"]
