@@ -17,12 +17,12 @@ from aggregation.maths.rankings import (
     RANKING_METHODS,
     aggregate_rankings,
     aggregate_ratings,
-    plan_rankings,
     query_spearman,
 )
 from aggregation.maths.screening import screen_rankings
 from benchmarks.data import read
 from benchmarks.output import print_table, timed
+from learning.maths.planning.rankings import plan_rankings
 from learning.maths.simulation.rankings import RankingCrowd, RankingWorld, simulate_rankings
 
 QUERIES, CANDIDATES, WORKERS_PER_QUERY, CROWD = 1500, 10, 30, 200

@@ -23,7 +23,7 @@ from labeling.projects.access import Role
 from labeling.projects.dashboard import crowd_of
 from labeling.projects.links import absolute_url, is_local
 from labeling.worker.preview import preview_page
-from learning.designs.estimates import estimate
+from learning.costs import estimate
 
 ACTIONS: dict[str, tuple[Callable[[Project], object], str]] = {
     "launch": (life.request_launch, ""),

@@ -19,7 +19,7 @@ from labeling.projects.frames.items import roles_of
 from labeling.projects.links import absolute_url
 from labeling.runtime.protocol import Json
 from labeling.tables.roles import ROLES
-from learning.designs.estimates import Estimate, estimate
+from learning.costs import Estimate, estimate
 
 COST_SETTINGS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget")
 SETTINGS = (

@@ -10,7 +10,7 @@ from labeling.models import Job, Project
 from labeling.projects.life import answer_count
 from labeling.runtime import storage
 from labeling.runtime.jobs.queue import enqueue_once
-from learning.designs.estimates import estimate
+from learning.costs import estimate
 
 # Where the progress of an adaptive project stands once it has the answers that were estimated.
 SHARE_AT_ESTIMATE = 0.9

@@ -16,7 +16,7 @@ from labeling.runtime.jobs.attempts import HANDLERS
 from labeling.runtime.jobs.queue import FETCH_JOB, enqueue
 from labeling.worker.claims import NoHit
 from labeling.worker.submissions import skip
-from learning.designs.estimates import estimate
+from learning.costs import estimate
 from learning.inputs import Inputs
 from learning.maths.model import MODEL_METHODS, load_model
 from learning.trained import trained_model

@@ -7,7 +7,7 @@ from crowdlink.demo import simulated
 from crowdlink.pipeline import rankings
 from labeling.crowd.quality.pausing import pause
 from labeling.projects import life
-from learning.designs.estimates import estimate
+from learning.costs import estimate
 from learning.maths.simulation.rankings import RankingCrowd
 from learning.trained import trained_model
 from tests.crowdlink.pipeline.world import launched
