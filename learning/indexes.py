@@ -16,6 +16,7 @@ from django.db import connection
 
 from aggregation.results import result_table
 from labeling.errors import ConflictError
+from labeling.hits.kinds import ENTITIES, goal_of
 from labeling.models import Project
 from labeling.projects.frames.items import items_of
 from labeling.runtime.protocol import Refusal
@@ -78,7 +79,7 @@ def index_of(project: Project) -> Index:
 
 def start_index(project: Project) -> _Kept:
     """See to it that the latest run's index is built or on its way."""
-    if project.is_ranking:
+    if goal_of(project) is not ENTITIES:
         raise ConflictError("A ranking project has no entities. It scores names instead.")
     if project.item_count > MOST_ITEMS:
         raise ConflictError(f"A server matches against at most {MOST_ITEMS:,} items. Use `crowdlink resolve`.")

@@ -4,6 +4,7 @@ import polars as pl
 from django.db.models import F, QuerySet
 
 from aggregation.maths.screening import MOST_ANSWERS
+from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.models import Assignment, Hit, Project, Worker
 
 Purpose, Status = Hit.Purpose, Assignment.Status
@@ -12,8 +13,14 @@ WORKERS_AT_ONCE, ANSWERS_EACH = 100, 20
 
 TEXT, NUMBER = pl.String(), pl.Float64()
 TURN = {"worker": TEXT, "hit": TEXT, "step": TEXT, "seconds": NUMBER, "shown": pl.Int32()}
-GROUPINGS = TURN | {"item": TEXT, "group": TEXT}
-RANKINGS = TURN | {"query": TEXT, "candidate": TEXT, "rank": NUMBER, "rating": NUMBER}
+SCHEMAS = {
+    ENTITIES: TURN | {"item": TEXT, "group": TEXT},
+    RANKINGS: TURN | {"query": TEXT, "candidate": TEXT, "rank": NUMBER, "rating": NUMBER},
+}
+GOLD_SCHEMAS: dict[Goal, dict[str, pl.DataType]] = {
+    ENTITIES: {"hit": TEXT, "item": TEXT, "group": TEXT},
+    RANKINGS: {"query": TEXT, "candidate": TEXT, "rank": NUMBER},
+}
 
 
 def workers_due(project: Project) -> QuerySet[Worker]:
@@ -41,17 +48,14 @@ def sample_answers(project: Project, due: list[Worker]) -> pl.DataFrame:
 
 def gold_answers(project: Project) -> pl.DataFrame | None:
     """`hit, item, group` or `query, candidate, rank`, named as in the sample."""
+    goal = goal_of(project)
     rows = [
-        (min(hit.items) if project.is_ranking else hit.pk, item, place)
+        (min(hit.items) if goal.query_column else hit.pk, item, place)
         for hit in _gold_hits(project)
         for place, items in enumerate(hit.truth or [], 1)
         for item in items
     ]
-    schema = (
-        {"query": TEXT, "candidate": TEXT, "rank": NUMBER}
-        if project.is_ranking
-        else {"hit": TEXT, "item": TEXT, "group": TEXT}
-    )
+    schema = GOLD_SCHEMAS[goal]
     return pl.DataFrame(rows, list(schema), orient="row").cast(pl.Schema(schema)) if rows else None
 
 
@@ -62,14 +66,11 @@ def _gold_hits(project: Project) -> QuerySet[Hit]:
 def _frame(project: Project, answers: QuerySet[Assignment]) -> pl.DataFrame:
     fields = ["worker", "worker__simulated", "hit", "hit__step", "leased_at", "answered_at", "shown", "answer"]
     rows: list[tuple[object, ...]] = []
-    cells: tuple[list[object], ...]
+    goal = goal_of(project)
     for worker, simulated, hit, step, start, end, shown, answer in answers.order_by("pk").values_list(*fields):
         turn = (worker, hit, step, None if simulated else (end - start).total_seconds())
-        blanks = [None] * len(shown)
-        if project.is_ranking:
-            cells = ([min(shown)] * len(shown), shown, answer.get("ranks", blanks), answer.get("ratings", blanks))
-        else:
-            cells = (shown, answer["groups"])
+        query = [[min(shown)] * len(shown)] if goal.query_column else []
+        cells = (*query, shown, *(answer.get(part, [None] * len(shown)) for part in goal.answer_parts))
         rows += [(*turn, place, *values) for place, values in enumerate(zip(*cells, strict=True), 1)]
-    schema = pl.Schema(RANKINGS if project.is_ranking else GROUPINGS)
+    schema = pl.Schema(SCHEMAS[goal])
     return pl.DataFrame(rows, list(schema), orient="row", infer_schema_length=None).cast(schema)

@@ -96,10 +96,6 @@ class Project(CrowdSettings):
         return self.name
 
     @property
-    def is_ranking(self) -> bool:
-        return self.kind != self.Kind.CLUSTERING
-
-    @property
     def is_adaptive(self) -> bool:
         return self.design == self.Design.ADAPTIVE
 

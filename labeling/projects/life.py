@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from labeling.errors import ConflictError, InputError
 from labeling.hits import budget, supply
+from labeling.hits.kinds import goal_of
 from labeling.maths.items import check_sources
 from labeling.models import Job, Membership, Project, User
 from labeling.projects.item_counts import MOST_SOURCES, source_names
@@ -72,7 +73,7 @@ def request_launch(project: Project) -> Job:
 def check_launchable(project: Project) -> None:
     if not project.item_count:
         raise ConflictError("The project has no items. Upload a file before you launch it.")
-    if not project.is_ranking and not project.columns_with("shown", "image"):
+    if not goal_of(project).card_columns(project):
         raise ConflictError("Workers would see nothing. Choose at least one column to show them.")
     _check_sources(project)
 

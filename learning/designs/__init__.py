@@ -1,5 +1,6 @@
 """The designs, which turn a project's items and answers into its next HITs."""
 
+from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from learning.designs.entities import plan_entities
 from learning.designs.plan import Plan
 from learning.designs.queries import plan_queries
@@ -7,6 +8,4 @@ from learning.inputs import Inputs
 
 
 def next_plan(inputs: Inputs) -> Plan:
-    if inputs.project.is_ranking:
-        return plan_queries(inputs)
-    return plan_entities(inputs)
+    return {ENTITIES: plan_entities, RANKINGS: plan_queries}[goal_of(inputs.project)](inputs)

@@ -1,6 +1,7 @@
 """The job that flags and pauses workers as their answers arrive."""
 
 import time
+from collections.abc import Callable
 from datetime import timedelta
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from django.utils import timezone
 from aggregation.maths.screening import SCREENING_GROWTH, Screening, screen_groupings, screen_rankings
 from aggregation.screening import sample
 from labeling.crowd.quality.pausing import pause_on_evidence
+from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.models import Job, Project, Worker
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt, job_handler
@@ -56,9 +58,11 @@ def screen(attempt: Attempt) -> None:
 def _judge(project: Project, answers: pl.DataFrame) -> Screening:
     gold = sample.gold_answers(project)
     paused = [str(pk) for pk in project.workers.filter(paused=True, auto_paused=True).values_list("pk", flat=True)]
-    if project.is_ranking:
-        return screen_rankings(answers, gold=gold, paused=paused)
-    return screen_groupings(answers, gold=gold, hints=_hints(project, answers), paused=paused)
+    judges: dict[Goal, Callable[[], Screening]] = {
+        ENTITIES: lambda: screen_groupings(answers, gold=gold, hints=_hints(project, answers), paused=paused),
+        RANKINGS: lambda: screen_rankings(answers, gold=gold, paused=paused),
+    }
+    return judges[goal_of(project)]()
 
 
 def _flag(worker: Worker, flags: list[str]) -> None:
