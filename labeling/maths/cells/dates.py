@@ -1,0 +1,104 @@
+"""Dates in any usual order and language. A part may be missing, and a day may be one that no calendar has."""
+
+from functools import cache
+
+import polars as pl
+
+from labeling.maths.cells.text import folded
+
+_ENGLISH = "january february march april may june july august september october november december"
+_LANGUAGES = "de fr es it pt nl sv da nb fi pl cs sk hu ro tr id ru uk bg el ca sl lt lv et hr ar he hi bn th fa"
+_TIME = r"(?:t|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?(am|pm)? ?(?:z|utc|gmt|[+-]\d\d:?\d\d)?$"
+_FILLERS = r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|of|the|del?|г|года|р|r)\b"
+_YEAR = r"(?<y>[12]\d{3})"
+_ANY_YEAR = r"(?<y>[12]\d{3}|\d\d)"
+_NAMED = r"(?<m>[\pL\pM]{3,})"
+_NUMBERED = rf"(?<d>\d\d?) (?<m>\d\d?) {_ANY_YEAR}"
+_LAYOUTS = (
+    rf"{_YEAR} (?<m>\d\d?|[\pL\pM]{{3,}}) (?<d>\d\d?)",
+    rf"{_YEAR}(?<m>[01]\d)(?<d>[0-3]\d)",
+    _NUMBERED,
+    rf"(?<d>\d\d?) ?{_NAMED} ?{_ANY_YEAR}",
+    rf"{_NAMED} (?<d>\d\d?) {_ANY_YEAR}",
+    r"(?<d>[0-3]\d)(?<m>[0-3]\d)(?<y>(?:19|20)\d\d)",
+    rf"(?<m>\d\d?|[\pL\pM]{{3,}}) {_YEAR}(?<d>)",
+    rf"{_YEAR} (?<m>\d\d?)(?<d>)",
+    r"(?<y>1\d{3}|20\d\d|\d\d)(?<m>)(?<d>)",
+)
+_BUDDHIST_ERA = 543
+
+
+def read_dates(texts: pl.Series, day_first: bool = True) -> pl.DataFrame:
+    """`year, month, day, second` of folded texts. What is not said is 0, and the year is null if this is no date.
+
+    A year of two digits stays so. `either` marks the dates in which the day and the month could be the other way round.
+    """
+    parts = _parts(texts)
+    frame = pl.DataFrame({"text": texts, "year": None, "month": None, "day": None, "either": False})
+    frame = frame.cast(dict.fromkeys(("year", "month", "day"), pl.Int32))
+    year, month, day, either = (frame[name] for name in ("year", "month", "day", "either"))
+    at = parts.str.contains(r"\d").arg_true()
+    for layout in _LAYOUTS:
+        fits = parts.gather(at).str.contains(f"^{layout}$")
+        if not fits.any():
+            continue
+        here, at = at.filter(fits), at.filter(~fits)
+        found = parts.gather(here).str.extract_groups(f"^{layout}$").struct.unnest()
+        m, d = _months(found["m"]), found["d"].cast(pl.Int32, strict=False).fill_null(0)
+        if layout in (_NUMBERED, _LAYOUTS[5]):
+            turned = (d <= 12) & ((m > 12) | (not day_first))
+            m, d = d.zip_with(turned, m), m.zip_with(turned, d)
+            either.scatter(here, d <= 12)
+        year.scatter(here, found["y"].cast(pl.Int32))
+        month.scatter(here, m)
+        day.scatter(here, d)
+    y = pl.col("year")
+    return pl.DataFrame([year, month, day, either, _seconds(texts)]).with_columns(
+        year=pl.when(pl.col("month") <= 12).then(y - _BUDDHIST_ERA * y.is_between(2400, 2700))
+    )
+
+
+def is_day_first(texts: pl.Series) -> bool:
+    """Whether 03/04/2020 is in April, going by the dates beside it that can be read in one way only."""
+    found = _parts(texts).str.extract_groups(f"^{_NUMBERED}$").struct.unnest().cast(pl.Int32)
+    return (found["d"] > 12).sum() >= (found["m"] > 12).sum()
+
+
+def _parts(texts: pl.Series) -> pl.Series:
+    parts = texts.str.replace(_TIME, "").str.replace_all(_FILLERS, " ").str.replace(r"(\d)(?:st|nd|rd|th|er|o)\b", "$1")
+    return parts.str.replace_all(r"[-\s.,/'()\[\]年月日년월일]+", " ").str.strip_chars()
+
+
+def _seconds(texts: pl.Series) -> pl.Series:
+    time = texts.str.extract_groups(_TIME).struct.unnest()
+    hour, minute, second = (pl.col(part).cast(pl.Int32).fill_null(0) for part in "123")
+    hour = pl.when(pl.col("4").is_null()).then(hour).otherwise(hour % 12 + 12 * (pl.col("4") == "pm"))
+    return time.select(second=(hour * 60 + minute) * 60 + second).to_series()
+
+
+def _months(said: pl.Series) -> pl.Series:
+    numbers = said.replace("", "0").cast(pl.Int32, strict=False)
+    for names in (_english_months, _other_months):
+        if numbers.has_nulls():
+            numbers = numbers.fill_null(said.replace_strict(names(), default=None, return_dtype=pl.Int32))
+    return numbers
+
+
+@cache
+def _english_months() -> dict[str, int]:
+    return {name[:size]: month for month, name in enumerate(_ENGLISH.split(), 1) for size in (3, 4, None)}
+
+
+@cache
+def _other_months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    found = [
+        (name, month)
+        for language in reversed(_LANGUAGES.split())
+        for width in ("wide", "abbreviated")
+        for context in ("format", "stand-alone")
+        for month, name in get_month_names(width, context, language).items()  # type: ignore[arg-type]
+    ]
+    names = folded(pl.Series([name for name, _ in found])).str.replace(r"^de |^d'|\.$", "")
+    return dict(zip(names, (month for _, month in found), strict=True))

@@ -1,0 +1,109 @@
+"""Text with the differences taken out that nobody means: case, accents, width and punctuation.
+
+What does carry meaning stays: the script, vowel signs and tones, decimal points, and signs such as those of C++ or -2.5.
+"""
+
+import unicodedata
+
+import polars as pl
+from anyascii import anyascii
+
+SYLLABLES = r"\p{Han}\p{Hangul}"
+"""In these scripts each character says as much as a word."""
+MARKS = "+#−%"
+SCRIPTS = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}",
+    *(
+        rf"\p{{{name}}}"
+        for name in (
+            *("Cyrillic", "Arabic", "Hangul", "Greek", "Hebrew", "Thai", "Lao", "Khmer", "Myanmar", "Armenian"),
+            *("Georgian", "Ethiopic", "Devanagari", "Bengali", "Gurmukhi", "Gujarati", "Oriya", "Tamil", "Telugu"),
+            *("Kannada", "Malayalam", "Sinhala", "Tibetan"),
+        )
+    ),
+)
+# Accents, the optional vowel points of Arabic and Hebrew, and characters that take no space.
+_OPTIONAL = r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0640\p{Cf}\ufe00-\ufe0f]"
+_VARIANTS = {
+    **{"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ς": "σ"},
+    **{"ى": "ي", "ی": "ي", "ک": "ك", "ة": "ه", "٫": ".", "٬": ",", "⁄": "/"},
+    **dict.fromkeys("‐‑‒–—−", "-"),
+    **dict.fromkeys("’‘ʼʻ", "'"),
+    **{chr(code): chr(code - 0x60) for code in range(ord("ァ"), ord("ヶ") + 1)},
+}
+_NUMBERS = [
+    (r"(\d),(\d{3})\b", "${1}${2}"),
+    (r"(\d),(\d{3})\b", "${1}${2}"),
+    (r"(\d),(\d{1,2}(?:[^\d,]|$))", "${1}.${2}"),
+    (r"(^|\s)\.(\d)", "${1}0.${2}"),
+    (r"(\d\.\d*[1-9])0+(\D|$)|(\d)\.00?(\D|$)", "${1}${2}${3}${4}"),
+    (r"(\d)(?:st|nd|rd|th)\b", "${1}"),
+    (r"(^|[\s(:=])-(\p{Sc}?\d)", "${1}−${2}"),
+    (r"(\d)\.(\d)", "${1}\x01${2}"),
+    (r"\b(\d{1,2})/(\d{1,2}(?:[^\d/]|$))", "${1}\x02${2}"),
+    (r"(^|[^\d\x01])0+(\d)", "${1}${2}"),
+]
+_SIGNS = [
+    (r"(^|\s)(\pL{1,2})-(\s|$)", "${1}${2}−${3}"),
+    # Between two words a plus joins them, and before a number it says nothing. Nor does the # of #12.
+    (r"(^|[\s(:=])[+#]+|[+#]([\pL\d]{2})", "${1} ${2}"),
+]
+_WHOLE_WORDS = {"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8", "ix": "9", "junior": "jr", "senior": "sr"}
+
+
+def folded(texts: pl.Series) -> pl.Series:
+    """In lower case, with no accents, and with the digits 0 to 9 in every script. Punctuation stays."""
+    texts = texts.fill_null("")
+    if len(at := _beyond_ascii(texts)):
+        some = texts.gather(at).str.replace_all("[™®©℠]", "").str.replace_all(r"(\d)([¼-¾⅐-⅞])", "${1} ${2}")
+        some = some.str.normalize("NFKD").str.to_lowercase().str.replace_all(_OPTIONAL, "").str.normalize("NFC")
+        digits = some.str.extract_all(r"[\d--0-9]").explode().drop_nulls().unique()
+        variants = _VARIANTS | {digit: str(unicodedata.digit(digit, 0)) for digit in digits}
+        texts = texts.clone().scatter(at, some.str.replace_many(variants))
+    return texts.str.to_lowercase().str.strip_chars()
+
+
+def words(texts: pl.Series) -> pl.Series:
+    """Folded texts as words with one space between them. 1,50 and 1.5 are one word, and 15 is another."""
+    texts = _rewritten(texts, r"['\x01\x02]", [(r"(\pL)'(\pL)", "${1}${2}"), (r"[\x01\x02]", " ")])
+    texts = _rewritten(_rewritten(texts, r"\d", _NUMBERS), "[-+#]", _SIGNS)
+    texts = texts.str.replace_all(rf"[^\pL\pM\d\p{{Sc}}{MARKS}\x01\x02]+", " ").str.strip_chars()
+    whole = [(rf"\b{word}\b", meant) for word, meant in _WHOLE_WORDS.items()]
+    texts = _rewritten(texts, rf"\b({'|'.join(_WHOLE_WORDS)})\b", whole)
+    return _rewritten(texts, r"[\x01\x02]| plus\b", [(r"\x01", "."), (r"\x02", "/"), (r"(\d) plus\b", "${1}+")])
+
+
+def scripts(texts: pl.Series) -> pl.Series:
+    """0 for Latin letters alone, and otherwise a number for the script."""
+    numbers = pl.zeros(len(texts), pl.UInt8, eager=True)
+    at = _beyond_ascii(texts)
+    at = at.filter(texts.gather(at).str.contains(r"[\pL--\p{Latin}]"))
+    if len(at):
+        found = (pl.when(pl.first().str.contains(f"[{letters}]")).then(n) for n, letters in enumerate(SCRIPTS, 1))
+        numbers.scatter(at, texts.gather(at).to_frame().select(pl.coalesce(*found, len(SCRIPTS) + 1)).to_series())
+    return numbers
+
+
+def in_latin(texts: pl.Series) -> pl.Series:
+    """`words` as they sound, in the letters a to z. Signs stay as they are."""
+    if not len(at := _beyond_ascii(texts)):
+        return texts
+    some = texts.gather(at).str.replace_all(f"[{SYLLABLES}]", " ${0} ")
+    letters = some.str.extract_all(r"[\pL\pM--a-z]").explode().drop_nulls().unique()
+    if len(letters):
+        some = some.str.replace_many({one: "".join(filter(str.isalnum, anyascii(one))).lower() for one in letters})
+    return texts.clone().scatter(at, some.str.replace_all(" +", " ").str.strip_chars())
+
+
+def _beyond_ascii(texts: pl.Series) -> pl.Series:
+    return (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
+
+
+def _rewritten(texts: pl.Series, needed: str, steps: list[tuple[str, str]]) -> pl.Series:
+    """One quick search spares most texts the slower replacements."""
+    if not len(at := texts.str.contains(needed).arg_true()):
+        return texts
+    some = pl.first()
+    for pattern, replacement in steps:
+        some = some.str.replace_all(pattern, replacement)
+    return texts.clone().scatter(at, texts.gather(at).to_frame().select(some).to_series())

@@ -1,0 +1,121 @@
+"""Each column's type, worked out from its values. The header only settles what the values leave open."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Ints
+from labeling.maths.cells.amounts import read_amounts
+from labeling.maths.cells.blanks import says_nothing
+from labeling.maths.cells.companies import has_legal_form
+from labeling.maths.cells.contacts import read_places
+from labeling.maths.cells.dates import read_dates
+from labeling.maths.cells.people import given_names
+from labeling.maths.cells.text import folded, words
+
+TYPES = {
+    "person": "Person's name",
+    "company": "Company's name",
+    "address": "Street address",
+    "date": "Date",
+    "number": "Number or amount",
+    "phone": "Phone number",
+    "email": "E-mail address",
+    "url": "URL",
+    "code": "Code",
+    "coordinates": "Coordinates",
+    "text": "Text",
+}
+SAMPLE = 200
+_MOST = 0.7
+_HEADERS = {
+    "person": r"(first|last|given|family|full|middle|sur|fore|maiden|nick|vor|nach|[fl]) ?name|^(first|last|given)$"
+    r"|prenom|apellido|cognome|sobrenome|voornaam|achternaam|nazwisko|imie|фамилия|имя|фио|姓名|氏名|名前|성명|이름",
+    "company": r"company|organi[sz]ation|employer|supplier|vendor|business|firma|empresa|societe|entreprise|azienda"
+    r"|компания|организация|公司|会社|회사",
+    "address": r"addr|street|adres|strasse|direccion|endereco|indirizzo|адрес|地址|住所|주소",
+    "phone": r"phone|mobil|\btel|\bfax|\bcell|телефон|电话|電話|手机|전화",
+    "code": r"zip|post ?(al)? ?code|\bplz\b|code|sku|isbn|\bean\b|\bupc\b|\bid\b|\bssn\b",
+    "number": r"price|amount|cost|total|salary|weight|length|duration|height|width|size|count|quantity|preis|prix|precio",
+}
+_STREET = (
+    r"\b(st|street|rd|road|ave?|avenue|blvd|boulevard|lane|ln|drive|dr|way|court|place|rue|calle|avenida|via|rua|ul|ул"
+    r"|улица)\b|(strasse|str|weg|straat|laan|gatan|vej|gata)\b|[路街号]|丁目"
+)
+
+
+def column_types(content: pl.DataFrame, told: Mapping[str, str] | None = None) -> dict[str, str]:
+    return {cells.name: (told or {}).get(cells.name) or type_of(cells) for cells in content}
+
+
+def type_of(cells: pl.Series) -> str:
+    """The same in any order of the rows."""
+    counted = cells.alias("value").value_counts().sort("value")
+    return type_of_distinct(cells.name, counted["value"], counted["count"].to_numpy())
+
+
+def type_of_distinct(name: str, values: pl.Series, rows: Ints) -> str:
+    """From a column's distinct values, sorted, and how many rows have each."""
+    # Neither one dummy in half of the rows nor a hundred stray values should decide.
+    shares = np.cumsum(np.sqrt(rows))
+    sample = np.searchsorted(shares, (np.arange(SAMPLE) + 0.5) * shares[-1] / SAMPLE) if len(rows) else []
+    texts = folded(values.gather(sample).str.head(300))
+    said = words(texts)
+    texts, said = (each.filter(~says_nothing(said)) for each in (texts, said))
+    if not len(texts):
+        return "text"
+    header = " ".join(re.split(r"[\W_]+", folded(pl.Series([name])).item()))
+    hints = {kind for kind, pattern in _HEADERS.items() if re.search(pattern, header)}
+    if _share(texts, r"\S@\S+\.\w") > 0.5 and _share(texts, r"(\s.*){4}") < 0.5:
+        return "email"
+    if _share(texts, r"^(https?://|www\.)\S+$|^[\w.-]+\.(com|org|net|edu|gov|io|info|[a-z]{2})(/\S*)?$") > _MOST:
+        return "url"
+    return (_share(texts, r"\d") > _MOST and _type_with_digits(texts, hints)) or _type_of_words(said, hints)
+
+
+def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
+    if _share(texts, r"\d\.\d{3}.*[,; ].*\d\.\d{3}|°") > _MOST and _found(read_places(texts)["latitude"]) > _MOST:
+        return "coordinates"
+    if _share(texts, r"^\D{0,6}(\d[^\d\pL]{0,3}){6}") > _MOST and "phone" in hints:
+        return "phone"
+    dates = read_dates(texts)
+    # Two digits are a year only beside whole years, and a bare year only if most are of our time.
+    sure = dates.filter((pl.col("year") >= 1700) | ((pl.col("day") > 0) & pl.col("year").is_not_null())).height
+    is_bare = _share(texts, r"^\d+(\.\d+)?$") > _MOST and hints & {"code", "number"}
+    if _found(dates["year"]) > _MOST and sure > 0.4 * len(texts) and not is_bare:
+        return "date"
+    grouped = r"^(\+\d[\d\s()./-]{7,18}|\(?\d{2,5}\)?[\s./-]+\d{3,4}[\s./-]*\d{3,4}|0\d([ .]\d\d){4})( ?(x|ext\.?) ?\d+)?$"
+    if _share(texts, grouped) > _MOST and not hints & {"code", "number"} and _share(texts, r"^\+\d+\.\d+$") < 0.5:
+        return "phone"
+    if _found(read_amounts(texts)["amount"]) > _MOST:
+        whole = texts.filter(texts.str.contains(r"^\d{4,}$"))
+        one_width = len(whole) and whole.str.len_bytes().unique_counts().max() > _MOST * len(texts)  # type: ignore[operator]
+        is_code = one_width or "code" in hints or _share(texts, r"^\d{11,}$") > 0.5
+        return "code" if is_code and "number" not in hints else "number"
+    is_short = _share(texts, r"^\S{1,40}$|^.{1,34}$") > _MOST
+    return "code" if is_short and _share(texts, r"(^|\s)\pL{3,}\.?(\s|$)|[\p{Han}\p{Hangul}]") < 0.3 else None
+
+
+def _type_of_words(said: pl.Series, hints: set[str]) -> str:
+    if _share(said, r"(\S+ ){12}") > 0.3:
+        return "text"
+    numbered = _share(said, r"\d")
+    if "address" in hints or (numbered > 0.5 and _share(said, _STREET) > 0.4):
+        return "address"
+    if "person" in hints:
+        return "person"
+    if "company" in hints or has_legal_form(said).sum() > 0.15 * len(said):
+        return "company"
+    parts = said.str.split(" ")
+    named = parts.list.eval(pl.element().is_in(given_names())).list.any() & (parts.list.len() <= 5)
+    return "person" if numbered < 0.2 and named.sum() > 0.3 * len(said) else "text"
+
+
+def _share(texts: pl.Series, pattern: str) -> float:
+    return texts.str.contains(pattern).sum() / len(texts)
+
+
+def _found(values: pl.Series) -> float:
+    return values.count() / len(values)

@@ -1,0 +1,172 @@
+"""One column: each distinct value is parsed once, and each distinct pair of values is compared once."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Bools, Floats, Ints, pair_keys
+from labeling.maths.cells.blanks import says_nothing
+from labeling.maths.cells.text import folded, in_latin, scripts, words
+from labeling.maths.cells.types import type_of_distinct
+from learning.maths.values.atoms import Atoms, coded
+from learning.maths.values.likeness import Likeness
+from learning.maths.values.measures import MEASURES, Measure
+from learning.maths.values.reading import READERS, Habits
+from learning.maths.values.usual import Counts, UsualColumn
+from learning.maths.values.wording import Wording
+
+_BY_SOUND = 0.95
+"""Values in two scripts can only be compared as they sound, which is never quite sure."""
+
+
+class Compared(NamedTuple):
+    """The pairs `at` these places have both cells filled. Every other array has a number from 0 to 1 for each."""
+
+    at: Ints
+    alike: Floats
+    """1 only for equal values."""
+    within: Floats
+    """How far the shorter lies in the longer."""
+    rarity: Floats
+    """That of the commoner value."""
+    conflicts: dict[str, Floats]
+    """By the names in `SIGNALS`. One that is left out is 0 throughout."""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    habits: Habits
+    values: pl.DataFrame
+    """The distinct values in the order of their `text`, the blank first."""
+    codes: Ints
+    """Each row's value. Blanks and dummies are 0."""
+    n_rows: int
+    """Of the table against which rarity is judged."""
+    dummies: tuple[str, ...] = ()
+    given: UsualColumn | None = None
+
+    @classmethod
+    def of(cls, cells: pl.Series, kind: str | None, n_rows: int, given: UsualColumn | None = None) -> Self:
+        raw, raw_codes = coded(cells.fill_null(""))
+        kind = given.type if given else kind or type_of_distinct(cells.name, raw, np.bincount(raw_codes))
+        habits = dict(given.habits) if given else {}
+        values = _read(folded(pl.concat([pl.Series([""]), raw])), kind, habits)
+        _, codes = coded(values["text"])
+        # Of several spellings of a value the most exact stands for all, whichever rows are here.
+        values = values.sort(values.columns).unique("text", keep="first").sort("text")
+        column = cls(cells.name, kind, habits, values, codes[1:][raw_codes], n_rows, given=given)
+        return column.without(given.dummies) if given else column
+
+    def without(self, dummies: list[str]) -> Self:
+        if not dummies:
+            return self
+        is_dummy = self.texts.is_in(dummies).to_numpy()
+        return replace(self, codes=np.where(is_dummy[self.codes], 0, self.codes), dummies=tuple(dummies))
+
+    @property
+    def texts(self) -> pl.Series:
+        return self.values["text"]
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many rows have each value. The blank counts none."""
+        return np.bincount(self.codes, minlength=len(self.values)) * (np.arange(len(self.values)) > 0)
+
+    @cached_property
+    def rarity(self) -> Floats:
+        """By row: 1 for a value that no other row has, nearly 0 for one that all have, and 0 for a blank."""
+        return self._value_counts.rarity(self.texts, self.n_rows)[self.codes] * (self.codes > 0)
+
+    @property
+    def usual(self) -> UsualColumn:
+        return UsualColumn(self.type, self.habits, list(self.dummies), self._value_counts, self._token_counts)
+
+    def search_text(self) -> pl.Series:
+        """By row, as words of a to z and digits."""
+        texts = in_latin(self.texts)
+        if self.type != "email":
+            texts = texts.str.replace_all(".", "", literal=True)
+        return texts.str.replace_all("[^a-z0-9]+", " ").str.strip_chars().gather(self.codes).alias(self.name)
+
+    def compare(self, left: Ints, right: Ints) -> Compared:
+        one, other = self.codes[left], self.codes[right]
+        at = np.flatnonzero(np.minimum(one, other))
+        one, other = one[at], other[at]
+        differ = np.flatnonzero(one != other)
+        found = Likeness.equal(len(at))
+        if len(differ):
+            keys, place = np.unique(pair_keys(one[differ], other[differ]), return_inverse=True)
+            alike, within, conflicts = self._compare_values(keys >> 32, keys & 0xFFFFFFFF)
+            raised = {signal: strength[place] for signal, strength in conflicts.items() if strength.any()}
+            found.put(differ, Likeness(alike[place], within[place], raised))
+        rarity = np.minimum(self.rarity[left[at]], self.rarity[right[at]])
+        return Compared(at, found.alike, found.within, rarity, found.conflicts)
+
+    def _compare_values(self, one: Ints, other: Ints) -> Likeness:
+        found = Likeness.equal(len(one))
+        measured = self._is_parsed[one] & self._is_parsed[other]
+        if measured.any():
+            found.put(measured, self._measure(one[measured], other[measured]))
+        if len(at := np.flatnonzero(~measured)):
+            script, latin, _ = self._sounds
+            across = script[one[at]] != script[other[at]]
+            found.put(at, self._wording.compare(*(np.where(across, latin[side[at]], side[at]) for side in (one, other))))
+            found.alike[at[across]] *= _BY_SOUND
+        return found
+
+    @cached_property
+    def _is_parsed(self) -> Bools:
+        if "parsed" in self.values:
+            return self.values["parsed"].to_numpy()
+        return np.full(len(self.values), self.type in MEASURES)
+
+    @cached_property
+    def _measure(self) -> Measure:
+        return MEASURES[self.type](self.values, self.habits)
+
+    @cached_property
+    def _sounds(self) -> tuple[Ints, Ints, pl.Series]:
+        """Each value's script, the place of its Latin form, and the texts with those forms after them."""
+        script, latin = scripts(self.texts).to_numpy(), np.arange(len(self.values))
+        foreign = np.flatnonzero(script)
+        latin[foreign] = len(latin) + np.arange(len(foreign))
+        return script, latin, pl.concat([self.texts, in_latin(self.texts.gather(foreign))])
+
+    @cached_property
+    def _atoms(self) -> Atoms:
+        return Atoms.of(self._sounds[2])
+
+    @cached_property
+    def _wording(self) -> Wording:
+        rarity = self._token_counts.rarity(self._atoms.tokens, self.n_rows)
+        return Wording(self._sounds[2], self._atoms, rarity, self.type == "person")
+
+    @cached_property
+    def _value_counts(self) -> Counts:
+        return self.given.values if self.given else Counts.of(self.texts, self.counts)
+
+    @cached_property
+    def _token_counts(self) -> Counts:
+        if self.given:
+            return self.given.tokens
+        if self._is_parsed[1:].all():
+            return Counts.of(self.texts[:0], self.counts[:0])
+        atoms, rows = self._atoms, np.append(self.counts, self.counts[self._sounds[0] > 0])
+        return Counts.of(atoms.tokens, np.bincount(atoms.token, rows[atoms.value], len(atoms.tokens)))
+
+
+def _read(texts: pl.Series, kind: str, habits: Habits) -> pl.DataFrame:
+    values = READERS[kind](texts, habits)
+    text = values["text"]
+    if "parsed" in values:
+        values = values.with_columns(pl.col("parsed").fill_null(False))
+        at = (~values["parsed"]).arg_true()
+        text = text.scatter(at, words(texts.gather(at)))
+    at = (~texts.str.contains(r"\d")).arg_true()
+    said = words(texts.gather(at)) if kind in MEASURES else text.gather(at)
+    return values.with_columns(text=text.scatter(at.filter(says_nothing(said)), ""))

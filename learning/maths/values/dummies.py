@@ -1,0 +1,83 @@
+"""Dummies: values that are typed where the real one is not known, such as 1900-01-01 or noemail@example.com.
+
+No list could hold them all. A dummy gives itself away by being far commoner than the column's other values, among rows
+that are otherwise unlike.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from labeling.maths.arrays import Ints
+from learning.maths.values.column import Column
+
+_FEWEST_ROWS = 4
+_MOST_DUMMIES = 8
+_TIMES_COMMONER = 2.5
+_TRIALS = 24
+_WITNESSES = 12
+_IDENTIFYING = 0.5
+"""The rarity of an ordinary value in a column that tells rows apart."""
+_NAMES_THINGS = ("company", "text", "number")
+"""In these, a very common value is more likely a large entity, a category or a round sum."""
+
+
+def find_dummies(columns: Sequence[Column]) -> list[list[str]]:
+    """The dummies of each column."""
+    suspects = [_suspects(column) for column in columns]
+    if not any(map(len, suspects)):
+        return [[] for _ in columns]
+    telling = sorted(range(len(columns)), key=lambda at: -float(columns[at].rarity.mean()))[:_WITNESSES]
+    telling = [at for at in telling if _ordinary_rarity(columns[at]) >= _IDENTIFYING / 2]
+    found = []
+    for place, column in enumerate(columns):
+        witnesses = [(columns[at], suspects[at]) for at in telling if at != place]
+        found.append(column.texts.gather(_dummies(column, suspects[place], witnesses)).to_list())
+    return found
+
+
+def _commonest(column: Column) -> Ints:
+    return np.argsort(-column.counts, kind="stable")[: 2 * _MOST_DUMMIES]
+
+
+def _suspects(column: Column, times: float = _TIMES_COMMONER) -> Ints:
+    if column.type in _NAMES_THINGS or len(column.counts) <= 2 * _MOST_DUMMIES:
+        return np.zeros(0, int)
+    commonest = _commonest(column)
+    counts = column.counts[commonest]
+    return commonest[counts >= max(_FEWEST_ROWS, times * counts[_MOST_DUMMIES])]
+
+
+def _dummies(column: Column, suspects: Ints, witnesses: list[tuple[Column, Ints]]) -> Ints:
+    if not len(suspects):
+        return suspects
+    ordinary = [_some_rows(column, code, witnesses) for code in _commonest(column)[_MOST_DUMMIES:]]
+    # Where strangers share ordinary values too, as they do given names, the commonest are only the most popular.
+    if column.type == "person" or _are_strangers(np.concatenate(ordinary, axis=1), witnesses):
+        suspects = _suspects(column, _TIMES_COMMONER**2.5)
+    return suspects[np.array([_are_strangers(_some_rows(column, code, witnesses), witnesses) for code in suspects], bool)]
+
+
+def _ordinary_rarity(column: Column) -> float:
+    return float(column.rarity.sum() / max(np.count_nonzero(column.codes), 1))
+
+
+def _some_rows(column: Column, code: int, witnesses: list[tuple[Column, Ints]]) -> Ints:
+    """Pairs of rows with this value, the same in any order of the rows."""
+    rows = np.flatnonzero(column.codes == code)
+    if witnesses:
+        rows = rows[np.lexsort([witness.codes[rows] for witness, _ in witnesses])]
+    ends = np.random.default_rng(0).integers(max(len(rows), 1), size=(2, _TRIALS))
+    return rows[ends[:, ends[0] != ends[1]]]
+
+
+def _are_strangers(pairs: Ints, witnesses: list[tuple[Column, Ints]]) -> bool:
+    """Whether the other columns mostly disagree. That these rows share another suspect value speaks for neither."""
+    unlike = heard = 0.0
+    for column, suspects in witnesses:
+        found = column.compare(*pairs)
+        counted = ~(np.isin(column.codes[pairs[0][found.at]], suspects) & (found.alike == 1))
+        weight = _ordinary_rarity(column)
+        unlike += weight * np.count_nonzero(counted & (found.within < 0.7))
+        heard += weight * np.count_nonzero(counted)
+    return heard > 0 and unlike > 0.7 * heard

@@ -1,0 +1,103 @@
+"""Each type's values in one spelling, with the parts by which they are compared."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.cells.amounts import has_decimal_comma, read_amounts
+from labeling.maths.cells.companies import without_legal_form
+from labeling.maths.cells.contacts import read_emails, read_phones, read_places, read_urls
+from labeling.maths.cells.dates import is_day_first, read_dates
+from labeling.maths.cells.text import words
+
+Habits = dict[str, float]
+"""How a column writes its values, as concluded from all of them. A reader fills in what it is not given."""
+
+_TIME_UNITS = np.array([1e-3, 1, 60])
+_NO_CODE = r"^(0+|1{6,}|9{5,}|x+|0?123456789?0?|9876543210?)$"
+
+
+def _text(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    return words(texts).to_frame("text")
+
+
+def _company(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    return without_legal_form(words(texts)).to_frame("text")
+
+
+def _url(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    return read_urls(texts).str.replace_all(r"[^\pL\pM\d]+", " ").str.strip_chars().to_frame("text")
+
+
+def _email(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    return read_emails(texts).to_frame("text")
+
+
+def _code(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    # Spreadsheets drop the zeros at the front of a number, and add .0 at its end.
+    code = texts.str.replace(r"^(\d+)\.0$", "$1").str.replace_all(r"[^\pL\pM\d+#]", "").str.strip_chars_start("#")
+    return code.str.replace(_NO_CODE, "").str.strip_chars_start("0").to_frame("text")
+
+
+def _phone(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    return read_phones(texts).fill_null("").str.replace(_NO_CODE, "").to_frame("text")
+
+
+def _date(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    if "day_first" not in habits:
+        habits["day_first"] = is_day_first(texts)
+    dates = read_dates(texts, bool(habits["day_first"]))
+    year, month, day, second = (pl.col(part) for part in ("year", "month", "day", "second"))
+    # A year of two digits goes into the century that the column's other years suggest.
+    middle = int(habits.setdefault("year", dates.select(year.filter(year >= 100).median()).item() or 1985))
+    whole = pl.when(year < 100).then(middle - 50 + (year - middle + 50) % 100).otherwise(year)
+    text = pl.concat_str(
+        whole,
+        pl.when(month > 0).then((month * 100 + day).cast(pl.String).str.zfill(4)).otherwise(pl.lit("")),
+        pl.when(second > 0).then(pl.format(" {}", second)).otherwise(pl.lit("")),
+    )
+    return dates.with_columns(text=text, year=whole, parsed=year.is_not_null(), no_century=year < 100)
+
+
+def _number(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    if "decimal_comma" not in habits:
+        habits["decimal_comma"] = has_decimal_comma(texts)
+    amounts = read_amounts(texts, bool(habits["decimal_comma"]))
+    amount = amounts["amount"].to_numpy()
+    with_unit = amounts.filter(pl.col("amount").is_not_null() & (pl.col("unit") != ""))
+    times = with_unit.filter(pl.col("unit") == "s")["amount"]
+    seconds = habits.setdefault("seconds", times.median() if 2 * len(times) > len(with_unit) else 0)  # type: ignore[arg-type]
+    size = habits.setdefault("size", with_unit["size"].mode().min() or 1)  # type: ignore[arg-type]
+    # A bare number is in the column's usual unit. Among times it is in the one that makes it an ordinary time.
+    scale = np.full(len(amount), float(size))
+    if seconds > 0:
+        scale = _TIME_UNITS[np.abs(np.log(np.abs(amount[:, None]) * _TIME_UNITS / seconds + 1e-9)).argmin(axis=1)]
+    scale = np.where(((amounts["unit"] == "") & (amounts["size"] == 1)).fill_null(False), scale, 1)
+    amounts = amounts.with_columns(pl.col("amount", "step") * scale, parsed=pl.col("amount").is_finite())
+    spread = amounts.select(pl.col("amount").quantile(0.9) - pl.col("amount").quantile(0.1)).item()
+    habits.setdefault("spread", spread if spread and np.isfinite(spread) else 0)
+    rounded = pl.col("amount").round(0) if seconds > 1 else pl.col("amount").round_sig_figs(15)
+    text = pl.concat_str(rounded.cast(pl.String).str.strip_suffix(".0"), pl.lit(" "), pl.col("unit").replace("s", ""))
+    return amounts.with_columns(text=text.str.strip_chars())
+
+
+def _coordinates(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    text = pl.format("{} {}", pl.col("latitude").round(5), pl.col("longitude").round(5))
+    return read_places(texts).with_columns(text=text, parsed=text.is_not_null())
+
+
+READERS: dict[str, Callable[[pl.Series, Habits], pl.DataFrame]] = {
+    "person": _text,
+    "company": _company,
+    "address": _text,
+    "date": _date,
+    "number": _number,
+    "phone": _phone,
+    "email": _email,
+    "url": _url,
+    "code": _code,
+    "coordinates": _coordinates,
+    "text": _text,
+}
+"""From folded texts to a frame with their `text`. Where `parsed` is there and not true, the value is mere words."""

@@ -1,0 +1,70 @@
+"""Whether two words that differ may still mean the same: by a slip, as a short form, or as a nickname."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Floats, Ints
+from labeling.maths.cells.people import FEMALE, GENERATIONS, MALE, given_names, nicknames
+from learning.maths.values.atoms import Atoms, places
+from learning.maths.values.likeness import edits, ramp, strings
+
+_SHORT_FORM = 0.85
+_FEMININE = r"(?:a|ina|ine|ette|le|ne)$"
+
+
+class Spelling:
+    def __init__(self, atoms: Atoms, of_people: bool) -> None:
+        self._tokens, self._lengths, self._of_people = atoms.tokens, atoms.lengths, of_people
+        self._strings = strings(atoms.tokens)
+        self._initials = atoms.tokens.str.head(1).rank("dense").to_numpy()
+
+    def credit(self, one: Ints, other: Ints) -> Floats:
+        """From 0 for another word to nearly 1 for a slip in a long one."""
+        distance = edits(self._strings[one], self._strings[other])
+        first, second = self._lengths[one], self._lengths[other]
+        credit = 0.95 * ramp(1 - distance / np.maximum(first, second).astype(np.float32), 0.45, 0.8)
+        # Rd for Road and J for John: the same first letter, and letters only left out.
+        shortened = (distance == np.abs(first - second)) & (self._initials[one] == self._initials[other])
+        credit[shortened] = credit[shortened].clip(min=_SHORT_FORM)
+        if self._of_people:
+            near = np.flatnonzero(credit)
+            a, b = one[near], other[near]
+            turned = (self._masculine[a] == b) | (self._masculine[b] == a)
+            credit[near[turned]] = 0.2
+            credit[near[self._known[a] & self._known[b] & ~shortened[near]]] *= 0.5
+            known = np.flatnonzero(self._known[one] & self._known[other])
+            credit[known[np.isin((one[known].astype(np.int64) << 32) | other[known], self._nicknames)]] = _SHORT_FORM
+            credit[self.sex[one] * self.sex[other] > 0] = 1
+        credit[self.sex[one] * self.sex[other] < 0] = 0
+        return credit
+
+    @cached_property
+    def sex(self) -> Ints:
+        """1 for a man's title and -1 for a woman's."""
+        return self._tokens.is_in(MALE).to_numpy().astype(np.int8) - self._tokens.is_in(FEMALE).to_numpy()
+
+    @cached_property
+    def is_generation(self) -> Ints:
+        return self._tokens.is_in(GENERATIONS).to_numpy()
+
+    @cached_property
+    def _known(self) -> Ints:
+        return self._tokens.is_in(given_names()).to_numpy()
+
+    @cached_property
+    def _masculine(self) -> Ints:
+        """The token that is this one without its feminine ending, as Mario for Maria and Daniel for Danielle."""
+        found = np.full(len(self._tokens), -1)
+        for ending, masculine in ((_FEMININE, ""), ("a$", "o"), ("a$", "")):
+            at = places(self._tokens, self._tokens.str.replace(ending, masculine))
+            found = np.where((found < 0) & (at != np.arange(len(at))) & (self._lengths > 4), at, found)
+        return found
+
+    @cached_property
+    def _nicknames(self) -> Ints:
+        names, shorts = (places(self._tokens, pl.Series(side)) for side in zip(*nicknames(), strict=True))
+        both = (names >= 0) & (shorts >= 0)
+        names, shorts = names[both].astype(np.int64), shorts[both].astype(np.int64)
+        return np.append((names << 32) | shorts, (shorts << 32) | names)
