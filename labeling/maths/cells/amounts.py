@@ -25,7 +25,9 @@ _UNITS = {
     "brl": {"r$ brl": 1},
     "pln": {"zl pln": 1},
     "kr": {"kr sek nok dkk": 1},
-    **{code: {code: 1} for code in ("chf", "cad", "aud", "nzd", "mxn", "zar", "czk", "huf", "try", "aed", "thb", "idr")},
+    **{
+        code: {code: 1} for code in ("chf", "cad", "aud", "nzd", "mxn", "zar", "czk", "huf", "try", "aed", "thb", "idr")
+    },
 }
 UNIT = {name: unit for unit, sizes in _UNITS.items() for names in sizes for name in names.split()}
 SIZE = {name: float(size) for sizes in _UNITS.values() for names, size in sizes.items() for name in names.split()}

@@ -1,6 +1,6 @@
 """Text with the differences taken out that nobody means: case, accents, width and punctuation.
 
-What does carry meaning stays: the script, vowel signs and tones, decimal points, and signs such as those of C++ or -2.5.
+What does carry meaning stays: the script, vowel signs and tones, decimal points, and the signs of C++ or -2.5.
 """
 
 import unicodedata
@@ -25,8 +25,8 @@ SCRIPTS = (
 # Accents, the optional vowel points of Arabic and Hebrew, and characters that take no space.
 _OPTIONAL = r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0640\p{Cf}\ufe00-\ufe0f]"
 _VARIANTS = {
-    **{"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ς": "σ"},
-    **{"ى": "ي", "ی": "ي", "ک": "ك", "ة": "ه", "٫": ".", "٬": ",", "⁄": "/"},
+    **{letter: anyascii(letter) for letter in "ßæœøłđðþı"},
+    **dict(zip("ςىیکة٫٬⁄", "σييكه.,/", strict=True)),
     **dict.fromkeys("‐‑‒–—−", "-"),
     **dict.fromkeys("’‘ʼʻ", "'"),
     **{chr(code): chr(code - 0x60) for code in range(ord("ァ"), ord("ヶ") + 1)},

@@ -38,7 +38,7 @@ _HEADERS = {
     "address": r"addr|street|adres|strasse|direccion|endereco|indirizzo|адрес|地址|住所|주소",
     "phone": r"phone|mobil|\btel|\bfax|\bcell|телефон|电话|電話|手机|전화",
     "code": r"zip|post ?(al)? ?code|\bplz\b|code|sku|isbn|\bean\b|\bupc\b|\bid\b|\bssn\b",
-    "number": r"price|amount|cost|total|salary|weight|length|duration|height|width|size|count|quantity|preis|prix|precio",
+    "number": r"price|amount|cost|total|salary|weight|length|duration|height|width|size|quantity|preis|prix|precio",
 }
 _STREET = (
     r"\b(st|street|rd|road|ave?|avenue|blvd|boulevard|lane|ln|drive|dr|way|court|place|rue|calle|avenida|via|rua|ul|ул"
@@ -86,7 +86,9 @@ def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
     is_bare = _share(texts, r"^\d+(\.\d+)?$") > _MOST and hints & {"code", "number"}
     if _found(dates["year"]) > _MOST and sure > 0.4 * len(texts) and not is_bare:
         return "date"
-    grouped = r"^(\+\d[\d\s()./-]{7,18}|\(?\d{2,5}\)?[\s./-]+\d{3,4}[\s./-]*\d{3,4}|0\d([ .]\d\d){4})( ?(x|ext\.?) ?\d+)?$"
+    grouped = (
+        r"^(\+\d[\d\s()./-]{7,18}|\(?\d{2,5}\)?[\s./-]+\d{3,4}[\s./-]*\d{3,4}|0\d([ .]\d\d){4})( ?(x|ext\.?) ?\d+)?$"
+    )
     if _share(texts, grouped) > _MOST and not hints & {"code", "number"} and _share(texts, r"^\+\d+\.\d+$") < 0.5:
         return "phone"
     if _found(read_amounts(texts)["amount"]) > _MOST:

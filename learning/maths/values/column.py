@@ -115,7 +115,9 @@ class Column:
         if len(at := np.flatnonzero(~measured)):
             script, latin, _ = self._sounds
             across = script[one[at]] != script[other[at]]
-            found.put(at, self._wording.compare(*(np.where(across, latin[side[at]], side[at]) for side in (one, other))))
+            found.put(
+                at, self._wording.compare(*(np.where(across, latin[side[at]], side[at]) for side in (one, other)))
+            )
             found.alike[at[across]] *= _BY_SOUND
         return found
 

@@ -49,13 +49,16 @@ def _suspects(column: Column, times: float = _TIMES_COMMONER) -> Ints:
 
 
 def _dummies(column: Column, suspects: Ints, witnesses: list[tuple[Column, Ints]]) -> Ints:
-    if not len(suspects):
-        return suspects
+    others = column.rarity[(column.codes > 0) & ~np.isin(column.codes, suspects)] if len(suspects) else None
+    if others is None or others.mean() < _IDENTIFYING:
+        return suspects[:0]
     ordinary = [_some_rows(column, code, witnesses) for code in _commonest(column)[_MOST_DUMMIES:]]
     # Where strangers share ordinary values too, as they do given names, the commonest are only the most popular.
     if column.type == "person" or _are_strangers(np.concatenate(ordinary, axis=1), witnesses):
         suspects = _suspects(column, _TIMES_COMMONER**2.5)
-    return suspects[np.array([_are_strangers(_some_rows(column, code, witnesses), witnesses) for code in suspects], bool)]
+    return suspects[
+        np.array([_are_strangers(_some_rows(column, code, witnesses), witnesses) for code in suspects], bool)
+    ]
 
 
 def _ordinary_rarity(column: Column) -> float:

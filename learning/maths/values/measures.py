@@ -72,7 +72,9 @@ def _dates(values: pl.DataFrame, habits: Habits) -> Measure:
         years = year[one] - year[other]
         years = np.where(no_century[one] | no_century[other], (years + 50) % 100 - 50, years)
         has_month, has_day = (np.minimum(part[one], part[other]) > 0 for part in (month, day))
-        days = np.abs(365.25 * years + 30.44 * has_month * (month[one] - month[other]) + has_day * (day[one] - day[other]))
+        days = np.abs(
+            365.25 * years + 30.44 * has_month * (month[one] - month[other]) + has_day * (day[one] - day[other])
+        )
         alike = 0.8 * ramp(np.log1p(days), np.log(2000), 0)
         slips = np.where(has_day, edits(digits[one], digits[other]), 8)
         alike = np.maximum(alike, np.select([slips == 1, slips == 2], [0.75, 0.35]))
@@ -100,7 +102,9 @@ def _amounts(values: pl.DataFrame, habits: Habits) -> Measure:
         rounded = (gap <= np.maximum(step[one], step[other]) / 2 + is_time) & (share < 0.03)
         alike[rounded] = np.where(gap == 0, 0.99, 0.95)[rounded]
         counted = is_whole[one] & is_whole[other] & ~rounded & (not is_time)
-        return Likeness(alike, alike, {"distance": (1 - _nearness(share, 0.5, 0.02)) * ~rounded, "number": counted * 1.0})
+        return Likeness(
+            alike, alike, {"distance": (1 - _nearness(share, 0.5, 0.02)) * ~rounded, "number": counted * 1.0}
+        )
 
     return compare
 
