@@ -13,7 +13,8 @@ from benchmarks.load.crowd import busy_crowd
 from benchmarks.load.driver import drive
 from benchmarks.load.ours import Crowdlink
 from benchmarks.people import people
-from crowdlink.server.threads import OTHER_THREADS, SMALL_BODY_BYTES, WORKERS_THREADS
+from crowdlink.server.threads import SMALL_BODY_BYTES
+from tests.harness.deployments import healthy
 from tests.harness.services import wait_for
 
 pytestmark = pytest.mark.process
@@ -44,10 +45,11 @@ def test_stalled_clients_hold_up_no_worker_and_unfit_bodies_are_refused_unread(d
             f"Authorization: {crowdlink.requester.http.headers['Authorization']}",
             "Content-Type: multipart/form-data; boundary=x",
         ]
-        for _ in range(WORKERS_THREADS + OTHER_THREADS + 1):
-            clients.enter_context(begin_request(server, upload, *headers, f"Content-Length: {2 * SMALL_BODY_BYTES}"))
-            clients.enter_context(begin_request(server, "/w/key/next/", "Content-Length: 2"))
+        for _ in range(100):
+            for path, length in ((upload, 2 * SMALL_BODY_BYTES), ("/w/key/next/", 2), ("/admin/login/", 2)):
+                clients.enter_context(begin_request(server, path, *headers, f"Content-Length: {length}")).send(b"-")
 
+        assert healthy(server.url)
         assert drive([crowdlink.join("ada")], 5).cycles == 5
         for path in (upload, "/w/key/submit/", "/admin/login/"):
             for header, status in ((f"Content-Length: {2**30}", b"413"), ("Transfer-Encoding: chunked", b"411")):

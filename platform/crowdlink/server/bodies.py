@@ -20,7 +20,7 @@ def body_length(meta: Mapping[str, Any]) -> int:
 
 def refuse_unfit_bodies(view: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if (refusal := _refusal(request.META)) is None:
+        if (refusal := refusal_of(request.META)) is None:
             return view(request)
         if request.path.startswith("/admin/"):
             return HttpResponse(str(refusal), "text/plain; charset=utf-8", refusal.status)
@@ -29,7 +29,7 @@ def refuse_unfit_bodies(view: View) -> View:
     return middleware
 
 
-def _refusal(meta: Mapping[str, Any]) -> Refusal | None:
+def refusal_of(meta: Mapping[str, Any]) -> Refusal | None:
     # Django would take such a body to be empty, and a change would seem to succeed.
     if not meta.get("CONTENT_LENGTH") and "chunked" in meta.get("HTTP_TRANSFER_ENCODING", "").lower():
         return Refusal(411, "length_required", "Send the body with a Content-Length header.")

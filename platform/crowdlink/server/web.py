@@ -12,9 +12,6 @@ from granian.log import LogLevels
 
 from crowdlink.server.children import command, supervised
 
-# These wait for clients, and `server.threads` has those that do the work.
-THREADS_PER_PROCESS = 32
-
 
 def free_address(host: str, port: int) -> str:
     """The host's address. Granian would share a port that is in use, so that is checked here."""
@@ -41,13 +38,13 @@ def serve(address: str, port: int, processes: int) -> None:
     # A fork would copy this process's threads' locks and its database connection.
     multiprocessing.set_start_method("spawn", force=True)
     server = Granian(
-        "crowdlink.wsgi:application",
+        "crowdlink.asgi:application",
         address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
         http=HTTPModes.http1,
         workers=processes,
-        blocking_threads=THREADS_PER_PROCESS,
+        websockets=False,
         backlog=4096,
         respawn_failed_workers=True,
         workers_kill_timeout=15,

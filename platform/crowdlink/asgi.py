@@ -1,6 +1,6 @@
 import os
 
-from django.core.wsgi import get_wsgi_application
+import django
 from django.urls import get_resolver
 
 from crowdlink.server.children import end_with_parent
@@ -8,6 +8,7 @@ from crowdlink.server.threads import Application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crowdlink.settings")
 end_with_parent()
-application = Application(get_wsgi_application())
+django.setup(set_prefix=False)
+application = Application()
 # Import every view now, so that the first worker does not wait for it.
 get_resolver().check()
