@@ -32,7 +32,7 @@ class StagedRun:
         _delete(Run.objects.filter(pk__in=older[RUNS_KEPT - 1 :]))
 
     def add_file(self, content: bytes, name: str) -> StoredFile:
-        self.files.append(storage.store(self.project, _holds(self.run), content, name))
+        self.files.append(store_file(self.run, content, name))
         return self.files[-1]
 
     def add_table(self, name: str, table: pl.DataFrame) -> None:
@@ -61,6 +61,11 @@ class StagedRun:
             storage.keep(*self.files)
             self.attempt.result = {"version": self.run.version}
             yield self.run
+
+
+def store_file(run: Run, content: bytes, name: str) -> StoredFile:
+    """A file that goes when the run does."""
+    return storage.store(run.project, _holds(run), content, name)
 
 
 def _holds(run: Run) -> str:

@@ -5,8 +5,10 @@ from django.db.models import QuerySet
 
 from aggregation.models import Run
 from labeling.errors import ConflictError
-from labeling.models import Project
+from labeling.models import Job, Project
 from labeling.runtime import storage
+
+COMPARE_JOB = "compare"
 
 
 def published_runs(project: Project) -> QuerySet[Run]:
@@ -22,6 +24,11 @@ def required_run(project: Project) -> Run:
     if run := latest_run(project):
         return run
     raise ConflictError("There are no results yet. They appear once enough answers are in, or after you start a run.")
+
+
+def is_being_compared(run: Run) -> bool:
+    """Whether its report and the models of the papers' methods are still to come."""
+    return run.project.jobs.filter(kind=COMPARE_JOB, state__in=Job.UNFINISHED, params__run=run.pk).exists()
 
 
 def result_table(run: Run, name: str) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from datetime import datetime
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +13,7 @@ from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes
 from aggregation.results import latest_run, result_table
 from aggregation.review import decided_pairs
+from labeling.hits.kinds import ENTITIES, goal_of
 from labeling.maths.arrays import Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from labeling.models import Assignment, Project
@@ -23,6 +25,7 @@ from labeling.runtime.jobs.queue import FETCH_JOB
 from labeling.secrets import digest
 from learning.engine.settings import Settings
 from learning.engine.workflow import Previous, Workflow
+from learning.kept import Shelf, shelf_for
 from learning.maths.evidence import Evidence
 from learning.shard_jobs import read_arrays, shards_for, store_arrays
 
@@ -31,14 +34,25 @@ EVIDENCE_VERSION = 1
 
 
 class Inputs:
-    def __init__(self, project: Project, progress: Progress = no_progress) -> None:
+    def __init__(self, project: Project, progress: Progress = no_progress, until: datetime | None = None) -> None:
+        """Answers that were given after `until` are left out."""
         self.project = project
         self.progress = progress
+        self.until = until
+
+    @cached_property
+    def _shelf(self) -> Shelf:
+        """Its basis names all that the items and their evidence depend on."""
+        project = self.project
+        own = list(storage.kept_files(project, "pairs").values_list("pk", flat=True))
+        fetches = project.jobs.filter(kind=FETCH_JOB).exclude(finished_at=None).count()
+        basis = digest(json.dumps([EVIDENCE_VERSION, project.item_count, project.columns, project.seed, own, fetches]))
+        return shelf_for(project, basis)
 
     @cached_property
     def _items(self) -> tuple[Items, Ints]:
         self.progress(0, "Reading the items")
-        return items_of(self.project)
+        return self._shelf.get("items", lambda: items_of(self.project))
 
     @property
     def items(self) -> Items:
@@ -52,11 +66,14 @@ class Inputs:
     @cached_property
     def codes(self) -> Ints:
         """Each item number's code."""
-        return np.argsort(self.numbers)
+        return self._shelf.get("codes", lambda: np.argsort(self.numbers))
 
     @cached_property
     def all_answers(self) -> pl.DataFrame:
-        return answer_frame(self.project)
+        if goal_of(self.project) is not ENTITIES:
+            return answer_frame(self.project, until=self.until)
+        names = self._shelf.get("names", lambda: self.items.ids.gather(self.codes).to_frame("item"))
+        return answer_frame(self.project, names, self.until)
 
     @cached_property
     def answers(self) -> pl.DataFrame:
@@ -80,8 +97,8 @@ class Inputs:
             Votes.from_frame(self.answers, self.items.ids),
             settings,
             decisions=self._decisions(),
-            own_pairs=self._own_pairs(),
-            keeper=self._kept_evidence,
+            own_pairs=self._shelf.get("own pairs", self._own_pairs),
+            keeper=lambda work_out: self._shelf.get("evidence", lambda: self._kept_evidence(work_out)),
             shards=shards_for(project),
             progress=self.progress,
         )
@@ -99,10 +116,7 @@ class Inputs:
 
     def _kept_evidence(self, work_out: Callable[[], Evidence]) -> Evidence:
         """Answers do not change it, so it is stored, and a later round is spared the search for candidates."""
-        project = self.project
-        own = list(storage.kept_files(project, "pairs").values_list("pk", flat=True))
-        fetches = project.jobs.filter(kind=FETCH_JOB).exclude(finished_at=None).count()
-        basis = digest(json.dumps([EVIDENCE_VERSION, project.item_count, project.columns, project.seed, own, fetches]))
+        project, basis = self.project, self._shelf.basis
         if stored := storage.kept_files(project, "evidence").filter(name=basis).last():
             arrays = read_arrays(stored)
             pairs, names, notes = Pairs(arrays["left"], arrays["right"]), arrays["names"], arrays["notes"]

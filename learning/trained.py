@@ -1,10 +1,13 @@
 """Finding a project's model files."""
 
+import time
 from datetime import datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from aggregation.results import published_runs, required_run
+from django.conf import settings
+
+from aggregation.results import is_being_compared, published_runs, required_run
 from labeling.errors import ConflictError, InputError
 from labeling.models import Project, StoredFile
 from labeling.runtime import storage
@@ -15,10 +18,15 @@ if TYPE_CHECKING:
 
 
 def trained_model(project: Project, method: str = "auto", version: int | None = None) -> TrainedModel:
-    """The model of the latest run, or of the run with this version."""
+    """The model of the latest run, or of the run with this version. One that is being trained is waited for."""
     run = required_run(project) if version is None else published_runs(project).filter(version=version).first()
     if run is None:
         raise InputError(f"The project has no run with the version {version}.")
+    deadline = time.monotonic() + settings.PATIENCE_SECONDS
+    while method != "auto" and is_being_compared(run):
+        if time.monotonic() >= deadline:
+            raise ConflictError("The models of the papers' methods are still being trained. Try again shortly.")
+        time.sleep(0.2)
     models = {model.method: model for model in run.trained_models.select_related("file")}
     if not models:
         raise ConflictError("This run has no model. " + " ".join(run.summary.get("notes", [])))

@@ -3,6 +3,7 @@ from django.db import models
 from labeling.models.crowd import Recruiter
 from labeling.models.projects import Project
 from labeling.models.recruiting import Study
+from labeling.models.users import User
 
 
 class Worker(models.Model):
@@ -12,6 +13,9 @@ class Worker(models.Model):
     name = models.CharField("id", max_length=200)
     token_digest = models.CharField(max_length=64, unique=True, editable=False)
     simulated = models.BooleanField(default=False)
+    # One of the project's own people, who chose "Label it myself". Their answers say what "the same" means here.
+    requester = models.BooleanField(default=False, editable=False)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", editable=False)
     # Every answer stored; those to the tutorial and the qualification test; and those that hold a slot.
     answers = models.PositiveIntegerField(default=0, editable=False)
     warm_ups = models.PositiveIntegerField(default=0, editable=False)

@@ -6,6 +6,7 @@ import crowdlink.applying.job
 import crowdlink.integrations.webhooks
 import crowdlink.lifecycle.archive.reading
 import crowdlink.lifecycle.deletion
+import crowdlink.pipeline.comparisons
 import crowdlink.pipeline.planning
 import crowdlink.pipeline.runs
 import crowdlink.pipeline.screening

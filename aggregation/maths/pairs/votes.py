@@ -38,12 +38,14 @@ class Votes:
     worker_names: pl.Series
     answers_per_worker: Ints
     n_items: int
+    trusted: Bools
+    """For each worker, whether it is the requester, whose word counts as all but certain."""
     unsure: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     """An item's code for each time that a worker could not tell about it."""
 
     @classmethod
     def from_frame(cls, answers: pl.DataFrame, item_ids: pl.Series) -> Self:
-        """From `worker,left,right,same[,hit]` or `worker,hit,item,group`."""
+        """From `worker,left,right,same[,hit]` or `worker,hit,item,group`, either with `trusted` or without."""
         names = answers["worker"].unique(maintain_order=True).sort()
         worker = codes_in(names, answers["worker"])
         answer = _answer_codes(answers, worker)
@@ -56,6 +58,7 @@ class Votes:
         first = np.diff(keys, prepend=-1) != 0
         pair = np.cumsum(first, dtype=np.int32) - 1
         order = order[np.argsort((pair.astype(np.int64) << 32) | author[rows.answer[order]], kind="stable")]
+        vouched = answers["trusted"].fill_null(False).to_numpy() if "trusted" in answers.columns else 0 * worker
         return cls(
             pairs=Pairs.from_keys(keys[first]),
             pair=pair,
@@ -66,6 +69,7 @@ class Votes:
             worker_names=names,
             answers_per_worker=np.bincount(author, minlength=len(names)),
             n_items=len(item_ids),
+            trusted=np.bincount(worker, vouched, len(names)) > 0,
             unsure=rows.unsure,
         )
 
@@ -74,7 +78,7 @@ class Votes:
         """No votes yet."""
         empty = np.zeros(0, np.int32)
         names = pl.Series("worker", [], pl.String)
-        return cls(Pairs.of(), empty, empty, np.zeros(0, bool), empty, np.zeros(0), names, empty, n_items)
+        return cls(Pairs.of(), empty, empty, empty > 0, empty, np.zeros(0), names, empty, n_items, empty > 0)
 
     def __len__(self) -> int:
         return len(self.same)

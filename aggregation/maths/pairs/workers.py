@@ -27,6 +27,8 @@ LEAST_HITS, MOST_ALARMS = 0.08, 0.4
 """A whole crowd is never taken to be worse. Where it contradicts the content that much, the content is wrong."""
 CAREFUL_HITS, CAREFUL_ALARMS, DOUBT_ANSWERS = 0.95, 0.02, 25
 """A project finished in about this many answers cannot measure its crowd, which is taken to be careful."""
+TRUSTED_HITS, TRUSTED_ALARMS = 0.998, 0.001
+"""The requester says what "the same" means, so neither the crowd nor the content can show them to be a poor worker."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class WorkerModel:
         hit = _rates(true, USUAL_HITS, (least_hits, 1), pooled)
         # A worker who seems worse than chance counts for nothing, never for the opposite.
         alarm = np.minimum(_rates(self._cast - true, USUAL_ALARMS, (0, most_alarms), pooled), hit)
+        trusted = self.votes.trusted[:, None]
+        hit, alarm = np.where(trusted, TRUSTED_HITS, hit), np.where(trusted, TRUSTED_ALARMS, alarm)
         return np.stack([np.log((1 - hit) / (1 - alarm)), np.log(hit / alarm)], axis=-1)
 
     def miss_rate(self, probability: Floats) -> float:

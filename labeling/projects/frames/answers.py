@@ -1,6 +1,7 @@
 """A project's answers as canonical frames: one row for each item of each answer."""
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 
 import polars as pl
 from django.db.models import TextField
@@ -13,8 +14,8 @@ from labeling.runtime import storage
 from labeling.tables.candidates import SIDES, as_in_files, id_in_key
 
 BATCH_ANSWERS = 2500
-TEXT, NUMBER = pl.String(), pl.Float64()
-DETAILS = {"step": TEXT, "shown": pl.Int32(), "status": TEXT, "seconds": NUMBER, "simulated": pl.Boolean()}
+TEXT, NUMBER, FLAG = pl.String(), pl.Float64(), pl.Boolean()
+DETAILS = {"step": TEXT, "shown": pl.Int32(), "status": TEXT, "seconds": NUMBER, "simulated": FLAG, "trusted": FLAG}
 PAIRS = pl.Schema({"worker": TEXT, "left": TEXT, "right": TEXT, "same": pl.Boolean(), "hit": TEXT} | DETAILS)
 GROUPINGS = pl.Schema({"worker": TEXT, "hit": TEXT, "item": TEXT, "group": TEXT} | DETAILS)
 RANKED = pl.Schema(
@@ -33,6 +34,7 @@ FIELDS: dict[str, str | Cast] = {
     "pk": "pk",
     "worker": "worker__name",
     "simulated": "worker__simulated",
+    "trusted": "worker__requester",
     "hit": "hit_id",
     "step": "hit__step",
     "status": "status",
@@ -40,12 +42,14 @@ FIELDS: dict[str, str | Cast] = {
 }
 
 
-def answer_frame(project: Project) -> pl.DataFrame:
+def answer_frame(project: Project, names: pl.DataFrame | None = None, until: datetime | None = None) -> pl.DataFrame:
     """Answers of every status to work HITs, and imported ones. `hit` is `Hit.pk` for the project's own.
 
     A clustering project's are groupings, unless all that it has are imported votes on pairs.
+    A caller that has the `item` of each number spares the reading of those `names`.
     """
-    return pl.concat(answer_batches(project, imported_answers(project)), rechunk=False)
+    names = NAMES[goal_of(project)](project) if names is None else names
+    return pl.concat(_batches(project, names, imported_answers(project), until), rechunk=False)
 
 
 def answer_batches(project: Project, imported: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -70,10 +74,12 @@ def imported_answers(project: Project) -> list[pl.DataFrame]:
     return [storage.read_frame(file) for file in storage.kept_files(project, "answers")]
 
 
-def _batches(project: Project, names: pl.DataFrame, imported: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+def _batches(
+    project: Project, names: pl.DataFrame, imported: list[pl.DataFrame], until: datetime | None = None
+) -> Iterator[pl.DataFrame]:
     schema = SCHEMAS[goal_of(project)]
     turns = []
-    for batch in _own_answers(project, names):
+    for batch in _own_answers(project, names, until):
         yield _conformed(batch, schema)
         turns.append(_turns(batch if imported else batch.clear()))
     if not turns and imported and all("same" in frame.columns for frame in imported):
@@ -88,9 +94,9 @@ def _batches(project: Project, names: pl.DataFrame, imported: list[pl.DataFrame]
         yield from frame.iter_slices(10 * BATCH_ANSWERS)
 
 
-def _own_answers(project: Project, names: pl.DataFrame) -> Iterator[pl.DataFrame]:
+def _own_answers(project: Project, names: pl.DataFrame, until: datetime | None) -> Iterator[pl.DataFrame]:
     answers = project.assignments.filter(status__in=Assignment.ANSWERED, hit__purpose=Hit.Purpose.WORK)
-    last = 0
+    answers, last = answers.filter(answered_at__lte=until) if until else answers, 0
     while rows := list(answers.filter(pk__gt=last).order_by("pk").values_list(*FIELDS.values())[:BATCH_ANSWERS]):
         last = rows[-1][0]
         batch = pl.DataFrame(dict(zip(FIELDS, zip(*rows, strict=True), strict=True)))
@@ -110,7 +116,7 @@ def _one_row_an_item(batch: pl.DataFrame, names: pl.DataFrame, parts: dict[str, 
     batch = batch.filter(numbers.list.max() < names.height)
     blanks = pl.lit(None, pl.Int32).repeat_by(numbers.list.len())
     batch = batch.select(
-        *("worker", "hit", "step", "status", "seconds", "simulated", numbers),
+        *("worker", "hit", "step", "status", "seconds", "simulated", "trusted", numbers),
         *(pl.col("answer").struct.field(part).fill_null(blanks).alias(name) for part, name in parts.items()),
         shown=pl.int_ranges(1, numbers.list.len() + 1, dtype=pl.Int32),
     ).explode("number", "shown", *parts.values())
@@ -123,7 +129,8 @@ def _time(name: str) -> pl.Expr:
 
 
 def _conformed(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
-    defaults = {"status": "counted", "simulated": False, "hit": "", "step": "group" if schema == GROUPINGS else None}
+    step = "group" if schema == GROUPINGS else None
+    defaults = {"status": "counted", "simulated": False, "trusted": False, "hit": "", "step": step}
     return frame.select(
         (pl.col(name) if name in frame.columns else pl.lit(defaults.get(name))).cast(dtype).alias(name)
         for name, dtype in schema.items()

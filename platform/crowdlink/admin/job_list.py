@@ -24,6 +24,7 @@ LABELS = {
     "make-checks": "Making HITs with known answers",
     APPLY_JOB: "Applying the model",
     "run": "Working out the results",
+    "compare": "Comparing the methods",
 }
 # These come and go by themselves, and are news only when they go wrong.
 ROUTINE = {

@@ -6,7 +6,7 @@ from django.db.models import F
 from rest_framework import serializers as s
 
 from aggregation.models import Run
-from aggregation.results import published_runs, required_run
+from aggregation.results import is_being_compared, published_runs, required_run
 from crowdlink.api.calls import CallRequest, one, project_call
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
@@ -27,9 +27,18 @@ class RunSerializer(s.ModelSerializer):
 
 
 class ReportedRunSerializer(RunSerializer):
+    comparing = s.SerializerMethodField(help_text="True while the report and the papers' models are still to come.")
+
     class Meta:
         model = Run
-        fields = (*RunSerializer.Meta.fields, "report")
+        fields = (*RunSerializer.Meta.fields, "comparing", "report")
+
+    def get_comparing(self, run: Run) -> bool:
+        if is_being_compared(run):
+            return True
+        # The report may have come since the run was read.
+        run.refresh_from_db(fields=["report"])
+        return False
 
 
 class TrainedModelSerializer(s.Serializer):

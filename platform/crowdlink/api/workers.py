@@ -28,6 +28,7 @@ class WorkerSerializer(s.ModelSerializer):
         fields = (
             *("id", "worker", "answers", "counted", "skips", "quality", "paused", "pause_reason", "flags"),
             *("qualified", "earned", "recruiter", "simulated", "joined_at", "answered_at", "finished_at"),
+            "requester",
         )
 
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F
 
 from aggregation.models import DoubtfulPair, QueryRanking, RunTable
+from aggregation.results import COMPARE_JOB
 from crowdlink.pipeline.due import RUN_JOB
 from labeling.crowd.joining import replace_token
 from labeling.crowd.recruiting.entry import forget
@@ -30,7 +31,7 @@ def erase_worker(worker: Worker) -> None:
     Worker.objects.filter(pk=worker.pk).update(name=new)
     worker.refresh_from_db()
     # A run that is under way has read the old id. Queued again, it loses its claim and cannot publish.
-    running = project.jobs.filter(kind=RUN_JOB, state=Job.State.RUNNING)
+    running = project.jobs.filter(kind__in=[RUN_JOB, COMPARE_JOB], state=Job.State.RUNNING)
     running.update(state=Job.State.QUEUED, max_attempts=F("max_attempts") + 1, sent_at=None)
     _rename_in_files(project, old, new)
     _rename_in_rows(project, old, new)

@@ -2,9 +2,12 @@
 
 import time
 
+from django.db.models import Max
+
 from aggregation.publishing import StagedRun
 from crowdlink.integrations.webhooks import announce_model
 from crowdlink.pipeline import due
+from crowdlink.pipeline.comparisons import queue_comparison
 from crowdlink.pipeline.entities import stage_entities
 from crowdlink.pipeline.rankings import stage_rankings
 from labeling.errors import ConflictError
@@ -23,6 +26,7 @@ def run(attempt: Attempt) -> None:
     attempt.remember(seen=seen)
     if not project.item_count:
         raise ConflictError("The project has no items.")
+    until = project.assignments.aggregate(last=Max("answered_at"))["last"] or project.created_at
     staged, inputs = StagedRun(attempt, **seen), Inputs(project, attempt.progress)
     summary = STAGES[goal_of(project)](staged, inputs)
     answers = inputs.answers
@@ -34,4 +38,7 @@ def run(attempt: Attempt) -> None:
         "seconds": round(time.monotonic() - started, 1),
     }
     with staged.publishing() as published:
-        announce_model(published)
+        if goal_of(project) is ENTITIES:
+            queue_comparison(published, until)
+        else:
+            announce_model(published)

@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from aggregation.models import Run
-from aggregation.results import latest_run
+from aggregation.results import is_being_compared, latest_run
 from aggregation.screening.checks import remake_checks, stale_request
 from crowdlink.integrations.webhooks import announce_finished
 from crowdlink.pipeline import due
@@ -58,7 +58,9 @@ def finish(project: Project) -> None:
             return False
         run = latest_run(project)
         importing = project.jobs.filter(state__in=Job.UNFINISHED, lane=Job.Lane.QUICK).exists()
-        return not importing and run is not None and due.is_current(run, due.seen_by_run(project))
+        if importing or run is None:
+            return False
+        return due.is_current(run, due.seen_by_run(project)) and not is_being_compared(run)
 
     def mark_finished() -> None:
         project.state, project.finished_at = State.FINISHED, timezone.now()

@@ -123,7 +123,7 @@ def test_a_damaged_archive_leaves_an_empty_draft(member, change):
 
 
 def test_other_files_and_newer_archives_make_no_project():
-    newer = edited(archive_of(worked_on()), "project.json", lambda data: json.dumps(json.loads(data) | {"version": 2}))
+    newer = edited(archive_of(worked_on()), "project.json", lambda data: json.dumps(json.loads(data) | {"version": 3}))
 
     with pytest.raises(InputError, match="not a Crowdlink project archive"):
         request_archive_import(make_user(), b"id,name\n1,Ada\n")

@@ -9,10 +9,11 @@ from crowdlink.pipeline import due, planning
 from crowdlink.pipeline.status import progress_of, request_run
 from crowdlink.pipeline.sweep import sweep
 from labeling.crowd.quality.pausing import pause
+from labeling.errors import ConflictError
 from labeling.models import Assignment, Item, Project
 from labeling.projects import life
 from labeling.runtime import storage
-from labeling.runtime.jobs.attempts import HANDLERS
+from labeling.runtime.jobs.attempts import HANDLERS, run_job
 from labeling.runtime.jobs.queue import FETCH_JOB, enqueue
 from labeling.worker.claims import NoHit
 from labeling.worker.submissions import skip
@@ -126,6 +127,62 @@ def test_a_project_is_not_finished_until_its_last_run_is_published():
     sweep()
     project.refresh_from_db()
     assert project.state == "finished"
+
+
+def test_entities_and_their_model_come_first_and_the_project_waits_for_the_comparison(settings):
+    settings.PATIENCE_SECONDS = 0
+    project = launched(people(4), hits_per_item=1, workers_per_hit=1)
+    answer(make_worker(project))
+
+    run_job(request_run(project).pk)
+    sweep()
+
+    project.refresh_from_db()
+    assert (project.state, len(entity_of(project)), latest_run(project).report) == ("open", 8, {})
+    assert trained_model(project).method == "auto"
+    with pytest.raises(ConflictError, match="still being trained"):
+        trained_model(project, "lpp")
+
+    simulated.catch_up()
+    sweep()
+
+    project.refresh_from_db()
+    assert (project.state, trained_model(project, "lpp").run.version) == ("finished", 1)
+    assert latest_run(project).report["map"]
+
+
+def test_a_run_does_not_wait_for_the_comparison_of_the_last_which_is_then_dropped():
+    project = launched(people(4))
+
+    assert run_job(request_run(project).pk)
+    assert run_job(request_run(project).pk)
+    simulated.catch_up()
+
+    runs = project.runs.order_by("version")
+    assert [(run.trained_models.count(), bool(run.report)) for run in runs] == [(1, False), (len(MODEL_METHODS), True)]
+
+
+def test_the_comparison_reads_the_answers_that_its_run_saw():
+    project = launched(people(6), hit_size=4)
+    answer(worker := make_worker(project))
+    run_job(request_run(project).pk)
+
+    answer(worker)
+    simulated.catch_up()
+
+    pairs = {load_model(storage.read(model.file)).training for model in latest_run(project).trained_models.all()}
+    assert len(pairs) == 1
+
+
+def test_items_and_features_are_kept_between_jobs():
+    project = launched(people(3), design="adaptive")
+    first = Inputs(project).workflow
+
+    assert (again := Inputs(project).workflow).items is first.items
+    assert again.evidence is first.evidence
+
+    add_items(project, people(1, first=3))
+    assert len(Inputs(project).workflow.items) == 8
 
 
 def test_a_run_that_failed_is_not_started_again_until_something_changes(monkeypatch):

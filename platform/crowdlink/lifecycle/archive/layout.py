@@ -20,7 +20,7 @@ from labeling.tables import limits
 from learning.models import Round, TrainedModel
 
 FORMAT = "crowdlink-project"
-VERSION = 1
+VERSION = 2
 MANIFEST = "project.json"
 INPUT_FILES = ("gold", "answers", "pairs", "scores")
 
@@ -55,7 +55,7 @@ PARTS = (
         "workers",
         Worker,
         "name simulated skips joined_at answered_at finished_at consented qualified paused pause_reason trusted flags "
-        "screen_at earned priced",
+        "screen_at earned priced requester",
     ),
     Part("hits", Hit, "step purpose items truth slots skips set_aside", item_numbers=("items", "truth")),
     Part(
