@@ -10,6 +10,8 @@ from anyascii import anyascii
 
 SYLLABLES = r"\p{Han}\p{Hangul}"
 """In these scripts each character says as much as a word."""
+VOWEL_SIGNS = r"[\pM\u0e30-\u0e33\u0e40-\u0e44]"
+"""With tones. Thai writes some as letters."""
 MARKS = "+#−%"
 SCRIPTS = (
     r"\p{Han}\p{Hiragana}\p{Katakana}",

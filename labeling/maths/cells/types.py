@@ -84,7 +84,7 @@ def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
     # Two digits are a year only beside whole years, and a bare year only if most are of our time.
     sure = dates.filter((pl.col("year") >= 1700) | ((pl.col("day") > 0) & pl.col("year").is_not_null())).height
     is_bare = _share(texts, r"^\d+(\.\d+)?$") > _MOST and hints & {"code", "number"}
-    if _found(dates["year"]) > _MOST and sure > 0.4 * len(texts) and not is_bare:
+    if _found(dates["year"]) > _MOST and sure > 0.25 * len(texts) and not is_bare:
         return "date"
     grouped = (
         r"^(\+\d[\d\s()./-]{7,18}|\(?\d{2,5}\)?[\s./-]+\d{3,4}[\s./-]*\d{3,4}|0\d([ .]\d\d){4})( ?(x|ext\.?) ?\d+)?$"

@@ -7,6 +7,7 @@ import polars as pl
 
 from labeling.maths.arrays import Floats, Ints
 from labeling.maths.cells.people import FEMALE, GENERATIONS, MALE, given_names, nicknames
+from labeling.maths.cells.text import VOWEL_SIGNS
 from learning.maths.values.atoms import Atoms, places
 from learning.maths.values.likeness import edits, ramp, strings
 
@@ -28,6 +29,8 @@ class Spelling:
         # Rd for Road and J for John: the same first letter, and letters only left out.
         shortened = (distance == np.abs(first - second)) & (self._initials[one] == self._initials[other])
         credit[shortened] = credit[shortened].clip(min=_SHORT_FORM)
+        if self._consonants is not None:
+            credit[self._consonants[one] == self._consonants[other]] = 0
         if self._of_people:
             near = np.flatnonzero(credit)
             a, b = one[near], other[near]
@@ -48,6 +51,13 @@ class Spelling:
     @cached_property
     def is_generation(self) -> Ints:
         return self._tokens.is_in(GENERATIONS).to_numpy()
+
+    @cached_property
+    def _consonants(self) -> Ints | None:
+        """A vowel sign or a tone is no slip: कमल and कोमल are two names, though they have the same consonants."""
+        if not self._tokens.str.contains(VOWEL_SIGNS).any():
+            return None
+        return self._tokens.str.replace_all(VOWEL_SIGNS, "").rank("dense").to_numpy()
 
     @cached_property
     def _known(self) -> Ints:
