@@ -1,12 +1,14 @@
 """Keeping text from becoming a spreadsheet formula in a CSV file, in a way that reading undoes.
 
 A cell that a spreadsheet would run gets an apostrophe in front. So does one that has apostrophes there
-already, which makes the change reversible.
+already, which makes the change reversible. Where Excel splits on semicolons it takes our quotes for text, so
+a new cell begins after every semicolon and line break, and those places are guarded as well.
 """
 
 import polars as pl
 
 FORMULA = r"(?:[\t\r\n]|\s*[=+\-@])"
+SPLIT, AFTER_SPLIT = r"([;\t\r\n])", r"""('*[" ]*[=+\-@])"""
 NEGATIVE_NUMBER = r"^'*-\d+(?:\.\d+)?$"
 
 
@@ -16,12 +18,14 @@ def _starts_formula(text: pl.Expr, lead: str) -> pl.Expr:
 
 def escape(frame: pl.DataFrame) -> pl.DataFrame:
     text = pl.col(pl.String)
+    frame = frame.with_columns(text.str.replace_all(SPLIT + AFTER_SPLIT, "${1}'${2}"))
     return frame.with_columns(pl.when(_starts_formula(text, "'*")).then("'" + text).otherwise(text).name.keep())
 
 
 def unescape(frame: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col([column.name for column in frame if column.str.starts_with("'").any()])
-    return frame.with_columns(pl.when(_starts_formula(text, "'+")).then(text.str.slice(1)).otherwise(text))
+    text = pl.col([column.name for column in frame if column.str.contains("'", literal=True).any()])
+    bare = pl.when(_starts_formula(text, "'+")).then(text.str.slice(1)).otherwise(text)
+    return frame.with_columns(bare.str.replace_all(f"{SPLIT}'{AFTER_SPLIT}", "${1}${2}"))
 
 
 def escape_names(names: list[str]) -> list[str]:

@@ -1,99 +1,105 @@
-"""From a grid of cells, as in a CSV file or a sheet, to tables: finding the header and fitting the rows."""
+"""Which of a file's first rows is its header. Where a guess could cost a row of data, the user is asked instead."""
 
+import re
 import statistics
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-
-import polars as pl
+from collections.abc import Mapping, Sequence
 
 from labeling.errors import InputError, quoted
-from labeling.tables import limits
-from labeling.tables.table import Table, column_key
 
 Row = Sequence[str]
+Head = Mapping[int, Row]
+"""The first rows that are not blank, by their numbers."""
+
 HEAD_ROWS = 60
+TITLE_ROWS = 12
 UNNAMED = "unnamed column"
-FAMILIAR = {"id", "name", "title", "text", "url", "worker", "left", "right", "query", "candidate", "item"}
+# The tables of one column that the manual describes.
+LISTS = ("name", "query", "candidate", "url")
+CODE = re.compile(r"\d|\w@\w|://")
+LOWER_CASE_WORDS = re.compile(r"[a-z_ ]+")
 
 
-def column_names(header: Row) -> list[str]:
-    """The names as typed, without the spaces around them."""
-    limits.check_columns(len(header))
-    header = [name.encode(errors="replace").decode() for name in header]
-    names = [" ".join(name.replace("\0", "").split()) or f"{UNNAMED} {at}" for at, name in enumerate(header, 1)]
-    seen = set()
-    for name in names:
-        if column_key(name) in seen:
-            raise InputError(f"Two columns are called {quoted(name)}. Rename one.")
-        # Polars would take such a name for a pattern.
-        if name == "*" or (name.startswith("^") and name.endswith("$")):
-            raise InputError(f"A column cannot be called {quoted(name)}. Rename it.")
-        seen.add(column_key(name))
-    return names
+def header_row(head: Head) -> int:
+    numbers = list(head)
+    sizes = {number: sum(1 for cell in row if cell.strip()) for number, row in head.items()}
+    if max(sizes.values()) == 1:
+        return _list_header(head)
+    header = _below_the_title(head, sizes)
+    if (sign := heading_sign(head, header)) < 0:
+        raise _maybe_none(head, header)
+    for later in numbers[:TITLE_ROWS]:
+        # A title as wide as the table, such as a few labelled facts, shows only by the gap below it.
+        if later > header and later - 1 not in head and not sign and heading_sign(head, later) > 0:
+            raise _either(head, header, later)
+    return header
 
 
-def header_position(head: Sequence[Row]) -> int:
-    """The row with the most familiar names, or else the first that spans the table, since titles are narrower."""
-    filled = [at for at, row in enumerate(head) if _width(row)]
-    width = statistics.median_low(_width(head[at]) for at in filled[len(filled) // 2 :])
-    spanning = next(at for at in filled if _width(head[at]) >= width)
-    familiar = {at: len(FAMILIAR.intersection(column_key(cell[:20]) for cell in head[at])) for at in filled}
-    for at in filled:
-        set_apart = at <= spanning + 5 and not _width(head[at - 1])
-        # Lower down, one familiar word may be data: `ID` is also Idaho.
-        if at > spanning and not set_apart and familiar[at] == 1:
-            familiar[at] = 0
-    return max(filled, key=familiar.__getitem__) if any(familiar.values()) else spanning
+def _below_the_title(head: Head, sizes: Mapping[int, int]) -> int:
+    """The first row that fills the table's width, or a narrower one above it, since a column may have no heading."""
+    usual = max(2, statistics.median_low(list(sizes.values())[len(sizes) // 2 :]))
+    full = next(number for number, size in sizes.items() if size >= usual)
+    # One cell above three or more is a title, and cannot be a header.
+    narrow = next(number for number, size in sizes.items() if size > 1 or usual == 2)
+    sign = heading_sign(head, full)
+    if narrow == full or sign < 0 or heading_sign(head, narrow) > 0:
+        return narrow
+    slim = all(size <= max(2, usual / 2) for number, size in sizes.items() if number < full)
+    set_apart = full - 1 not in head
+    if slim + set_apart + sign >= 2:
+        return full
+    if sign or set_apart or 2 * sizes[narrow] <= usual:
+        raise _either(head, narrow, full)
+    return narrow
 
 
-def grid_tables(batches: Iterable[list[Row] | pl.Series]) -> Iterator[Table]:
-    """Batches of rows as tables. After the first, a batch may come as a column of lists."""
-    rest = iter(batches)
-    first: list[Row] = []
-    done = 0
-    for batch in rest:
-        first += list(batch) if isinstance(batch, list) else batch.to_list()
-        start = next((at for at, row in enumerate(first) if _width(row)), len(first))
-        done, first = done + start, first[start:]
-        limits.check_rows(done)
-        if len(first) >= 5:
-            break
-    if not first:
-        raise InputError("The file is empty.")
-    at = header_position(first[:HEAD_ROWS])
-    names = column_names(first[at][: _width(first[at])])
-    done += at + 1
-    notes = (f"Row {done} was taken as the header, and the rows above it as a title.",) if at else ()
-    for batch in chain([first[at + 1 :]], rest):
-        limits.check_rows(done + len(batch), len(names))
-        rows = pl.int_range(done + 1, done + 1 + len(batch), eager=True)
-        yield Table(_fitted(batch, names, done + 1), rows, notes)
-        done += len(batch)
+def heading_sign(head: Head, number: int) -> int:
+    """1 if the row reads like headings for the rows below it, -1 if it reads like one of them, and else 0."""
+    row = head[number]
+    below = [other for at, other in head.items() if at > number and other != row]
+    words_over_codes = codes_over_codes = repeats = 0
+    for at, cell in enumerate(cell.strip() for cell in row):
+        column = [text for other in below if at < len(other) and (text := other[at].strip())]
+        if cell and column and CODE.search(cell):
+            codes_over_codes += _shape(cell) in map(_shape, column)
+        elif cell and column:
+            words_over_codes += all(map(CODE.search, column))
+            repeats += cell in column
+    if words_over_codes > codes_over_codes / 2 or _alone_in_lower_case(row, below):
+        return 1
+    return -1 if not words_over_codes and (codes_over_codes or 2 * repeats >= len(row)) else 0
 
 
-def _width(row: Row) -> int:
-    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
+def _shape(code: str) -> str:
+    """What the values of one column share: `C12` and `C7` are both `C0`."""
+    if "@" in code or "://" in code:
+        return "@"
+    return "0" if re.match(r"\W*\d", code) else re.sub(r"\d+", "0", code[:100])
 
 
-def _fitted(batch: list[Row] | pl.Series, names: list[str], first_row: int) -> pl.DataFrame:
-    if isinstance(batch, pl.Series):
-        if (batch.list.len() == len(names)).all():
-            return pl.DataFrame({name: batch.list.get(at) for at, name in enumerate(names)})
-        batch = batch.to_list()
-    if set(map(len, batch)) - {len(names)}:
-        blank = [""] * len(names)
-        batch = [_fitted_row(row, blank, number) for number, row in enumerate(batch, first_row)]
-    return pl.DataFrame(list(zip(*batch, strict=True)), dict.fromkeys(names, pl.String), orient="col")
+def _alone_in_lower_case(row: Row, below: Sequence[Row]) -> bool:
+    lower = [bool(LOWER_CASE_WORDS.fullmatch("".join(cells))) for cells in (row, *below)]
+    return lower[0] and not any(lower[1:])
 
 
-def _fitted_row(row: Row, blank: Row, number: int) -> Row:
-    width = _width(row)
-    if not width:
-        return blank
-    if len(row) < len(blank) or width > len(blank):
-        kind, count = ("few", len(row)) if len(row) < len(blank) else ("many", width)
-        raise InputError(
-            f"Row {number} has too {kind} cells: {count} where the header has {len(blank)}. "
-            "Look for a missing or stray separator or quote."
-        )
-    return row[: len(blank)]
+def _list_header(head: Head) -> int:
+    first = next(iter(head))
+    if "".join(head[first]).strip().lower() in LISTS or heading_sign(head, first) > 0:
+        return first
+    raise _maybe_none(head, first, " If each line holds several columns, set the separator.")
+
+
+def _shown(head: Head, number: int) -> str:
+    return f"{number} ({quoted(', '.join(cell.strip() for cell in head[number] if cell.strip()))})"
+
+
+def _maybe_none(head: Head, number: int, more: str = "") -> InputError:
+    return InputError(
+        f"Is row {_shown(head, number)} a header, or data like the rows below it? Set the header to {number} "
+        f"if it names the columns, or to none if the file has no header.{more}"
+    )
+
+
+def _either(head: Head, upper: int, lower: int) -> InputError:
+    return InputError(
+        f"Is the header row {_shown(head, upper)} or row {_shown(head, lower)}? Set the header to {upper} or {lower}."
+    )

@@ -1,6 +1,6 @@
 """How large a file may be. Each limit lies above real use, and is checked before the memory is spent."""
 
-from labeling.errors import InputError
+from labeling.errors import InputError, quoted
 
 MB = 2**20
 
@@ -9,6 +9,7 @@ UNPACKED_BYTES = 1024 * MB
 ROWS = 20_000_000
 COLUMNS = 1_000
 CELLS = 200_000_000
+NAME_CHARACTERS = 255
 CELL_CHARACTERS = 4_000_000
 ROW_BYTES = 32 * MB
 JSON_DEPTH = 32
@@ -36,6 +37,13 @@ def check_columns(count: int) -> None:
         raise InputError(f"The file has more columns than the limit of {COLUMNS:,}.")
 
 
+def check_name(name: str) -> None:
+    if len(name) > NAME_CHARACTERS:
+        raise InputError(
+            f"The column name {quoted(name)} is longer than the limit of {NAME_CHARACTERS} characters. Shorten it."
+        )
+
+
 def check_rows(count: int, columns: int = 1) -> None:
     if count > ROWS:
         raise InputError(f"The file has more rows than the limit of {ROWS:,}. Split it.")
@@ -47,3 +55,7 @@ def cell_too_long(row: int) -> InputError:
     return InputError(
         f"Row {row} has a cell longer than the limit of {CELL_CHARACTERS:,} characters. Is a quote left open?"
     )
+
+
+def row_too_long(row: int) -> InputError:
+    return InputError(f"Row {row} is longer than the limit of {ROW_BYTES // MB} MB.")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from chardet import EncodingEra
 from selectolax.lexbor import LexborHTMLParser
 
 from labeling.tables.streams import encoding_of
@@ -26,9 +27,12 @@ class Page:
     url: str
 
 
-def read_page(data: bytes) -> Page:
-    # The bytes are believed before the page's own declaration, which is often wrong.
-    html = data.decode(encoding_of(data), errors="replace").replace("\0", "")
+def page_encoding(data: bytes) -> str:
+    return encoding_of(data, EncodingEra.MODERN_WEB) or "utf-8"
+
+
+def read_page(html: str) -> Page:
+    html = html.replace("\0", "")
     tree = LexborHTMLParser("<".join(html.split("<", TAGS)[:TAGS]))
     title = tree.css_first("title")
     link = tree.css_first("link[rel=canonical]")
@@ -39,5 +43,12 @@ def read_page(data: bytes) -> Page:
     for block in tree.css(BLOCKS):
         block.insert_before(LINE_END)
         block.insert_after(LINE_END)
-    lines = (" ".join(line.split()) for line in (tree.body.text() if tree.body else "").split(LINE_END))
-    return Page(heading, "\n".join(filter(None, lines))[:TEXT_CHARACTERS], url)
+    return Page(heading, _tidy((tree.body.text() if tree.body else "").split(LINE_END)), url)
+
+
+def read_plain_page(text: str) -> Page:
+    return Page("", _tidy(text.replace("\0", "").splitlines()), "")
+
+
+def _tidy(lines: list[str]) -> str:
+    return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))[:TEXT_CHARACTERS]

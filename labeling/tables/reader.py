@@ -8,13 +8,13 @@ import zipfile
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import IO, Any, cast
 
 import polars as pl
 
-from labeling.errors import InputError
+from labeling.errors import InputError, quoted
 from labeling.tables import limits
 from labeling.tables.formats.delimited import read_delimited
 from labeling.tables.formats.frames import frame_table, from_pandas, is_pandas, read_parquet
@@ -42,6 +42,20 @@ class File:
     content: str | os.PathLike[str] | bytes | IO[bytes]
     encoding: str = ""
     sheet: str = ""
+    header: int | str = ""
+    """The number of the row that names the columns, or "none"."""
+    separator: str = ""
+    """One character, "tab", or "none" for one entry a line."""
+
+    def header_row(self) -> int | None:
+        told = "" if self.header is None else str(self.header).strip().lower().replace("none", "0")
+        if told and not (told.isdecimal() and len(told) < 9):
+            raise InputError(f"The header is {quoted(self.header)}. Give the number of its row, or none.")
+        return int(told) if told else None
+
+
+READING = tuple(field.name for field in fields(File))[1:]
+"""The options that every door takes, and hands to `File`."""
 
 
 @contextmanager
@@ -60,16 +74,18 @@ def read_table(source: Source) -> Table:
 def preview(source: Source, rows: int = 200) -> Table:
     """The first rows, without parsing the rest."""
     batches: list[Table] = []
+    size = 0.0
     with closing(read_batches(source)) as reading:
         for batch in reading:
             batches.append(batch)
-            if sum(map(len, batches)) >= rows:
+            size += batch.cells.estimated_size()
+            if sum(map(len, batches)) >= rows or size > limits.ROW_BYTES:
                 break
     return Table.joined(batches).head(rows)
 
 
 def read_batches(source: Source) -> Generator[Table, None, None]:
-    """The table in parts, without its empty rows. In JSON, a later part may have more columns."""
+    """The table in parts, without its empty rows. A later part may have more columns."""
     count = 0
     for batch in _raw_batches(source):
         if len(batch := _tidied(batch)):
@@ -84,10 +100,13 @@ def _tidied(table: Table) -> Table:
     if not len(table):
         return table
     # Bytes are counted at no cost, and characters only if it could matter.
-    if max(table.cells.select(pl.all().str.len_bytes().max()).row(0)) > limits.CELL_CHARACTERS:
-        longest = table.cells.select(pl.max_horizontal(pl.all().str.len_chars())).to_series()
-        if (too_long := longest > limits.CELL_CHARACTERS).any():
-            raise limits.cell_too_long(table.rows.filter(too_long)[0])
+    size = table.cells.select(pl.sum_horizontal(pl.all().str.len_bytes())).to_series()
+    if len(large := table.filter(size > limits.CELL_CHARACTERS)):
+        longest = large.cells.select(pl.max_horizontal(pl.all().str.len_chars())).to_series()
+        for row in large.rows.filter(longest > limits.CELL_CHARACTERS):
+            raise limits.cell_too_long(row)
+        for row in table.rows.filter(size > limits.ROW_BYTES):
+            raise limits.row_too_long(row)
     # PostgreSQL cannot store the NUL character, and nobody types one.
     if with_nul := [column.name for column in table.cells if "\0" in column.str.join().item()]:
         table = replace(table, cells=table.cells.with_columns(pl.col(with_nul).str.replace_all("\0", "", literal=True)))
@@ -148,18 +167,19 @@ def _file_batches(stream: IO[bytes], file: File, *, packed: bool = False) -> Ite
         return _zip_batches(stream, file)
     if magic == b"\xd0\xcf\x11\xe0":
         raise InputError("The file is an old or password-protected Office file. Save it as xlsx or CSV.")
-    if magic in (b"%PDF", b"\x89PNG", b"GIF8") or magic.startswith(b"\xff\xd8"):
-        raise InputError("The file is a document or picture, not a table.")
-    return _text_batches(stream, file_encoding(stream, file.encoding), told=bool(file.encoding))
+    return _text_batches(stream, file)
 
 
-def _text_batches(stream: IO[bytes], encoding: str, *, told: bool) -> Iterator[Table]:
-    with open_text(stream, encoding, by_lines=False) as text:
-        is_json = JSON_START.match(text.read(4000))
-    guessed = not told and not encoding.startswith("utf")
-    notes = [f"The text was read as {encoding}. If letters look wrong, save the file as UTF-8."] * guessed
-    for table in (read_json if is_json else read_delimited)(stream, encoding):
-        yield table.noting(*notes)
+def _text_batches(stream: IO[bytes], file: File) -> Iterator[Table]:
+    encoding = file_encoding(stream, file.encoding)
+    with open_text(stream, encoding) as text:
+        is_json = not file.separator and JSON_START.match(text.read(4000))
+    guessed = not file.encoding and not encoding.startswith("utf")
+    notes = [f"The text was read as {encoding}. If letters look wrong, save it as UTF-8 or name its encoding."]
+    tables = (
+        read_json(stream, encoding) if is_json else read_delimited(stream, encoding, file.separator, file.header_row())
+    )
+    return (table.noting(*notes * guessed) for table in tables)
 
 
 def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
@@ -180,7 +200,7 @@ def _zip_batches(stream: IO[bytes], file: File) -> Iterator[Table]:
     with open_zip(stream) as archive:
         entries = users_files(archive)
         if "xl/workbook.xml" in archive.namelist():
-            yield from read_spreadsheet(stream, file.sheet)
+            yield from read_spreadsheet(stream, file.sheet, file.header_row())
         elif pages := list(filter(is_page, entries)):
             others = len(entries) - len(pages)
             notes = [f"Files that are not web pages were left out: {others}."] if others else []

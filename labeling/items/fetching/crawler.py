@@ -4,27 +4,29 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from urllib.robotparser import RobotFileParser
 
 import httpx
+from protego import Protego
+from w3lib.encoding import html_to_unicode
 
 from labeling.errors import InputError
 from labeling.runtime.web.client import AGENT, SECONDS, Reply, request
 from labeling.runtime.web.guard import checked_url
 from labeling.tables import limits
-from labeling.tables.page_text import Page, read_page
+from labeling.tables.page_text import Page, page_encoding, read_page, read_plain_page
 
 PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 10.0
 AT_ONCE = 8
 REDIRECTS = 5
+ROBOTS_BYTES = 512_000
 
 
 class Crawler:
     def __init__(self, *, allow_private: bool, seconds: float = SECONDS) -> None:
         self.allow_private = allow_private
         self.seconds = seconds
-        self._rules: dict[str, RobotFileParser | InputError] = {}
+        self._rules: dict[str, Protego | InputError] = {}
         self._pauses: dict[str, float] = {}
         self._ended_at: dict[str, float] = {}
         self._too_busy: set[str] = set()
@@ -47,7 +49,7 @@ class Crawler:
     async def _follow(self, url: str, *, obeying: bool) -> Reply:
         for _ in range(REDIRECTS + 1):
             target = checked_url(url, allow_private=self.allow_private)
-            if obeying and not (await self._robots(target)).can_fetch(AGENT, str(target)):
+            if obeying and not (await self._robots(target)).can_fetch(str(target), AGENT):
                 raise InputError("The site's robots.txt does not allow fetching this page.")
             reply = await self._get(target)
             if not (httpx.codes.is_redirect(reply.status) and "Location" in reply.headers):
@@ -80,7 +82,7 @@ class Crawler:
                 self._too_busy.add(host)
             return reply
 
-    async def _robots(self, target: httpx.URL) -> RobotFileParser:
+    async def _robots(self, target: httpx.URL) -> Protego:
         """A site is asked once. If it is down, its other pages then fail without a wait each."""
         url = str(target.join("/robots.txt"))
         async with self._turns[url]:
@@ -91,22 +93,17 @@ class Crawler:
                     self._rules[url] = error
         if isinstance(rules := self._rules[url], InputError):
             raise InputError(str(rules))
-        asked = float(min(int(rules.crawl_delay(AGENT) or 0), LONGEST_PAUSE_SECONDS))
+        asked = min(rules.crawl_delay(AGENT) or 0, LONGEST_PAUSE_SECONDS)
         self._pauses[target.host] = max(asked, PAUSE_SECONDS)
         return rules
 
 
-def _rules_in(reply: Reply) -> RobotFileParser:
+def _rules_in(reply: Reply) -> Protego:
     """RFC 9309: a missing file allows everything, and a server's error allows nothing."""
     if reply.status >= httpx.codes.INTERNAL_SERVER_ERROR:
         raise InputError(f"The site answered HTTP {reply.status} when asked for its robots.txt.")
-    rules = RobotFileParser()
-    lines = reply.body[:500_000].decode("utf-8-sig", errors="replace").splitlines()
-    try:
-        rules.parse(lines if reply.status == httpx.codes.OK else [])
-    except ValueError:
-        raise InputError("The site's robots.txt cannot be read.") from None
-    return rules
+    rules = reply.body[:ROBOTS_BYTES] if reply.status == httpx.codes.OK else b""
+    return Protego.parse(rules.decode("utf-8-sig", errors="replace"))
 
 
 def _page_in(reply: Reply) -> Page:
@@ -117,7 +114,11 @@ def _page_in(reply: Reply) -> Page:
         raise InputError(f"It is not a web page but {kind[:60]}.")
     if reply.cut_short:
         raise InputError(f"The page is larger than the limit of {limits.PAGE_BYTES // limits.MB} MB.")
-    page = read_page(reply.body)
+    try:
+        _, text = html_to_unicode(reply.headers.get("Content-Type"), reply.body, auto_detect_fun=page_encoding)
+    except (LookupError, UnicodeError):
+        raise InputError("The page declares an encoding that is not one for text.") from None
+    page = read_plain_page(text) if kind == "text/plain" else read_page(text)
     if not page.text and not page.title:
         raise InputError("The page has no text. It may need scripts or frames.")
     return page

@@ -16,7 +16,7 @@ from labeling.runtime.jobs.attempts import Attempt
 from labeling.runtime.jobs.queue import enqueue
 from labeling.tables import limits
 from labeling.tables.candidates import keyed_names
-from labeling.tables.reader import File
+from labeling.tables.reader import READING, File
 from labeling.tables.roles import Roles, guess_roles, role_notes, roles_beside, sample_of
 
 IMPORTS = ("items", "gold", "answers", "pairs", "scores")
@@ -50,10 +50,10 @@ def staged_upload(project: Project, pk: int) -> StoredFile:
 
 
 @contextmanager
-def opened(upload: StoredFile, encoding: str = "", sheet: str = "") -> Iterator[File]:
+def opened(upload: StoredFile, **reading: str) -> Iterator[File]:
     with tempfile.TemporaryFile() as copy:
         copy.writelines(storage.stream(upload))
-        yield File(copy, encoding, sheet)
+        yield File(copy, **reading)
 
 
 def preview_upload(
@@ -63,10 +63,9 @@ def preview_upload(
     *,
     roles: Mapping[str, str] | None = None,
     replace: bool = False,
-    encoding: str = "",
-    sheet: str = "",
+    **reading: str,
 ) -> Preview:
-    with opened(upload, encoding, sheet) as file:
+    with opened(upload, **reading) as file:
         table = sample_of(file)
     chosen: Roles = {}
     if what == "items" and goal_of(project) is RANKINGS:
@@ -87,14 +86,13 @@ def request_import(
     mapping: Mapping[str, str] | None = None,
     matcher: str = "",
     replace: bool = False,
-    encoding: str = "",
-    sheet: str = "",
+    **reading: str,
 ) -> Job:
     """Queue the import of one of `IMPORTS`. The job's result has `rows` and `notes`.
 
     Items take `roles`, or in a ranking project `names`: a list in which to find candidates for the upload's
     queries. Answers take a `mapping`, and scores the name of their `matcher`. With `replace`, the file takes the
-    place of what was imported before; otherwise it adds to that.
+    place of what was imported before; otherwise it adds to that. `reading` takes the options of `File`.
     """
     _check_fits(project, what, matcher, with_names=names is not None)
     if isinstance(upload, StoredFile):
@@ -102,7 +100,7 @@ def request_import(
         for job in project.jobs.filter(state__in=Job.UNFINISHED, params__upload=upload.pk):
             return job
     params: dict[str, Any] = {"roles": dict(roles or {}), "mapping": dict(mapping or {}), "matcher": matcher.strip()}
-    params |= {"replace": replace, "encoding": encoding, "sheet": sheet, "upload": stage_upload(project, upload).pk}
+    params |= {"replace": replace, **reading, "upload": stage_upload(project, upload).pk}
     if names is not None:
         return enqueue("import-queries", project, params | {"names": stage_upload(project, names).pk})
     return enqueue(f"import-{what}", project, params)
@@ -114,7 +112,7 @@ def job_file(attempt: Attempt, key: str = "upload") -> Iterator[File]:
     upload = staged_upload(attempt.project, attempt.params[key])
     attempt.progress(0, "Reading the file")
     try:
-        with opened(upload, attempt.params.get("encoding", ""), attempt.params.get("sheet", "")) as file:
+        with opened(upload, **{name: attempt.params.get(name, "") for name in READING}) as file:
             yield file
     except InputError:
         upload.delete()

@@ -11,7 +11,7 @@ import polars as pl
 from labeling.errors import InputError
 from labeling.tables import limits
 from labeling.tables.cells import column_as_text
-from labeling.tables.header import column_names
+from labeling.tables.grid import column_names
 from labeling.tables.streams import Bounded
 from labeling.tables.table import Table
 from labeling.tables.values import as_text

@@ -10,7 +10,7 @@ import polars as pl
 
 from labeling.errors import InputError
 from labeling.tables import limits
-from labeling.tables.header import column_names
+from labeling.tables.grid import column_names
 from labeling.tables.streams import open_text
 from labeling.tables.table import Table, column_key
 from labeling.tables.values import as_text
@@ -24,7 +24,7 @@ Numbered = tuple[int, Any, int]
 
 
 def read_json(stream: IO[bytes], encoding: str) -> Iterator[Table]:
-    with open_text(stream, encoding, by_lines=False) as text:
+    with open_text(stream, encoding) as text:
         batch = _Batch({})
         for number, record, length in _unwrapped(_values(text)):
             batch.add(number, record, length)
@@ -139,8 +139,5 @@ def _values(text: IO[str]) -> Iterator[Numbered]:
 
 def _more(text: IO[str], pending: int, number: int) -> str:
     if pending >= limits.ROW_BYTES:
-        raise InputError(
-            f"Row {number} is longer than the limit of {limits.ROW_BYTES // limits.MB} MB. "
-            "Save a large table as a plain JSON list or as JSON Lines."
-        )
+        raise InputError(f"{limits.row_too_long(number)} Save a large table as a plain JSON list or as JSON Lines.")
     return text.read(min(max(pending, limits.BATCH_BYTES), limits.ROW_BYTES - pending))

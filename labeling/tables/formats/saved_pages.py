@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from labeling.tables import limits
-from labeling.tables.page_text import read_page
+from labeling.tables.page_text import page_encoding, read_page
 from labeling.tables.table import Table
 
 PAGE_SUFFIXES = {".html", ".htm", ".xhtml", ".shtml"}
@@ -46,6 +46,8 @@ def read_saved_pages(archive: zipfile.ZipFile, entries: list[zipfile.ZipInfo]) -
 def _row(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, outer: str) -> dict[str, str]:
     path = path_of(entry).relative_to(outer)
     with archive.open(entry) as file:
-        page = read_page(file.read(limits.PAGE_BYTES))
+        data = file.read(limits.PAGE_BYTES)
+    # Saving often changes a page's encoding and leaves its declaration, so the bytes decide.
+    page = read_page(data.decode(page_encoding(data), errors="replace"))
     block = path.parts[0].replace("_", " ") if path.parts[1:] else ""
     return {"id": str(path), "block": block, "url": page.url, "title": page.title, "text": page.text}

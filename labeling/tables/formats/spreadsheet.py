@@ -10,13 +10,15 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import IO, Any
 
+import polars as pl
+
 from labeling.errors import InputError, listed, quoted
 from labeling.tables import limits
-from labeling.tables.header import grid_tables
+from labeling.tables.grid import grid_tables
 from labeling.tables.table import Table
 
 
-def read_spreadsheet(stream: IO[bytes], sheet: str) -> Iterator[Table]:
+def read_spreadsheet(stream: IO[bytes], sheet: str, header: int | None) -> Iterator[Table]:
     with closing(_messages(stream, sheet)) as messages:
         about = next(messages)
         if sheet and sheet not in about["names"]:
@@ -25,8 +27,8 @@ def read_spreadsheet(stream: IO[bytes], sheet: str) -> Iterator[Table]:
             raise InputError(f"The sheet spans more cells than the limit of {limits.SHEET_CELLS:,}. Save it as CSV.")
         guessed = len(about["names"]) > 1 and not sheet
         notes = [f"Only the largest sheet, {quoted(about['chosen'])}, was read."] if guessed else []
-        for table in grid_tables(messages):
-            yield table.noting(*notes)
+        for table in grid_tables(map(pl.Series, messages), header):
+            yield table.noting(*notes, *about["notes"])
 
 
 def _messages(stream: IO[bytes], sheet: str) -> Generator[Any, None, None]:

@@ -6,6 +6,7 @@ from crowdlink import applying
 from crowdlink.admin.forms import uploaded
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
+from crowdlink.admin.uploads import ReadingOptions
 from labeling.errors import ConflictError
 from labeling.models import Project
 from labeling.tables.writers import FORMATS
@@ -15,7 +16,7 @@ from learning.trained import trained_model
 @project_page("new-data/", "new_data")
 def new_data(request: PageRequest, project: Project) -> HttpResponseBase:
     if request.method == "POST":
-        applying.request_application(project, uploaded(request, "file"))
+        applying.request_application(project, uploaded(request, "file"), **ReadingOptions.read(request.POST))
         return to_page("new_data", project)
     try:
         trained, no_model = trained_model(project), ""

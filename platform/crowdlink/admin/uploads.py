@@ -16,18 +16,15 @@ from labeling.hits.kinds import goal_of
 from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload, staged_upload
 from labeling.models import Project, StoredFile
 from labeling.projects.access import Role
+from labeling.tables.reader import READING
 from labeling.tables.roles import ROLES
 
 
-class UploadOptions(forms.Form):
-    """What travels with a staged file from the upload to the import."""
-
-    what = forms.ChoiceField(choices=[(name, name) for name in IMPORTS])
-    names = forms.IntegerField(required=False, min_value=1)
-    matcher = forms.CharField(required=False)
-    replace = forms.BooleanField(required=False)
+class ReadingOptions(forms.Form):
     encoding = forms.CharField(required=False)
     sheet = forms.CharField(required=False)
+    header = forms.CharField(required=False)
+    separator = forms.CharField(required=False)
 
     @classmethod
     def read(cls, data: Any) -> dict[str, Any]:
@@ -35,6 +32,15 @@ class UploadOptions(forms.Form):
         if not form.is_valid():
             raise InputError(f"The upload's {next(iter(form.errors))} is not valid. Upload the file again.")
         return form.cleaned_data
+
+
+class UploadOptions(ReadingOptions):
+    """What travels with a staged file from the upload to the import."""
+
+    what = forms.ChoiceField(choices=[(name, name) for name in IMPORTS])
+    names = forms.IntegerField(required=False, min_value=1)
+    matcher = forms.CharField(required=False)
+    replace = forms.BooleanField(required=False)
 
 
 @project_page("data/", "data", change=None)
@@ -87,6 +93,7 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
         staged=staged,
         names=names,
         options=options,
+        kept={name: value for name, value in options.items() if value and name not in READING},
         preview=preview,
         problem=problem,
         columns=_columns(preview, roles) if preview and preview.roles else [],
@@ -96,7 +103,7 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
 
 
 def _preview(project: Project, staged: StoredFile, options: dict[str, Any], roles: dict[str, str]) -> Preview:
-    reading = {name: options[name] for name in ("replace", "encoding", "sheet")}
+    reading = {name: options[name] for name in ("replace", *READING)}
     return preview_upload(project, staged, "queries" if options["names"] else options["what"], roles=roles, **reading)
 
 

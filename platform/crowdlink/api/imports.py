@@ -25,10 +25,17 @@ class FileSerializer(s.Serializer):
     file = s.FileField(allow_empty_file=True)
 
 
-class TableSerializer(FileSerializer):
-    replace = s.BooleanField(default=False, help_text="Take the place of what was imported before, not add to it.")
+class ReadingSerializer(FileSerializer):
     encoding = s.CharField(required=False, allow_blank=True, max_length=50, help_text="Such as cp1252. Else detected.")
     sheet = s.CharField(required=False, allow_blank=True, max_length=200, help_text="A workbook's sheet, by name.")
+    header = s.CharField(required=False, allow_blank=True, max_length=8, help_text="The header's row number, or none.")
+    separator = s.CharField(
+        required=False, allow_blank=True, max_length=9, trim_whitespace=False, help_text="A character, tab or none."
+    )
+
+
+class TableSerializer(ReadingSerializer):
+    replace = s.BooleanField(default=False, help_text="Take the place of what was imported before, not add to it.")
 
 
 class RolesSerializer(TableSerializer):

@@ -6,15 +6,15 @@ from django.http import HttpResponseBase
 
 from crowdlink import applying
 from crowdlink.api.calls import CallRequest, Download, project_call
-from crowdlink.api.imports import FileSerializer
+from crowdlink.api.imports import ReadingSerializer
 from crowdlink.api.jobs import QUEUED
 from labeling.models import Job, Project
 
 
-@project_call("POST new-data/", takes=FileSerializer, **QUEUED)
-def apply_model(request: CallRequest, project: Project, file: IO[bytes]) -> Job:
+@project_call("POST new-data/", takes=ReadingSerializer, **QUEUED)
+def apply_model(request: CallRequest, project: Project, file: IO[bytes], **reading: str) -> Job:
     """Find the entities in a file, or score its pairs of names. The job's result names the `tables`."""
-    return applying.request_application(project, file)
+    return applying.request_application(project, file, **reading)
 
 
 @project_call("GET new-data/<slug:table>.<slug:extension>", gives=Download)

@@ -22,10 +22,10 @@ TABLES = {
 }
 
 
-def request_application(project: Project, upload: Upload) -> Job:
+def request_application(project: Project, upload: Upload, **reading: str) -> Job:
     """Queue the job. Its result has the `file`'s name, the model's `version`, a `summary`, `notes` and `tables`."""
     trained_model(project)
-    return enqueue(APPLY_JOB, project, {"upload": stage_upload(project, upload).pk}, lane=Job.Lane.SLOW)
+    return enqueue(APPLY_JOB, project, {"upload": stage_upload(project, upload).pk, **reading}, lane=Job.Lane.SLOW)
 
 
 def latest_application(project: Project) -> Job | None:

@@ -55,8 +55,7 @@ def build_parser() -> argparse.ArgumentParser:
     for (name, text), build in zip(FILE_COMMANDS.items(), builders, strict=True):
         command = commands.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.", epilog=FILES)
         build(command)
-        command.add_argument("--encoding", default="", help="of the first file, such as cp1250 (default: detected)")
-        command.add_argument("--sheet", default="", help="of the first file, if it is xlsx (default: the largest)")
+        _reading(command)
     return parser
 
 
@@ -126,6 +125,19 @@ def _simulate(command: argparse.ArgumentParser) -> None:
     _folder(command, "answers, entities and curve (quality against cost, also as a chart)")
     _seed(command)
     _columns(command, needs_truth=True)
+
+
+def _reading(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group(
+        "reading the files", "Each is about the first file. For another, put its name in front: --header b.csv=3."
+    ).add_argument
+    for option, metavar, text in (
+        ("--header", "ROW", "the number of the row that names the columns, or none (default: detected)"),
+        ("--separator", "S", "one character, tab, or none for one entry a line (default: detected)"),
+        ("--encoding", "E", "such as cp1250 (default: detected)"),
+        ("--sheet", "NAME", "of an xlsx file (default: the largest)"),
+    ):
+        add(option, metavar=metavar, action="append", default=[], help=text)
 
 
 def _method(command: argparse.ArgumentParser, names: str) -> None:

@@ -8,22 +8,23 @@ from typing import Any
 import crowdlink
 from crowdlink.analysis.inputs import Columns
 from crowdlink.analysis.results import Results, counted
+from crowdlink.cli.reading import first_file, other_file
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress
-from labeling.tables.reader import File
 from labeling.tables.writers import write_table
 
 
 def aggregate(options: Namespace, progress: Progress) -> list[str]:
     settings = _settings(options, "method", "seed", "duplicate_free")
-    answers, mapping = _first_file(options.answers, options), _distinct(options.map, "--map")
-    return _saved(crowdlink.aggregate(answers, options.items, mapping=mapping, progress=progress, **settings), options)
+    answers, mapping = first_file(options.answers, options), _distinct(options.map, "--map")
+    items = other_file(options.items, options)
+    return _saved(crowdlink.aggregate(answers, items, mapping=mapping, progress=progress, **settings), options)
 
 
 def train(options: Namespace, progress: Progress) -> list[str]:
     settings = _settings(options, "method", "seed", "duplicate_free")
-    items, mapping = _first_file(options.items, options), _distinct(options.map, "--map")
-    model = crowdlink.train(items, options.answers, mapping=mapping, progress=progress, **settings)
+    items, mapping = first_file(options.items, options), _distinct(options.map, "--map")
+    model = crowdlink.train(items, other_file(options.answers, options), mapping=mapping, progress=progress, **settings)
     _refuse_overwriting([Path(options.out)], options)
     model.save(options.out)
     return [*_noted(model.notes), f"Wrote the model to {options.out}."]
@@ -33,23 +34,21 @@ def resolve(options: Namespace, progress: Progress) -> list[str]:
     model = crowdlink.load_model(options.model)
     if not isinstance(model, crowdlink.EntityModel):
         raise InputError(f"{options.model} is a name matcher. Use it with `crowdlink match-names --matcher`.")
-    items = _first_file(options.items, options)
-    return _saved(
-        model.resolve(items, options.pairs, progress=progress, **_settings(options, "duplicate_free")), options
-    )
+    items, pairs = first_file(options.items, options), other_file(options.pairs, options)
+    return _saved(model.resolve(items, pairs, progress=progress, **_settings(options, "duplicate_free")), options)
 
 
 def match_names(options: Namespace, progress: Progress) -> list[str]:
-    scored = crowdlink.match_names(_first_file(options.pairs, options), options.matcher)
+    scored = crowdlink.match_names(first_file(options.pairs, options), options.matcher)
     write_table(scored, Path(options.out))
     return [f"Scored {counted(scored.height, 'pair')} of names with {options.matcher}.", f"Wrote {options.out}."]
 
 
 def evaluate_matchers(options: Namespace, progress: Progress) -> list[str]:
     results = crowdlink.evaluate_matchers(
-        _first_file(options.rankings, options),
-        gold=options.gold,
-        scores=_distinct(options.scores, "--scores"),
+        first_file(options.rankings, options),
+        gold=other_file(options.gold, options),
+        scores={name: other_file(path, options) for name, path in _distinct(options.scores, "--scores").items()},
         train=options.train,
         seed=options.seed,
     )
@@ -59,7 +58,7 @@ def evaluate_matchers(options: Namespace, progress: Progress) -> list[str]:
 def simulate(options: Namespace, progress: Progress) -> list[str]:
     sizes = ("hit_size", "hits_per_item", "workers_per_hit", "budget", "target_quality")
     settings = _settings(options, "design", "compare", "seed", "duplicate_free", *sizes)
-    return _saved(crowdlink.simulate(_first_file(options.items, options), progress=progress, **settings), options)
+    return _saved(crowdlink.simulate(first_file(options.items, options), progress=progress, **settings), options)
 
 
 COMMANDS: dict[str, Callable[[Namespace, Progress], list[str]]] = {
@@ -74,10 +73,6 @@ COMMANDS: dict[str, Callable[[Namespace, Progress], list[str]]] = {
 
 def _settings(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: getattr(options, name) for name in (*names, *Columns.__annotations__)}
-
-
-def _first_file(path: str, options: Namespace) -> File:
-    return File(path, options.encoding, options.sheet)
 
 
 def _distinct(assignments: list[tuple[str, str]], option: str) -> dict[str, str]:

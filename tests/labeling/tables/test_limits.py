@@ -52,6 +52,25 @@ def test_an_endless_row_is_refused(start):
     assert refused(gzip.compress(start) + gzip.compress(b"x" * MB) * 200, "longer than the limit of 32 MB")
 
 
+def test_line_breaks_inside_quotes_do_not_hide_a_row_of_endless_cells():
+    assert refused(gzip.compress(b"id,text\n") + gzip.compress(b'"\n",' * (MB // 4)) * 60, "more columns than")
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "ndjson"])
+def test_a_row_of_several_long_cells_is_refused(monkeypatch, form):
+    monkeypatch.setattr(limits, "ROW_BYTES", 300_000)
+    monkeypatch.setattr(limits, "CELL_CHARACTERS", 200_000)
+    frame = pl.DataFrame({name: ["short", "line\n" * 20_000] for name in "abcd"})
+    getattr(frame, f"write_{form}")(content := io.BytesIO())
+
+    assert refused(content, "Row [23] is longer than the limit")
+
+
+@pytest.mark.parametrize("template", ["id,%s\n1,a\n", '{"%s": 1}'])
+def test_a_long_column_name_is_refused(template):
+    assert refused((template % ("n" * 256)).encode(), "longer than the limit of 255 characters")
+
+
 @pytest.mark.parametrize("template", ["id,text\n1,%s\n", 'id,text\n1,"%s"\n', '\n{"text": "%s"}'])
 def test_a_cell_that_is_too_long_is_refused_with_its_row(template):
     assert refused((template % ("x" * (limits.CELL_CHARACTERS + 1))).encode(), "Row 2 has a cell longer")
@@ -74,7 +93,7 @@ def test_too_many_rows_are_refused_even_if_they_are_empty(monkeypatch):
     monkeypatch.setattr(limits, "ROWS", 1000)
     pl.DataFrame({"id": [1] * 1001}).write_parquet(parquet := io.BytesIO())
 
-    for content in (b"id\n" + b"1\n" * 1001, b"\n" * 2000, b'{"id": 1}\n' * 1001, parquet):
+    for content in (b"name\n" + b"1\n" * 1001, b"\n" * 2000, b'{"id": 1}\n' * 1001, parquet):
         assert refused(content, "more rows than the limit")
 
 

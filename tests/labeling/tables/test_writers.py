@@ -23,8 +23,19 @@ def test_no_cell_or_header_of_a_csv_starts_a_formula_and_numbers_stay_numbers():
 
     names, scores = zip(*csv.reader(io.StringIO(content.decode())), strict=True)
 
-    assert names == ("'=name", *(f"'{text}" for text in FORMULAS[:7]), "-5")
+    assert names == ("'=name", "'=1+1", "'+cmd|x", "'-2+3", "'@SUM(A1)", "'\t'=1", "' =1", "''=1", "-5")
     assert set(scores[1:]) == {"-0.5"}
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_cell_starts_a_formula_wherever_a_spreadsheet_splits(separator):
+    texts = ["x;=1+1;", "x\t@SUM(A1)", "x\n-1+1", 'x;"=1"', "x;\r\n =1", "x,=1"]
+    content = written(pl.DataFrame({"id": "1", "worker;=2": texts}))
+
+    rows = csv.reader(io.StringIO(content.decode(), newline=""), delimiter=separator)
+
+    assert [cell for row in rows for cell in row if cell.lstrip(' "').startswith(tuple("=+-@"))] == []
+    assert read_table(content).cells["worker;=2"].to_list() == texts
 
 
 def test_a_workbook_holds_no_formula():

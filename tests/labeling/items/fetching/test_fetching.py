@@ -54,6 +54,33 @@ def test_robots_txt_is_read_once_and_obeyed_with_a_pause_between_requests(site, 
     assert time.monotonic() - started >= 0.2
 
 
+def test_the_longest_rule_of_robots_txt_decides_and_wildcards_count(site):
+    rules = b"User-agent: *\nAllow: /\nDisallow: /private/\nAllow: /private/open\nDisallow: /*.php$\nDisallow: /*?id="
+    paths = ["/a", "/private/a", "/private/open", "/b.php", "/b.php5", "/c?id=1"]
+    site.pages = dict.fromkeys(paths, PAGE) | {"/robots.txt": (200, {}, rules)}
+
+    Crawler(allow_private=True).fetch([site.url(path) for path in paths])
+
+    assert {path for path, _ in site.requests} == {"/robots.txt", "/a", "/private/open", "/b.php5"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "text"),
+    [
+        ("text/html; charset=ISO-8859-15", "<p>œuvre, 5 €".encode("iso8859-15"), "œuvre, 5 €"),
+        ("text/html", '<meta charset="iso-8859-15"><p>œuvre, 5 €'.encode("iso8859-15"), "œuvre, 5 €"),
+        ("text/html; charset=ISO-2022-JP", "<p>山田太郎".encode("iso2022_jp"), "山田太郎"),
+        ("text/html; charset=koi8-r", '<meta charset="utf-8"><p>Иван'.encode("koi8-r"), "Иван"),
+        ("text/html; charset=rot13", b"<p>Ann", "Ann"),
+        ("text/plain", b"Ann <ann@example.org>\n a &amp; b", "Ann <ann@example.org>\na &amp; b"),
+    ],
+)
+def test_a_page_is_read_as_it_declares(site, kind, body, text):
+    site.pages["/page"] = (200, {"Content-Type": kind}, body)
+
+    assert Crawler(allow_private=True).fetch([site.url("/page")])[0].text == text
+
+
 def test_a_site_that_asks_us_to_slow_down_is_left_alone(site):
     site.pages["/a"] = (429, {}, b"")
 

@@ -1,0 +1,101 @@
+"""From a grid of cells, as in a CSV file or a sheet, to tables: naming the columns and fitting the rows to them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import polars as pl
+
+from labeling.errors import InputError, quoted
+from labeling.tables import limits
+from labeling.tables.header import HEAD_ROWS, UNNAMED, Head, Row, header_row
+from labeling.tables.table import Table, column_key
+
+BETWEEN = "\0"
+"""A grid comes in batches of text, each row with this between its cells. No cell holds one."""
+
+
+def column_names(header: Row) -> list[str]:
+    """The names as typed, without the spaces around them."""
+    limits.check_columns(len(header))
+    header = [name.encode(errors="replace").decode() for name in header]
+    names = [" ".join(name.replace("\0", "").split()) or f"{UNNAMED} {at}" for at, name in enumerate(header, 1)]
+    seen = set()
+    for name in names:
+        limits.check_name(name)
+        if column_key(name) in seen:
+            raise InputError(f"Two columns are called {quoted(name)}. Rename one.")
+        # Polars would take such a name for a pattern.
+        if name == "*" or (name.startswith("^") and name.endswith("$")):
+            raise InputError(f"A column cannot be called {quoted(name)}. Rename it.")
+        seen.add(column_key(name))
+    return names
+
+
+def grid_tables(batches: Iterable[pl.Series], told: int | None) -> Iterator[Table]:
+    """`told` is the number of the header's row, or 0 if there is none."""
+    rest, first = _filled_rows(batches, told or 0), pl.DataFrame()
+    for rows in rest:
+        first = pl.concat([first, rows])
+        if len(first) >= HEAD_ROWS or first["text"].str.len_bytes().sum() > limits.BATCH_BYTES * 4:
+            break
+    head = {number: text.split(BETWEEN, limits.COLUMNS) for number, text, *_ in first.head(HEAD_ROWS).iter_rows()}
+    if told and told not in head:
+        raise InputError(f"Row {told} cannot be the header: it is empty, or the file ends before it.")
+    if not head:
+        raise InputError("The file is empty.")
+    at = header_row(head) if told is None else told
+    header = head[at] if at else _made_up_header(head, first["width"].head(HEAD_ROWS).to_list())
+    named = max(place for place, name in enumerate(header, 1) if name.strip())
+    # Some programs end each row at its last value. In other files, a short row has lost a separator.
+    lengths = [len(row) for number, row in head.items() if number > at]
+    ends_early = 2 * sum(1 < length < named for length in lengths) > len(lengths)
+    least = 0 if ends_early else named
+    notes = [f"Row {at} was taken as the header, and the rows above it as a title."] * (told is None and at > min(head))
+    for rows in chain([first.filter(pl.col("row") > at)], rest):
+        _refuse_misfits(rows, least, named, len(header))
+        width = max([named, *rows["width"].top_k(1)])
+        names = column_names(header[:width])
+        for part in rows.iter_slices(min(limits.BATCH_ROWS, limits.BATCH_BYTES // width)):
+            cells = part["text"].str.split_exact(BETWEEN, width - 1).struct.rename_fields(names).struct.unnest()
+            yield _without_empty_unnamed(Table(cells.fill_null(""), part["row"], tuple(notes)))
+
+
+def _filled_rows(batches: Iterable[pl.Series], start: int) -> Iterator[pl.DataFrame]:
+    """Each with its number, its length in cells, and its width: the place of the last cell that holds something."""
+    done, text = 0, pl.col("text")
+    for batch in batches:
+        limits.check_rows(done + len(batch))
+        rows = pl.DataFrame({"row": pl.int_range(done + 1, done + 1 + len(batch), eager=True), "text": batch})
+        done += len(batch)
+        rows = rows.filter(pl.col("row") >= start, text.str.contains(r"[^\s\x00]")).with_columns(
+            length=text.str.count_matches(BETWEEN, literal=True) + 1,
+            width=text.str.strip_chars_end(f"{BETWEEN} \t\r\n\xa0").str.count_matches(BETWEEN, literal=True) + 1,
+        )
+        if len(rows):
+            limits.check_columns(rows["width"].top_k(1).item())
+            yield rows
+
+
+def _made_up_header(head: Head, widths: list[int]) -> list[str]:
+    rows = list(head.values())
+    names = [f"column {place}" for place in range(1, max(widths) + 1)]
+    if len(names) == 1:
+        names = ["url" if all(row[0].startswith(("http://", "https://")) for row in rows) else "name"]
+    return names + [""] * (max(map(len, rows)) - len(names))
+
+
+def _refuse_misfits(rows: pl.DataFrame, least: int, named: int, room: int) -> None:
+    """Cells past the last heading are a column with no name, unless the row is longer than the header's."""
+    length, width = pl.col("length"), pl.col("width")
+    misfits = rows.filter((length < least) | ((width > named) & (length > room) & (room <= limits.COLUMNS)))
+    for number, count in misfits.head(1).select("row", "length").iter_rows():
+        raise InputError(
+            f"Row {number} has too {'few' if count < least else 'many'} cells: {count} where the header has {named}. "
+            "Look for a missing or stray separator or quote, or set the header and the separator."
+        )
+
+
+def _without_empty_unnamed(table: Table) -> Table:
+    unnamed = [name for name in table.columns if name.startswith(UNNAMED)]
+    empty = [name for name in unnamed if not table.cells[name].str.contains(r"\S").any()]
+    return Table(table.cells.drop(empty), table.rows, table.notes)

@@ -1,0 +1,130 @@
+import pytest
+
+from labeling.errors import InputError
+from labeling.tables.reader import File, read_table
+from tests.labeling.tables.test_reader import as_csv, as_xlsx
+
+PEOPLE = ["Ada Byron", "Bo Lindqvist", "Cy Okafor", "Di Moreau", "Ed Tanaka", "Flo Petrov", "Gus Haddad", "Hal Ruiz"]
+TOWNS = ["Leeds", "Malmö", "Lagos", "Lyon", "Kobe", "Sofia", "Beirut", "Cádiz"]
+TABLES = {
+    "with numbers": [["No", "Person", "Town"], *([f"K{n}", PEOPLE[n], TOWNS[n]] for n in range(8))],
+    "only words": [["Trade", "Person", "Town"], *(["Baker", PEOPLE[n], TOWNS[n]] for n in range(8))],
+}
+SAVED = {"csv": lambda rows: as_csv(rows).encode(), "xlsx": lambda rows: as_xlsx(Sheet=rows)}
+
+
+@pytest.fixture(params=TABLES)
+def rows(request):
+    return [list(row) for row in TABLES[request.param]]
+
+
+@pytest.fixture(params=SAVED)
+def saved(request):
+    return SAVED[request.param]
+
+
+def read(content, **options):
+    cells = read_table(File(content.encode() if isinstance(content, str) else content, **options)).cells
+    return [cells.columns, *map(list, cells.rows())]
+
+
+def test_a_row_of_words_that_headers_use_is_data(rows):
+    rows[5] = ["ID", "Name", "Text"]
+
+    assert read(as_csv(rows)) == rows
+
+
+@pytest.mark.parametrize("remarks", [range(1, 9), [4]])
+def test_a_column_with_no_heading_is_kept(rows, saved, remarks):
+    wide = [[*row, "call back" if at in remarks else ""] for at, row in enumerate(rows)]
+
+    assert read(saved(wide)) == [[*rows[0], "unnamed column 4"], *wide[1:]]
+
+
+@pytest.mark.parametrize(
+    "title", [[["Members", "", ""]], [["Report", "Members", ""], ["Date", "2025-03-01", ""], ["", "", ""]]]
+)
+def test_a_title_is_left_out(rows, saved, title):
+    assert read(saved([*title, *rows])) == rows
+
+
+def test_a_title_as_wide_as_the_table_is_asked_about():
+    content = as_csv([["Members", "Spring", "Final"], [], *TABLES["with numbers"]])
+
+    with pytest.raises(InputError, match=r"Is the header row 1 \('Members, Spring, Final'\) or row 3"):
+        read(content)
+    assert read(content, header=3) == TABLES["with numbers"]
+
+
+def test_a_file_with_no_header_is_asked_about_and_loses_no_row(saved):
+    rows = TABLES["with numbers"][1:]
+
+    with pytest.raises(InputError, match=r"Is row 1 \('K0, Ada Byron, Leeds'\) a header"):
+        read(saved(rows))
+    assert read(saved(rows), header="none") == [["column 1", "column 2", "column 3"], *rows]
+
+
+LISTS = {
+    "names": PEOPLE,
+    "surnames first": [", ".join(reversed(name.split())) for name in PEOPLE],
+    "a few commas": [f"{town} Tools{', Inc.' * (at % 3 == 0)}" for at, town in enumerate(TOWNS)],
+    "a semicolon": [*PEOPLE, "Ivy;Jo"],
+    "a quote": ['"Red" Adair', *PEOPLE],
+}
+
+
+@pytest.mark.parametrize("entries", LISTS.values(), ids=LISTS)
+def test_a_list_with_one_entry_a_line_loses_none(entries):
+    whole = [[entry] for entry in entries]
+
+    with pytest.raises(InputError, match="a header, or data"):
+        read("\n".join(entries))
+    assert read("\n".join(entries), header="none") == [["name"], *whole]
+    assert read("\n".join(["Name", *entries])) == [["Name"], *whole]
+    assert read("\n".join(["supplier", *entries])) == [["supplier"], *whole]
+    assert read("\n".join(["Our Suppliers", *entries]), header=1) == [["Our Suppliers"], *whole]
+
+
+def test_a_list_of_links_with_no_header_is_a_column_of_urls():
+    assert read("https://a.example/1,2\nhttps://b.example/", header=0, separator="none")[0] == ["url"]
+
+
+def test_a_separator_can_be_named():
+    assert read("a,b:c\n1,2:3\n", separator=":") == [["a,b", "c"], ["1,2", "3"]]
+
+
+@pytest.mark.parametrize("separator", "\t|")
+@pytest.mark.parametrize("odd", [{2: '"Bo', 6: 'Disc 7"'}, {2: '"Bo" Lind'}, {8: '"Hal'}, {2: '"Bo', 3: 'Cy"'}])
+def test_an_export_that_quotes_nothing_keeps_its_quotes_and_rows(rows, separator, odd):
+    for at, text in odd.items():
+        rows[at][1] = text
+
+    assert read("".join(separator.join(row) + "\n" for row in rows)) == rows
+
+
+def test_a_tsv_that_does_quote_keeps_its_line_breaks(rows):
+    rows[2][2], rows[3][1] = 'Two\nlines, "so"', "A\ttab"
+
+    assert read(as_csv(rows, delimiter="\t")) == rows
+
+
+def test_stray_quotes_in_a_csv_that_would_swallow_rows_are_refused(rows):
+    rows[2][1], rows[6][1] = '"Bo', 'Disc 7"'
+
+    with pytest.raises(InputError, match="Row 3 opens a quote that closes on a later line"):
+        read("".join(",".join(row) + "\n" for row in rows))
+
+
+def test_rows_may_end_at_their_last_value_if_that_is_the_files_way(rows):
+    header = [*rows[0], "Approve", "Reject"]
+
+    assert read(as_csv([header, *rows[1:]])) == [header, *([*row, "", ""] for row in rows[1:])]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"header": "top"}, "number of its row"), ({"header": 99}, "Row 99 cannot be"), ({"separator": "::"}, "one char")],
+)
+def test_a_bad_option_is_named(options, message):
+    with pytest.raises(InputError, match=message):
+        read("id,name\n1,Ada\n", **options)
