@@ -3,10 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from chardet import EncodingEra
 from selectolax.lexbor import LexborHTMLParser
-
-from labeling.tables.streams import encoding_of
 
 TEXT_CHARACTERS = 200_000
 # Parsing is quadratic in the depth of unclosed tags, and real pages have far fewer tags.
@@ -25,10 +22,6 @@ class Page:
     title: str
     text: str
     url: str
-
-
-def page_encoding(data: bytes) -> str:
-    return encoding_of(data, EncodingEra.MODERN_WEB) or "utf-8"
 
 
 def read_page(html: str) -> Page:

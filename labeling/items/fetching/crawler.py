@@ -13,7 +13,7 @@ from labeling.errors import InputError
 from labeling.runtime.web.client import AGENT, SECONDS, Reply, request
 from labeling.runtime.web.guard import checked_url
 from labeling.tables import limits
-from labeling.tables.page_text import Page, page_encoding, read_page, read_plain_page
+from labeling.tables.page_text import Page, read_page, read_plain_page
 
 PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 10.0
@@ -114,10 +114,7 @@ def _page_in(reply: Reply) -> Page:
         raise InputError(f"It is not a web page but {kind[:60]}.")
     if reply.cut_short:
         raise InputError(f"The page is larger than the limit of {limits.PAGE_BYTES // limits.MB} MB.")
-    try:
-        _, text = html_to_unicode(reply.headers.get("Content-Type"), reply.body, auto_detect_fun=page_encoding)
-    except (LookupError, UnicodeError):
-        raise InputError("The page declares an encoding that is not one for text.") from None
+    _, text = html_to_unicode(reply.headers.get("Content-Type"), reply.body)
     page = read_plain_page(text) if kind == "text/plain" else read_page(text)
     if not page.text and not page.title:
         raise InputError("The page has no text. It may need scripts or frames.")

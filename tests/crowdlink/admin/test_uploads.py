@@ -59,7 +59,9 @@ def test_roles_that_cannot_work_are_refused_while_the_file_is_at_hand():
 def test_an_unreadable_file_is_explained_and_cannot_be_imported():
     project = make_project()
     response = owner_of(project).get(stage(project, "%PDF-1.7 …"))
-    assert found(response, ".notice.bad") == ["The file is a document or picture, not a table."]
+    assert found(response, ".notice.bad") == [
+        "The file is not a table: not CSV, xlsx, JSON, JSON Lines, Parquet or a zip of web pages."
+    ]
     assert "Import" not in found(response, "main button")
 
 
