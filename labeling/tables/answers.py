@@ -11,6 +11,7 @@ from labeling.tables.cells import booleans, numbers
 from labeling.tables.foreign_answers import in_our_layout
 from labeling.tables.items import item_pairs, known_ids
 from labeling.tables.reader import Source, read_table
+from labeling.tables.roster import SOURCE_COLUMNS, Roster
 from labeling.tables.table import Table
 
 LAYOUTS = {
@@ -29,6 +30,8 @@ class Answers:
     """The layout's columns (rankings have `rank`, `rating` and the names' texts), and those of `hit`, `step`,
     `shown`, `status`, `seconds` and `simulated` that the file has."""
     notes: tuple[str, ...] = ()
+    roster: Roster | None = None
+    """The items that were known, or else those that the file names with their sources."""
 
     def counted(self) -> "Answers":
         if "status" not in self.frame.columns:
@@ -45,12 +48,19 @@ def read_answers(
     source: Source,
     mapping: Mapping[str, str] | None = None,
     *,
-    ids: pl.Series | None = None,
+    ids: Roster | None = None,
     candidates: pl.DataFrame | None = None,
+    may_be_gone: bool = False,
 ) -> Answers:
-    """`mapping` gives the file's name for our columns. Rows may refer to `ids` and `candidates` only."""
+    """`mapping` gives the file's name for our columns. Rows may refer to `ids` and `candidates` only.
+
+    Where items `may_be_gone`, the rows about them are left out.
+    """
     table = in_our_layout(read_table(source), mapping or {})
     layout = _layout_of(table)
+    ids = ids or Roster.named_in(table)
+    if ids and may_be_gone:
+        table = ids.about_known(table, [name for name in LAYOUTS[layout] if name in SOURCE_COLUMNS])
     frame = pl.DataFrame([table.keys("worker"), *_details(table)])
     match layout:
         case "pairs":
@@ -62,7 +72,7 @@ def read_answers(
         case "ratings":
             frame = frame.with_columns(known_ids(table, "item", ids), numbers(table, "rating"))
     frame = frame.select(*LAYOUTS[layout], pl.exclude(LAYOUTS[layout]))
-    return Answers(layout, frame, table.notes)
+    return Answers(layout, frame, table.notes, ids)
 
 
 def answer_layout(table: Table, mapping: Mapping[str, str] | None = None) -> str:
@@ -105,7 +115,7 @@ def _refuse_repeats_in_answer(table: Table, frame: pl.DataFrame, problem: str, *
     table.refuse_repeats(keys, problem, **{name: frame[name] for name in ("worker", *columns)})
 
 
-def _groupings(table: Table, frame: pl.DataFrame, ids: pl.Series | None) -> pl.DataFrame:
+def _groupings(table: Table, frame: pl.DataFrame, ids: Roster | None) -> pl.DataFrame:
     frame = frame.with_columns(
         table.keys("hit"), known_ids(table, "item", ids), table.trimmed("group").replace("", None)
     )

@@ -9,6 +9,7 @@ from labeling.tables.candidates import keyed_names, refuse_repeated_candidates
 from labeling.tables.cells import booleans, numbers
 from labeling.tables.items import REPEATED_ID, entity_names, item_pairs, known_ids
 from labeling.tables.reader import Source, read_table
+from labeling.tables.roster import Roster
 from labeling.tables.table import Table
 
 SAME_COLUMNS = ("same", "same_person", "match", "is_match")
@@ -21,7 +22,7 @@ class Gold:
     frame: pl.DataFrame
 
 
-def read_gold(source: Source, *, ids: pl.Series | None = None, candidates: pl.DataFrame | None = None) -> Gold:
+def read_gold(source: Source, *, ids: Roster | None = None, candidates: pl.DataFrame | None = None) -> Gold:
     """Rows with a blank truth are left out. `ids` and `candidates` are what the rows may refer to."""
     table = read_table(source)
     if table.has("left", "right"):
@@ -40,13 +41,13 @@ def read_gold(source: Source, *, ids: pl.Series | None = None, candidates: pl.Da
     return gold
 
 
-def _entities(table: Table, column: str, known: pl.Series | None) -> pl.DataFrame:
+def _entities(table: Table, column: str, known: Roster | None) -> pl.DataFrame:
     ids = known_ids(table, "id", known)
     table.refuse_repeats([ids], REPEATED_ID, id=ids)
     return pl.DataFrame({"id": ids, "entity": entity_names(table.trimmed(column))}).filter(pl.col("entity") != "")
 
 
-def _pairs(table: Table, known: pl.Series | None) -> pl.DataFrame:
+def _pairs(table: Table, known: Roster | None) -> pl.DataFrame:
     pairs = item_pairs(table, known).select(
         left=pl.min_horizontal("left", "right"), right=pl.max_horizontal("left", "right")
     )

@@ -1,13 +1,17 @@
 """Files of items: records or web pages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import polars as pl
 
 from labeling.maths.items import KEY_ROLES, Items
+from labeling.tables.joins import joined_cells
+from labeling.tables.origins import Origin
 from labeling.tables.reader import Source, read_table
 from labeling.tables.roles import Roles, column_with, columns_with, guess_roles, role_notes
+from labeling.tables.roster import Roster, new_keys, own_ids
 from labeling.tables.table import Table, column_key, unused_name
 
 REPEATED_ID = "the id {id} is a duplicate."
@@ -18,36 +22,78 @@ class ItemTable:
     """The file's own rows and columns, with an id for each row and a role for each column."""
 
     ids: pl.Series
+    """The keys, which `labeling.tables.roster` explains."""
     cells: pl.DataFrame
     roles: Roles
     notes: tuple[str, ...] = ()
+    origins: tuple[Origin, ...] = ()
+    places: pl.Series = field(default_factory=pl.Series)
+    """Each row's place in `origins`."""
+
+    @cached_property
+    def joined(self) -> pl.DataFrame:
+        """The cells, with columns that correspond as one."""
+        return joined_cells(self.cells, self.roles)
+
+    @cached_property
+    def sources(self) -> pl.Series:
+        """What the source column says, or else, where there are several files, the name of the row's."""
+        said = self.column("source")
+        if len(self.origins) < 2:
+            return said
+        return said.zip_with(said != "", pl.Series([origin.name for origin in self.origins]).gather(self.places))
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.ids, self.sources)
 
     @property
     def key_columns(self) -> dict[str, str]:
-        return {role: name for name, role in self.roles.items() if role in KEY_ROLES}
+        return {role: name for role in KEY_ROLES if (name := column_with(self.roles, role))}
 
     def items(self) -> Items:
         """What the methods may see. Columns go by their keys, so that a model fits files in any case."""
         order = self.ids.arg_sort()
-        content = {column_key(name): self.cells[name] for name in columns_with(self.roles, "shown", "model")}
+        content = {column_key(name): self.joined[name] for name in columns_with(self.roles, "shown", "model")}
         return Items(
             ids=self.ids.gather(order).alias("id"),
             content=pl.DataFrame({name: column.gather(order) for name, column in content.items()}),
             blocks=self.column("block").gather(order),
-            sources=self.column("source").gather(order),
+            sources=self.sources.gather(order),
             key_columns=self.key_columns,
         )
 
     def original(self) -> pl.DataFrame:
-        """The cells. A table that had no id column gains ours."""
-        if name := column_with(self.roles, "id"):
-            return self.cells.with_columns(self.ids.alias(name))
-        return self.ids.to_frame(unused_name("id", self.cells.columns)).hstack(self.cells)
+        """The cells. They gain ids unless one column names every row, and sources if there are several files."""
+        cells, ids = self.cells, own_ids(self.ids)
+        id_columns = {origin.id_column for origin in self.origins} or {column_with(self.roles, "id")}
+        if len(id_columns) == 1 and (name := id_columns.pop()):
+            cells = cells.with_columns(ids.alias(name))
+        elif len(self.origins) > 1:
+            cells = self._with_first(cells, "id", ids)
+        else:
+            cells = ids.to_frame(unused_name("id", cells.columns)).hstack(cells)
+        return self._with_first(cells, "source", self.sources) if len(self.origins) > 1 else cells
+
+    def source_columns(self) -> list[list[str]]:
+        """For each file, its columns apart from those that name its rows."""
+        naming = {column_with(self.roles, "source")}
+        if not self.origins:
+            return [[name for name in self.cells.columns if name not in (*naming, column_with(self.roles, "id"))]]
+        return [[name for name in file.columns if name not in (*naming, file.id_column)] for file in self.origins]
+
+    def _with_first(self, cells: pl.DataFrame, role: str, values: pl.Series) -> pl.DataFrame:
+        """Ours takes the name `id` or `source`. A user's column of that name gives way if it says anything else."""
+        for name in cells.columns:
+            if column_key(name) == role:
+                is_ours = self.roles[name] == role and not any(name in said for said in self.source_columns())
+                cells = cells.drop(name) if is_ours else cells.rename({name: unused_name(role, cells.columns)})
+        return values.to_frame(role).hstack(cells)
 
     def column(self, role: str) -> pl.Series:
         """The column with this role, or blanks."""
         if name := column_with(self.roles, role):
-            return self.cells[name].str.strip_chars().alias(role)
+            return self.joined[name].str.strip_chars().alias(role)
         return pl.repeat("", len(self.ids), dtype=pl.String, eager=True).alias(role)
 
     def gold(self) -> pl.DataFrame:
@@ -62,35 +108,33 @@ def entity_names(cells: pl.Series) -> pl.Series:
     return cells.str.replace(r'^\[\s*"([^"]*)".*\]$', "${1}").replace("[]", "")
 
 
-def item_ids(table: Table, roles: Mapping[str, str], first: int = 1) -> pl.Series:
+def item_ids(table: Table, column: str, first: int = 1) -> pl.Series:
     """The id column, or else numbers from `first` on."""
-    if name := column_with(roles, "id"):
-        return table.keys(name).alias("id")
+    if column:
+        return table.keys(column).alias("id")
     return pl.int_range(first, first + len(table), eager=True).cast(pl.String).alias("id")
 
 
 def read_items(source: Source, roles: Mapping[str, str] | None = None) -> ItemTable:
     table = read_table(source)
     chosen = guess_roles(table, roles)
-    ids = item_ids(table, chosen)
-    table.refuse_repeats([ids], REPEATED_ID, id=ids)
-    return ItemTable(ids, table.cells, chosen, (*table.notes, *role_notes(chosen, roles)))
+    ids = item_ids(table, column_with(chosen, "id"))
+    keys = new_keys(ids, ItemTable(ids, table.cells, chosen).sources)
+    table.refuse_repeats([keys], REPEATED_ID, id=ids)
+    return ItemTable(keys, table.cells, chosen, (*table.notes, *role_notes(chosen, roles)))
 
 
-def known_ids(table: Table, name: str, known: pl.Series | None) -> pl.Series:
-    """A column that refers to items."""
-    ids = table.keys(name)
-    if known is not None:
-        table.refuse(~ids.is_in(known.implode()), "no item has the id {id}.", id=ids)
-    return ids
+def known_ids(table: Table, name: str, known: Roster | None) -> pl.Series:
+    """The keys of the items that a column refers to."""
+    return table.keys(name) if known is None else known.keys_in(table, name)
 
 
-def item_pairs(table: Table, known: pl.Series | None) -> pl.DataFrame:
+def item_pairs(table: Table, known: Roster | None) -> pl.DataFrame:
     left, right = known_ids(table, "left", known), known_ids(table, "right", known)
     table.refuse(left == right, "the item {id} is paired with itself.", id=left)
     return pl.DataFrame([left, right])
 
 
-def read_pairs(source: Source, known: pl.Series | None = None) -> pl.DataFrame:
+def read_pairs(source: Source, known: Roster | None = None) -> pl.DataFrame:
     """`left, right`, as given."""
     return item_pairs(read_table(source), known)

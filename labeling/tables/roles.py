@@ -7,6 +7,7 @@ import polars as pl
 
 from labeling.errors import InputError, listed, quoted
 from labeling.tables.header import UNNAMED
+from labeling.tables.joins import JOINED, target_of
 from labeling.tables.reader import Source, preview
 from labeling.tables.table import Table, column_key
 
@@ -56,12 +57,22 @@ def sample_of(source: Source) -> Table:
 def checked_roles(table: Table, told: Mapping[str, str]) -> Roles:
     given = {table.require(name): role for name, role in told.items()}
     for name, role in given.items():
-        if role not in ROLES:
+        if target := target_of(role):
+            given[name] = JOINED + table.require(target)
+        elif role not in ROLES:
             raise InputError(f"The role of {quoted(name)} is {quoted(role)}. Choose from {', '.join(ROLES)}.")
     for role in SINGLE:
         if len(names := columns_with(given, role)) > 1:
             raise InputError(f"Only one column can be the {role}, not {listed(names)}.")
     return given
+
+
+def check_joins(roles: Roles) -> None:
+    for name, role in roles.items():
+        if (target := target_of(role)) and target not in roles:
+            raise InputError(f"{quoted(name)} cannot be read as {quoted(target)}, since there is no such column.")
+        if target and (roles[target] == "id" or target_of(roles[target])):
+            raise InputError(f"{quoted(name)} cannot be read as {quoted(target)}, which is an id or read as another.")
 
 
 def guess_roles(table: Table, told: Mapping[str, str] | None = None) -> Roles:
@@ -76,7 +87,9 @@ def guess_roles(table: Table, told: Mapping[str, str] | None = None) -> Roles:
     for role, column in guesses.items():
         if column and role not in given.values():
             given.setdefault(column, role)
-    return {name: given.get(name) or _content_role(name, sample.cells[name]) for name in table.columns}
+    roles = {name: given.get(name) or _content_role(name, sample.cells[name]) for name in table.columns}
+    check_joins(roles)
+    return roles
 
 
 def roles_beside(table: Table, earlier: Roles, told: Mapping[str, str]) -> Roles:

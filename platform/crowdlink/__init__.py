@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from crowdlink.analysis.aggregation import aggregate
+    from crowdlink.analysis.linking import dedupe, link
     from crowdlink.analysis.matchers import evaluate_matchers, match_names
     from crowdlink.analysis.models import EntityModel, NameMatcher, load_model
     from crowdlink.analysis.results import Results
@@ -25,7 +26,9 @@ __all__ = [
     "NameMatcher",
     "Results",
     "aggregate",
+    "dedupe",
     "evaluate_matchers",
+    "link",
     "load_model",
     "match_names",
     "simulate",
@@ -35,6 +38,8 @@ __all__ = [
 # Imported on first use: the web process and `crowdlink --help` import this package, and need none of them.
 _HOMES = {
     "aggregate": "crowdlink.analysis.aggregation",
+    "dedupe": "crowdlink.analysis.linking",
+    "link": "crowdlink.analysis.linking",
     "evaluate_matchers": "crowdlink.analysis.matchers",
     "match_names": "crowdlink.analysis.matchers",
     "EntityModel": "crowdlink.analysis.models",

@@ -70,7 +70,7 @@ def _checked_items(attempt: Attempt, file: File, folder: Path) -> _Checked:
     seen = []
     for raw in read_batches(file):
         batch = _with_roles(raw, checked.roles, {})
-        ids = item_ids(batch, checked.roles, first=len(earlier_ids) + checked.count + 1)
+        ids = item_ids(batch, column_with(checked.roles, "id"), first=len(earlier_ids) + checked.count + 1)
         block = column_with(checked.roles, "block")
         blocks = batch.trimmed(block) if block else pl.repeat("", len(batch), eager=True)
         checked.parts.append(folder / f"{len(checked.parts)}.parquet")

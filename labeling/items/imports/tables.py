@@ -12,7 +12,7 @@ from labeling.items.imports.repeats import without_repeats
 from labeling.items.imports.uploads import job_file
 from labeling.models import Project, StoredFile
 from labeling.projects import life
-from labeling.projects.frames.items import candidates_of, ids_and_blocks
+from labeling.projects.frames.items import candidates_of, item_table
 from labeling.projects.frames.stored import stored_frame
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt, job_handler
@@ -23,7 +23,7 @@ from labeling.tables.items import read_pairs
 from labeling.tables.reader import read_table
 
 KNOWN: dict[Goal, Callable[[Project], dict[str, Any]]] = {
-    ENTITIES: lambda project: {"ids": ids_and_blocks(project)["id"]},
+    ENTITIES: lambda project: {"ids": item_table(project, "source").roster},
     RANKINGS: lambda project: {"candidates": candidates_of(project)},
 }
 

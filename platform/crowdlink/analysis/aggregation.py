@@ -60,8 +60,10 @@ def aggregate(
     else:
         voting = _Voting.of(given, table)
         # As text, the votes take more memory than all the work on them that follows.
+        roster = given.roster
         del given
         results = _entities(voting, table, settings, progress)
+        results = results.named_by(roster) if roster else results
     kind = FrameKind.of(answers, items, id_column=columns.get("id_column"))
     return replace(results, notes=tuple(dict.fromkeys([*notes, *results.notes])), kind=kind)
 
@@ -77,7 +79,7 @@ def read_inputs(
         candidates = read_candidates(items) if is_ranking else None
     table = None if items is None or is_ranking else item_table(items, columns)
     with about(answers, "answers"):
-        return read_answers(typed, mapping, ids=table.ids if table else None, candidates=candidates).counted(), table
+        return read_answers(typed, mapping, ids=table.roster if table else None, candidates=candidates).counted(), table
 
 
 class _Voting(NamedTuple):

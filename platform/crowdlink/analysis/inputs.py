@@ -1,31 +1,41 @@
 """Reading the API's arguments, so that an error says which of them it is about."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TypedDict
 
 import polars as pl
 
 from labeling.maths.items import Items
+from labeling.tables.addresses import database_at
 from labeling.tables.items import ItemTable, read_items
+from labeling.tables.joins import JOINED
 from labeling.tables.reader import File, Source, naming
 from labeling.tables.resolved import deduplicated, in_order_of, with_entities
 from labeling.tables.roles import Roles, told_roles
+from labeling.tables.table import column_key
 
 
-class Columns(TypedDict, total=False):
-    """The roles of the items' columns. Those left out are guessed."""
-
-    id_column: str | None
+class OtherColumns(TypedDict, total=False):
     block_column: str | None
     source_column: str | None
     truth_column: str | None
     content_columns: Sequence[str] | None
     ignore_columns: Sequence[str] | None
+    same_columns: Mapping[str, str] | None
+    """Each column that is read as part of another, and that other."""
+
+
+class Columns(OtherColumns, total=False):
+    """The roles of the items' columns. Those left out are guessed."""
+
+    id_column: str | None
 
 
 def about(source: Source, argument: str) -> AbstractContextManager[None]:
+    if database := database_at(source):
+        return naming(database.name)
     path = source.content if isinstance(source, File) else source
     return naming(os.fspath(path) if isinstance(path, str | os.PathLike) else argument)
 
@@ -33,7 +43,8 @@ def about(source: Source, argument: str) -> AbstractContextManager[None]:
 def roles_in(columns: Columns) -> Roles:
     if unknown := columns.keys() - Columns.__annotations__.keys():
         raise TypeError(f"There is no option {min(unknown)!r}.")
-    return told_roles(
+    joins = {column_key(name): JOINED + whole for name, whole in dict(columns.get("same_columns") or {}).items()}
+    return joins | told_roles(
         id=columns.get("id_column"),
         block=columns.get("block_column"),
         source=columns.get("source_column"),

@@ -58,7 +58,7 @@ class EntityModel:
         progress(0, "Reading")
         table = self._read(items, columns)
         content = table.items()
-        asked = None if pairs is None else _pair_codes(pairs, content)
+        asked = None if pairs is None else _pair_codes(pairs, table, content)
         settings = Settings(duplicate_free=tuple(duplicate_free))
         flow = replace(Workflow.applying(self.model, content, settings), progress=progress)
         entities, (left, right) = flow.entities, asked or (flow.evidence.pairs.left, flow.evidence.pairs.right)
@@ -70,20 +70,20 @@ class EntityModel:
             f"Found {counted(entities.count, 'entity', 'entities')} among {counted(len(content), 'item')}.",
             tuple(dict.fromkeys((*table.notes, *flow.evidence.notes, *entities.notes))),
             FrameKind.of(items, pairs, id_column=table.key_columns.get("id")),
-        )
+        ).named_by(table.roster)
 
     def score_pairs(self, items: Source, pairs: Source, *, explain: bool = False, **columns: Unpack[Columns]) -> Frame:
         """`left, right, same, probability` for each row of `pairs`. With `explain`, also the `reasons`."""
         table = self._read(items, columns)
         content = table.items()
-        left, right = _pair_codes(pairs, content)
+        left, right = _pair_codes(pairs, table, content)
         scored = self._scored(content, left, right)
         if explain:
             distinct = Pairs.of(left, right)
             reasons = self.model.explain(content, distinct)
             texts = pl.Series(["; ".join(f"{name} {weight:+.2f}" for name, weight in row) for row in reasons])
             scored = scored.with_columns(reasons=texts.gather(distinct.find(left, right)))
-        return FrameKind.of(items, pairs, id_column=table.key_columns.get("id")).convert(scored)
+        return FrameKind.of(items, pairs, id_column=table.key_columns.get("id")).convert(table.roster.named(scored))
 
     def link(self, items: Source, known: Source, *, entity_column: str = "entity", limit: int = 5) -> Frame:
         """The likeliest entities for new items, among `known` items that have one, such as a `resolved` table."""
@@ -144,9 +144,9 @@ def load_model(source: str | Path | bytes) -> EntityModel | NameMatcher:
             raise
 
 
-def _pair_codes(pairs: Source, items: Items) -> tuple[Ints, Ints]:
+def _pair_codes(pairs: Source, table: ItemTable, items: Items) -> tuple[Ints, Ints]:
     with about(pairs, "pairs"):
-        left, right = read_pairs(pairs, items.ids)
+        left, right = read_pairs(pairs, table.roster)
     return items.codes(left), items.codes(right)
 
 

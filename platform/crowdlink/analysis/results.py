@@ -1,14 +1,16 @@
 """What the Python API returns: tables, in the kind of data frame that it was given."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from labeling.tables.addresses import database_at
 from labeling.tables.formats.frames import is_pandas
 from labeling.tables.reader import Source
+from labeling.tables.roster import Roster
 from labeling.tables.table import column_key
 from labeling.tables.writers import write_table, write_whole
 
@@ -17,7 +19,7 @@ Frame = Any
 
 # Ids that were given as integers come back as integers, so that they join with the caller's table.
 ID_FAMILIES = (
-    ("id", "left", "right", "item"),
+    ("id", "left", "right", "item", "left_id", "right_id"),
     ("worker",),
     ("query",),
     ("candidate",),
@@ -88,8 +90,20 @@ class Results(Mapping[str, Frame]):
     def __repr__(self) -> str:
         return f"<Results with {', '.join(self)}: {self.summary}>"
 
+    def named_by(self, roster: Roster) -> "Results":
+        """With ids and sources in place of keys, in the tables that are ours."""
+        named = {
+            name: roster.named(self.tables[name]) for name in ("answers", "entities", "pairs") if name in self.tables
+        }
+        return replace(self, tables=self.tables | named)
+
     def save(self, folder: str | Path, format: str = "csv") -> list[Path]:
-        """Write each table and chart into the folder, and return their paths."""
+        """Write each table and chart into the folder, and return their paths.
+
+        Given a database's address, it writes new tables there, and returns their names.
+        """
+        if database := database_at(folder):
+            return list(map(Path, database.write(self.tables)))
         paths = []
         for name, table in self.tables.items():
             paths.append(Path(folder, f"{name}.{format}"))

@@ -78,7 +78,7 @@ def simulate(
         (*table.notes, *blanks, *runs[design].notes),
         FrameKind.of(items, id_column=columns.get("id_column")),
         {"curve": chart},
-    )
+    ).named_by(table.roster)
 
 
 def _truth(table: ItemTable, items: Items) -> tuple[Ints, int]:

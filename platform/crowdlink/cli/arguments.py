@@ -3,7 +3,11 @@
 import argparse
 from typing import NoReturn
 
+from crowdlink.cli.linking_arguments import assignment, dedupe_arguments, link_arguments
+
 FILE_COMMANDS = {
+    "dedupe": "find the rows of one table that are the same thing",
+    "link": "find the rows of two or more tables that are the same thing",
     "aggregate": "turn workers' answers into entities or rankings, and score the workers",
     "train": "train a model on items and the answers about them",
     "resolve": "find the entities among new items, with a model",
@@ -51,12 +55,29 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(
         dest="command", required=True, metavar="COMMAND", title="commands on files, with no server or database"
     )
-    builders = (_aggregate, _train, _resolve, _match_names, _evaluate_matchers, _simulate)
+    builders = (_dedupe, _link, _aggregate, _train, _resolve, _match_names, _evaluate_matchers, _simulate)
     for (name, text), build in zip(FILE_COMMANDS.items(), builders, strict=True):
         command = commands.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.", epilog=FILES)
         build(command)
         _reading(command)
     return parser
+
+
+def _dedupe(command: argparse.ArgumentParser) -> None:
+    dedupe_arguments(command)
+    _linking(command)
+
+
+def _link(command: argparse.ArgumentParser) -> None:
+    link_arguments(command)
+    _linking(command)
+
+
+def _linking(command: argparse.ArgumentParser) -> None:
+    _folder(command, "entities, matches, unmatched, golden, resolved, deduplicated, changes and retired")
+    _mapping(command)
+    _seed(command)
+    _columns(command, own_ids=True)
 
 
 def _aggregate(command: argparse.ArgumentParser) -> None:
@@ -159,20 +180,21 @@ def _mapping(command: argparse.ArgumentParser) -> None:
 
 
 def _assignments(command: argparse.ArgumentParser, option: str, form: str, text: str) -> None:
-    def assignment(word: str) -> tuple[str, str]:
-        name, _, value = word.partition("=")
-        if not name or not value:
-            raise argparse.ArgumentTypeError(f"write {form}, not {word!r}")
-        return name, value
-
-    command.add_argument(option, metavar=form, type=assignment, nargs="+", action="extend", default=[], help=text)
+    parse = assignment(form)
+    command.add_argument(option, metavar=form, type=parse, nargs="+", action="extend", default=[], help=text)
 
 
-def _columns(command: argparse.ArgumentParser, *, needs_truth: bool = False) -> None:
+def _columns(command: argparse.ArgumentParser, *, needs_truth: bool = False, own_ids: bool = False) -> None:
     add = command.add_argument_group(
         "the items' columns", "Unless named here, entity, entities and truth are never learnt from."
     ).add_argument
-    add("--id-column", metavar="C", help="(default: id, or else row numbers)")
+    if own_ids:
+        text = "may be repeated, also as SOURCE=C (default: id, a first column such as sku, or else row numbers)"
+        add("--id-column", metavar="C", action="append", help=text)
+    else:
+        add("--id-column", metavar="C", help="(default: id, or else row numbers)")
+    text = "read a column as part of another, such as product_name=title; may be repeated"
+    add("--same-column", dest="same_columns", metavar="C=OTHER", type=assignment("C=OTHER"), action="append", help=text)
     add("--block-column", metavar="C", help="only items of one block can match (default: block, or the pages' name)")
     add("--source-column", metavar="C", help="the list that each item came from (default: source)")
     add("--truth-column", metavar="C", required=needs_truth, help="each item's true entity; never learnt from")

@@ -11,7 +11,16 @@ from crowdlink.analysis.results import Results, counted
 from crowdlink.cli.reading import first_file, other_file
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress
+from labeling.tables.reader import Source
 from labeling.tables.writers import write_table
+
+
+def dedupe(options: Namespace, progress: Progress) -> list[str]:
+    return _saved(crowdlink.dedupe(*_sources(options), progress=progress, **_linking(options)), options)
+
+
+def link(options: Namespace, progress: Progress) -> list[str]:
+    return _saved(crowdlink.link(*_sources(options), progress=progress, **_linking(options)), options)
 
 
 def aggregate(options: Namespace, progress: Progress) -> list[str]:
@@ -62,6 +71,8 @@ def simulate(options: Namespace, progress: Progress) -> list[str]:
 
 
 COMMANDS: dict[str, Callable[[Namespace, Progress], list[str]]] = {
+    "dedupe": dedupe,
+    "link": link,
     "aggregate": aggregate,
     "train": train,
     "resolve": resolve,
@@ -73,6 +84,17 @@ COMMANDS: dict[str, Callable[[Namespace, Progress], list[str]]] = {
 
 def _settings(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: getattr(options, name) for name in (*names, *Columns.__annotations__)}
+
+
+def _linking(options: Namespace) -> dict[str, Any]:
+    settings = _settings(options, "previous", "seed", "duplicate_free")
+    return settings | {"answers": other_file(options.answers, options), "mapping": _distinct(options.map, "--map")}
+
+
+def _sources(options: Namespace) -> list[Source]:
+    first, *others = (file for _, file in options.sources)
+    files = [first_file(first, options), *(other_file(file, options) for file in others)]
+    return [{name: file} if name else file for (name, _), file in zip(options.sources, files, strict=True)]
 
 
 def _distinct(assignments: list[tuple[str, str]], option: str) -> dict[str, str]:
@@ -90,8 +112,9 @@ def _saved(results: Results, options: Namespace) -> list[str]:
 
 def _refuse_overwriting(outputs: list[Path], options: Namespace) -> None:
     inputs = [vars(options).get(name) for name in ("items", "answers", "pairs", "rankings", "gold", "model")]
+    inputs += [file for _, file in vars(options).get("sources", ())]
     for output in outputs:
-        if output.exists() and any(output.samefile(path) for path in inputs if path):
+        if output.exists() and any(output.samefile(path) for path in inputs if path and Path(path).exists()):
             raise InputError(f"{output} is one of the input files, and would be overwritten. Choose another --out.")
 
 

@@ -1,0 +1,129 @@
+"""Tables in a user's own PostgreSQL or SQLite database, for the commands and Python. A server never opens one.
+
+After the `#` of the address stands a table's name or a query. For results, it is what their names begin with.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import polars as pl
+import sqlalchemy as sql
+
+from labeling.errors import InputError, listed, quoted
+from labeling.tables import limits
+from labeling.tables.formats.frames import frame_table
+from labeling.tables.table import Table
+from labeling.tables.values import as_text
+
+_QUERY = re.compile(r"(?i)\s*(select|with|values|table)[\s(]")
+_LONGEST_NAME = 63
+_PREFIX = "crowdlink"
+
+
+@dataclass(frozen=True)
+class Database:
+    url: sql.URL
+    part: str
+
+    @classmethod
+    def at(cls, address: str) -> Self:
+        # A password may hold a `#`, and a query an `@`.
+        login = re.match(r"postgres[\w+]*://[^/@]*@", address)
+        start = login.end() if login else 0
+        url, _, part = address[start:].partition("#")
+        try:
+            parsed = sql.make_url(address[:start] + url)
+        except (sql.exc.ArgumentError, ValueError):
+            raise InputError("The address must read postgresql://USER@HOST/DATABASE or sqlite:///FILE.") from None
+        return cls(parsed.set(drivername="sqlite" if url.startswith("sqlite") else "postgresql+psycopg"), part.strip())
+
+    @property
+    def name(self) -> str:
+        """Of the table, or for a query of the database. It holds no password."""
+        if self.part and not _QUERY.match(self.part):
+            return self.part
+        return Path(self.url.database or "database").stem
+
+    def read(self) -> Table:
+        """In a session that cannot write, whatever the query says."""
+        if not self.part:
+            raise InputError("Say what to read after the address, as in …/shop#customers or …/shop#SELECT … .")
+        with self._connection(writing=False) as connection:
+            if _QUERY.match(self.part):
+                result = connection.execution_options(no_parameters=True).exec_driver_sql(self.part)
+            else:
+                schema, name = self._place(self.part)
+                result = connection.execute(sql.select(sql.text("*")).select_from(sql.table(name, schema=schema)))
+            names, parts, count = list(result.keys()), [], 0
+            if len(set(names)) < len(names):
+                raise InputError(f"The query gives two columns one name. It has {listed(names)}.")
+            for rows in result.partitions(limits.BATCH_ROWS):
+                limits.check_rows(count := count + len(rows), len(names))
+                columns = (list(map(as_text, column)) for column in zip(*rows, strict=True))
+                parts.append(pl.DataFrame(dict(zip(names, columns, strict=True))))
+        return frame_table(pl.concat(parts) if parts else pl.DataFrame(schema=dict.fromkeys(names, pl.String)))
+
+    def result(self, table: str) -> "Database":
+        return Database(self.url, f"{self.part or _PREFIX}_{table}".replace("-", "_"))
+
+    def exists(self) -> bool:
+        if self.url.drivername == "sqlite" and not Path(self.url.database or "").is_file():
+            return False
+        with self._connection(writing=False) as connection:
+            schema, name = self._place(self.part)
+            return sql.inspect(connection).has_table(name, schema)
+
+    def check_new(self) -> None:
+        if len(self._place(self.part)[1].encode()) > _LONGEST_NAME:
+            raise InputError(f"The table's name {quoted(self.part)} would be too long. Put less after the #.")
+        if self.exists():
+            raise InputError(f"The table {quoted(self.part)} exists. Results go to new tables: choose another #NAME.")
+
+    def write(self, tables: Mapping[str, pl.DataFrame]) -> list[str]:
+        """All of them or none, and never over a table that is there. Returns their names."""
+        for name in tables:
+            self.result(name).check_new()
+        with self._connection(writing=True) as connection:
+            for name, frame in tables.items():
+                schema, name = self._place(self.result(name).part)
+                columns = (sql.Column(column, _type_of(dtype)) for column, dtype in frame.schema.items())
+                table = sql.Table(name, sql.MetaData(), *columns, schema=schema)
+                table.create(connection)
+                for batch in frame.with_columns(pl.col(pl.String).replace("", None)).iter_slices(limits.BATCH_ROWS):
+                    connection.execute(table.insert(), batch.to_dicts())
+            connection.commit()
+        return [self.result(name).part for name in tables]
+
+    @staticmethod
+    def _place(table: str) -> tuple[str | None, str]:
+        schema, _, name = table.rpartition(".")
+        return schema or None, name
+
+    @contextmanager
+    def _connection(self, *, writing: bool) -> Iterator[sql.Connection]:
+        url, is_sqlite = self.url, self.url.drivername == "sqlite"
+        if is_sqlite:
+            file = Path(url.database or "").resolve().as_uri()
+            url = url.set(database=file, query={"uri": "true", "mode": "rwc" if writing else "ro"})
+        try:
+            with sql.create_engine(url, poolclass=sql.NullPool).connect() as connection:
+                if is_sqlite:
+                    # Python's driver would leave CREATE TABLE outside the transaction.
+                    connection.exec_driver_sql("BEGIN")
+                elif not writing:
+                    # A cursor on the server also holds the query to one statement, so it cannot end the transaction.
+                    connection.execution_options(postgresql_readonly=True, stream_results=True)
+                yield connection
+        except sql.exc.SQLAlchemyError as error:
+            cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
+            raise InputError(f"The database says: {cause.rstrip('.')}.") from None
+
+
+def _type_of(dtype: pl.DataType) -> type[sql.types.TypeEngine]:
+    if dtype.is_numeric():
+        return sql.BigInteger if dtype.is_integer() else sql.Double
+    return sql.Boolean if dtype == pl.Boolean else sql.Text

@@ -1,0 +1,165 @@
+"""Each file is a source, with its own id column and its own names for the columns."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+
+import polars as pl
+
+from labeling.errors import InputError, listed, quoted
+from labeling.tables.correspondence import SAMPLE_ROWS, corresponding, name_the_same
+from labeling.tables.joins import JOINED, parts_of, run_together, target_of
+from labeling.tables.roles import ID_NAMES, Roles, check_joins, column_with, columns_with, guess_roles, role_notes
+from labeling.tables.table import Table, column_key
+
+LONGEST_NAME = 100
+_ENDINGS = re.compile(r"(?i)(\.[a-z]\w{0,7})?(\.(gz|zip))?$")
+_ID_LIKE = re.compile(
+    r"(?i:(^|.*[\W_])(id|no|nr|num|number|key|ref|reference|sku|code|uuid|guid|pk)\.?|.*#)|.*[a-z]I[dD]"
+)
+# These tell what a thing is, and are the same in every list.
+_FACTS = re.compile(r"(?i)phone|tel|mobile|zip|post|street|house|model|part|ssn|soc|tax|vat|passport|bar|serial")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A source that came as a file of its own."""
+
+    name: str
+    id_column: str
+    """Blank if its rows are numbered."""
+    columns: list[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of all the files so far."""
+
+    roles: Roles = field(default_factory=dict)
+    origins: tuple[Origin, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What was guessed about the last file."""
+
+    def respelled(self, table: Table) -> Table:
+        """The table, with the columns that are known already under their known spelling."""
+        spelled = {column_key(name): name for name in self.roles}
+        return replace(table, cells=table.cells.rename(lambda name: spelled.get(column_key(name), name)))
+
+    def sources_in(self, table: Table, name: str) -> pl.Series:
+        """Each row's source: what the source column says, or else the file's name."""
+        column = column_with(self.roles, "source")
+        parts = [part for part in parts_of(self.roles).get(column, []) if part in table.columns]
+        return table.trimmed(parts[0]).replace("", name) if parts else pl.repeat(name, len(table), eager=True)
+
+    def with_source(
+        self, name: str, table: Table, earlier: pl.DataFrame, told: Mapping[str, str], *, is_alone: bool = False
+    ) -> "Layout":
+        """Take in a new source. `earlier` is a sample of the cells so far, and `told` may join their columns too.
+
+        Only in a file that `is_alone` does a column called `source` tell the rows' sources unasked.
+        """
+        check_source_name(name)
+        if name in [origin.name for origin in self.origins]:
+            raise InputError(f"Two sources are called {quoted(name)}. Give each a name of its own.")
+        table = self.respelled(table)
+        spelled = {column_key(column): column for column in (*self.roles, *table.columns)}
+        joins = {
+            spelled.get(column_key(column)) or table.require(column): JOINED + spelled.get(column_key(to), to)
+            for column, role in told.items()
+            if (to := target_of(role))
+        }
+        said = {table.require(column): role for column, role in told.items() if not target_of(role)}
+        own = guess_roles(table, self._defaults(table, said, joins, is_alone) | said)
+        roles = self._beside(own, said) | joins
+        origin = Origin(name, column_with(own, "id"), table.columns)
+        notes = role_notes(own, told)
+        if origin.id_column not in (*said, "") and column_key(origin.id_column) not in ID_NAMES:
+            notes.append(f"The ids are taken from {quoted(origin.id_column)}.")
+        if self.origins:
+            settled = {*said, *joins, *map(target_of, joins.values())}
+            proposed = self._proposed(roles, origin, table.cells, earlier, settled)
+            roles = _following(roles | proposed)
+            notes += _join_notes(proposed)
+            self._check_blocks(roles, origin)
+        check_joins(roles)
+        return Layout(roles, (*self.origins, origin), tuple(notes))
+
+    def _defaults(self, table: Table, said: Roles, joins: Roles, is_alone: bool) -> Roles:
+        """A first column such as `sku` or `Customer No` is the id."""
+        defaults = {column: "ignored" for column in [table.find("source")] if column and not is_alone}
+        if "id" in said.values() or table.find(*ID_NAMES):
+            return defaults
+        first = [name for name in table.columns[:1] if _ID_LIKE.fullmatch(name) and not _FACTS.search(name)]
+        for name in (*(origin.id_column for origin in self.origins), *first):
+            if name in table.columns and name not in (*joins, *said):
+                ids = table.trimmed(name)
+                if ids.n_unique() == len(ids) and (ids != "").all():
+                    return defaults | {name: "id"}
+        return defaults
+
+    def _beside(self, own: Roles, said: Roles) -> Roles:
+        """A known column keeps its role, and a second block or truth is read as the first."""
+        roles = dict(self.roles)
+        for name, role in own.items():
+            if name not in roles:
+                first = column_with(self.roles, role) if role in ("block", "source", "truth") else ""
+                roles[name] = JOINED + first if first else role
+            elif name in said and role not in (roles[name], "id"):
+                if roles[name] != "id":
+                    raise InputError(f"The column {quoted(name)} is {roles[name]} already, so it cannot be {role}.")
+                roles[name] = role
+        return roles
+
+    def _proposed(
+        self, roles: Roles, origin: Origin, cells: pl.DataFrame, earlier: pl.DataFrame, settled: set[str]
+    ) -> Roles:
+        old, new = _content(earlier, roles), _content(cells, roles)
+        proposed = {name: JOINED + to for name, to in corresponding(old, new, settled).items()}
+        for theirs in dict.fromkeys(other.id_column for other in self.origins):
+            are_codes = theirs and origin.id_column and column_key(theirs) not in ID_NAMES
+            if are_codes and name_the_same(old, earlier[theirs], new, cells[origin.id_column]):
+                return proposed | {origin.id_column: JOINED + theirs, theirs: "shown"}
+        return proposed
+
+    def _check_blocks(self, roles: Roles, origin: Origin) -> None:
+        if block := column_with(roles, "block"):
+            parts = set(parts_of(roles)[block])
+            for source in (*self.origins, origin):
+                if not parts.intersection(source.columns):
+                    raise InputError(f"{quoted(source.name)} has no column for the block, {quoted(block)}.")
+
+
+def source_name(file_name: str) -> str:
+    """A file's name without its ending."""
+    name = PurePath(file_name.replace("\\", "/")).name
+    return (_ENDINGS.sub("", name, count=1) or name).strip()[:LONGEST_NAME]
+
+
+def check_source_name(name: str) -> None:
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable() or name != name.strip():
+        raise InputError(f"{quoted(name)} cannot name a source. Use a line of 1 to {LONGEST_NAME} characters.")
+
+
+def _content(cells: pl.DataFrame, roles: Roles) -> pl.DataFrame:
+    """Those of the columns that say what a row is, as they are read."""
+    content = columns_with(roles, "shown", "model", "image", "block")
+    held = {name: [part for part in parts if part in cells.columns] for name, parts in parts_of(roles).items()}
+    return pl.DataFrame({name: run_together(cells.head(SAMPLE_ROWS), held[name]) for name in content if held[name]})
+
+
+def _following(roles: Roles) -> Roles:
+    """A column that was read as one which now joins another follows it there."""
+    return {
+        name: roles[to] if target_of(roles.get(to := target_of(role), "")) else role for name, role in roles.items()
+    }
+
+
+def _join_notes(proposed: Roles) -> list[str]:
+    wholes = dict.fromkeys(filter(None, map(target_of, proposed.values())))
+    read = [f"{listed(columns_with(proposed, JOINED + whole))} as {quoted(whole)}" for whole in wholes]
+    shared = [
+        f"The ids in {quoted(name)} are the same in both, so they count too."
+        for name in columns_with(proposed, "shown")
+    ]
+    return [f"Columns that correspond are read as one: {'; '.join(read)}."] * bool(read) + shared

@@ -1,0 +1,112 @@
+"""From tables to entities in one call, with no model and no need of answers."""
+
+from collections.abc import Mapping, Sequence
+from typing import Unpack
+
+import polars as pl
+
+from aggregation.maths.pairs.votes import Votes
+from crowdlink.analysis.inputs import Columns, OtherColumns, about, own_tables
+from crowdlink.analysis.previous import Earlier, Previous, read_previous
+from crowdlink.analysis.results import FrameKind, Results, counted
+from crowdlink.analysis.sources import IdColumns, by_name, read_sources
+from crowdlink.analysis.tables import entity_table, match_table, worker_table
+from labeling.errors import InputError
+from labeling.maths.arrays import Progress, no_progress
+from labeling.tables.answers import Answers, read_answers
+from labeling.tables.items import ItemTable
+from labeling.tables.matches import matches, unmatched
+from labeling.tables.reader import Source
+from labeling.tables.resolved import in_order_of
+from learning.engine.settings import Settings
+from learning.engine.workflow import Workflow
+
+
+class Options(OtherColumns, total=False):
+    """What `dedupe` and `link` both take. docs/linking.md describes each."""
+
+    id_column: IdColumns
+    mapping: Mapping[str, str] | None
+    previous: Earlier | None
+    duplicate_free: Sequence[str]
+    seed: int
+    progress: Progress
+
+
+def dedupe(items: Source, answers: Source = None, **options: Unpack[Options]) -> Results:
+    """Find the rows of one table that are the same thing. The tables are those of `link`."""
+    named = by_name([items])
+    if len(named) != 1:
+        raise InputError("`dedupe` takes one table. For several, use `link`.")
+    return _resolve(named, answers, options)
+
+
+def link(*sources: Source, answers: Source = None, **options: Unpack[Options]) -> Results:
+    """Find the rows of two or more tables that are the same thing, whatever their ids and columns are called.
+
+    Each source is a file, a data frame or a database's address, or `{name: source}` to name it. The tables are
+    `entities`, `matches`, `unmatched`, `golden`, `resolved`, `deduplicated`, `changes` and `retired`.
+    """
+    named = by_name(sources)
+    if len(named) < 2:
+        raise InputError("Linking takes two tables or more. For one, use `dedupe`.")
+    return _resolve(named, answers, options)
+
+
+def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> Results:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"There is no option {min(unknown)!r}.")
+    progress = options.get("progress", no_progress)
+    progress(0, "Reading")
+    table = read_sources(sources, {name: options.get(name) for name in Columns.__annotations__})
+    previous, answers = read_previous(options.get("previous"), table), _answers(given, table, options)
+    items = table.items()
+    flow = Workflow(
+        items,
+        Votes.from_frame(answers.frame, items.ids) if answers else Votes.none(len(items)),
+        Settings(duplicate_free=tuple(options.get("duplicate_free", ())), seed=options.get("seed", 0)),
+        progress=progress,
+    )
+    tables = _tables(table, flow, previous)
+    notes = (*table.notes, *previous.notes, *(answers.notes if answers else ()), *flow.notes)
+    kind = FrameKind.of(*sources.values(), id_column=table.key_columns.get("id"))
+    return Results(tables, _summary(table, tables, options.get("previous") is not None), notes, kind)
+
+
+def _answers(source: Source, table: ItemTable, options: Options) -> Answers | None:
+    if source is None:
+        return None
+    with about(source, "answers"):
+        may_be_gone = options.get("previous") is not None
+        answers = read_answers(source, options.get("mapping"), ids=table.roster, may_be_gone=may_be_gone).counted()
+        if answers.layout not in ("pairs", "groupings"):
+            raise InputError("Answers need the columns worker,left,right,same or worker,hit,item,group.")
+    return answers
+
+
+def _tables(table: ItemTable, flow: Workflow, previous: Previous) -> dict[str, pl.DataFrame]:
+    lineage = previous.lineage.followed_by(flow.items.ids, flow.entities.labels)
+    entities = entity_table(flow.items, flow.entities, lineage.members["entity"])
+    tables = {
+        "entities": table.roster.named(in_order_of(table.ids, entities).drop("members")),
+        "matches": matches(table, match_table(table, flow, entities)),
+        "unmatched": unmatched(table, entities),
+        **own_tables(table, entities),
+        "changes": lineage.changes_since(previous.lineage, previous.edited),
+        "retired": previous.roster.named(lineage.retired),
+    }
+    return tables | ({"workers": worker_table(flow.votes, flow.resolution.consensus)} if len(flow.votes) else {})
+
+
+def _summary(table: ItemTable, tables: Mapping[str, pl.DataFrame], has_previous: bool) -> str:
+    entities, alone = tables["entities"]["entity"].n_unique(), tables["unmatched"].height
+    elsewhere = " in another source" if table.roster.has_sources else ""
+    summary = (
+        f"Found {counted(entities, 'entity', 'entities')} among {counted(len(table.ids), 'row')}. "
+        f"Rows with a match{elsewhere}: {len(table.ids) - alone:,}. Without: {alone:,}."
+    )
+    if not has_previous:
+        return summary
+    counts = tables["changes"].group_by("change").agg(pl.col("entity").n_unique()).sort("change")
+    changes = ", ".join(f"{count:,} {change}" for change, count in counts.iter_rows())
+    return f"{summary}\nEntities since the previous run: {changes or 'no change'}."
