@@ -51,7 +51,11 @@ class CrowdSettings(models.Model):
         max_length=20_000, blank=True, help_text="Plain text that workers must agree to before they join."
     )
     hits_per_worker = models.PositiveIntegerField(
-        "most HITs per worker", null=True, blank=True, validators=between(1, 10**9), help_text="Blank means no limit."
+        "most HITs per worker",
+        null=True,
+        blank=True,
+        validators=between(1, 10**9),
+        help_text="Those that they skip count too. Blank means no limit.",
     )
     workers_per_address = models.PositiveIntegerField(
         "most new workers a day from one network",
@@ -81,7 +85,12 @@ class CrowdSettings(models.Model):
     )
 
     rate = models.DecimalField(
-        "pay per HIT", max_digits=6, decimal_places=2, default=Decimal(0), validators=between(0, 1000)
+        "pay per HIT",
+        max_digits=6,
+        decimal_places=2,
+        default=Decimal(0),
+        validators=between(0, 1000),
+        help_text="In whole units of the currency, such as dollars: 0.15 is fifteen cents.",
     )
     currency = models.CharField(
         max_length=3,

@@ -3,6 +3,7 @@
 from django.db import models
 
 from labeling.models.projects import Project
+from labeling.models.users import User
 from labeling.secrets import new_link_key
 
 
@@ -18,6 +19,8 @@ class Webhook(models.Model):
     events = models.JSONField()
     salt = models.CharField(max_length=32, default=new_link_key, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    # It works while they are an owner. The first release did not record them.
+    created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", editable=False)
 
     def __str__(self) -> str:
         return f"Webhook {self.pk}"
@@ -31,6 +34,8 @@ class ReconciliationKey(models.Model):
     digest = models.CharField(max_length=64, unique=True, editable=False)
     prefix = models.CharField(max_length=8, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    # As for a webhook.
+    created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", editable=False)
 
     def __str__(self) -> str:
         return self.name or f"{self.prefix}…"

@@ -13,7 +13,7 @@ class Job(models.Model):
         FAILED = "failed"
 
     class Lane(models.TextChoices):
-        """Each lane has its own workers, so that training delays no import and no planning."""
+        """Each lane has its own workers, so that training delays no import, and fetching no payment."""
 
         QUICK = "quick"
         SLOW = "slow"
@@ -33,8 +33,12 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     result = models.JSONField(default=dict)
     # Also the claim: only the attempt with this number may write.
-    attempts = models.PositiveSmallIntegerField(default=0)
+    attempts = models.PositiveIntegerField(default=0)
+    # Those of the attempts that ended through no fault of the job's, and do not count against its limit.
+    handed_back = models.PositiveIntegerField(default=0)
     max_attempts = models.PositiveSmallIntegerField(default=3)
+    # For a launch: the requester has since paused or closed the project, so the job must not open it.
+    overruled = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     not_before = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(null=True)

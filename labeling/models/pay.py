@@ -14,6 +14,8 @@ class Payout(models.Model):
     class Channel(models.TextChoices):
         FILE = "file", "Payout file"
         PROLIFIC = "prolific", "Prolific"
+        # What was earned before the project was imported, which the server that wrote the archive pays.
+        ARCHIVE = "archive", "The first server"
 
     class State(models.TextChoices):
         PREPARING = "preparing"
@@ -65,6 +67,9 @@ class Payment(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     amount = models.PositiveBigIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
+    # The worker's `earned` and `priced` that it settles. No correction of the rate reaches back before them.
+    earned = models.PositiveBigIntegerField(default=0)
+    priced = models.PositiveIntegerField(default=0)
     # Prolific's ids of the submission, and of the bulk payment that holds this bonus.
     submission = models.CharField(max_length=64, blank=True)
     batch = models.CharField(max_length=64, blank=True)

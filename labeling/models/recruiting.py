@@ -34,6 +34,7 @@ class Study(models.Model):
         RECRUITING = "recruiting"
         PAUSED = "paused"
         STOPPED = "stopped"
+        COMPLETED = "completed"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="studies")
     external_id = models.CharField(max_length=64)
@@ -44,7 +45,16 @@ class Study(models.Model):
     reward = models.PositiveIntegerField()
     # Every place, with Prolific's fees and tax.
     total = models.PositiveBigIntegerField()
+    # After how many minutes Prolific times a submission out.
+    longest_minutes = models.PositiveIntegerField(null=True)
+    # What Prolific last said, and when.
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    looked_at = models.DateTimeField(null=True)
+    # The state that the project called for at that time.
+    wanted = models.CharField(max_length=10, choices=State, blank=True)
+    # Each is written before its call, whose reply may be lost.
+    paused_by_us = models.BooleanField(default=False)
+    stopping = models.BooleanField(default=False)
     # Why the state could not be brought into line with the project's, and when that may next be tried.
     error = models.TextField(blank=True)
     not_before = models.DateTimeField(default=timezone.now)

@@ -20,6 +20,8 @@ class Worker(models.Model):
     answers = models.PositiveIntegerField(default=0, editable=False)
     warm_ups = models.PositiveIntegerField(default=0, editable=False)
     counted = models.PositiveIntegerField(default=0, editable=False)
+    # Of the warm-ups, those to the qualification test, which is paid.
+    tests = models.PositiveIntegerField(default=0, editable=False)
     skips = models.PositiveIntegerField(default=0, editable=False)
     # The last HIT that they dealt with. The search for the next starts there, whatever lies behind it.
     cursor = models.PositiveBigIntegerField(default=0, editable=False)
@@ -40,6 +42,8 @@ class Worker(models.Model):
     # Their submission on Prolific and its last known status there, which is not the same as finishing here.
     submission = models.CharField(max_length=64, blank=True, editable=False)
     submission_status = models.CharField(max_length=30, blank=True, editable=False)
+    # When they should hand in, so that Prolific does not time them out.
+    leave_by = models.DateTimeField(null=True, editable=False)
 
     qualified = models.BooleanField(default=False, editable=False)
     paused = models.BooleanField(default=False, editable=False)
@@ -68,5 +72,10 @@ class Worker(models.Model):
 
     @property
     def hits_done(self) -> int:
-        """As the worker sees it, so gold HITs count."""
+        """Work and gold."""
         return self.answers - self.warm_ups
+
+    @property
+    def tasks_done(self) -> int:
+        """As the worker sees it: all but the practice."""
+        return self.hits_done + self.tests

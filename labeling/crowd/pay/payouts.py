@@ -18,13 +18,14 @@ from labeling.runtime.jobs.queue import enqueue
 
 State, Channel = Payout.State, Payout.Channel
 PREPARE_JOB, SEND_JOB = "prepare-payout", "send-payout"
+CHANNELS = (Channel.FILE.value, Channel.PROLIFIC.value)
 UNCONFIRMED = (State.PREPARING, State.READY)
 
 
 def prepare_payout(project: Project, channel: str) -> Payout:
     """Moves no money. Prolific's is ready once a job has asked it for statuses and fees."""
-    if channel not in Channel.values:
-        raise InputError(f"A payout goes by one of: {', '.join(Channel.values)}.")
+    if channel not in CHANNELS:
+        raise InputError(f"A payout goes by one of: {', '.join(CHANNELS)}.")
     price_earlier_work(project)
     with transaction.atomic():
         life.lock(project)

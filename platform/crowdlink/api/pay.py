@@ -72,7 +72,7 @@ class PayoutDetailSerializer(PayoutSerializer):
 
 
 class ChannelSerializer(s.Serializer):
-    channel = s.ChoiceField(Payout.Channel.values)
+    channel = s.ChoiceField(payouts.CHANNELS)
 
 
 class SettlementSerializer(s.Serializer):
