@@ -21,6 +21,8 @@ class Round(models.Model):
     answers = models.PositiveIntegerField()
     new_slots = models.PositiveIntegerField()
     estimated_quality = models.FloatField(null=True)
+    # The range around that figure, or what would check the results. `Estimate.summary` writes it.
+    quality = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -1,3 +1,4 @@
+from labeling.models.audits import Audit
 from labeling.models.crowd import Recruiter
 from labeling.models.files import Chunk, StoredFile
 from labeling.models.hits import Assignment, Hit
@@ -14,6 +15,7 @@ from labeling.models.workers import Worker
 __all__ = [
     "ApiToken",
     "Assignment",
+    "Audit",
     "Chunk",
     "Hit",
     "Invitation",

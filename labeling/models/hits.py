@@ -20,12 +20,15 @@ class Hit(models.Model):
         GOLD = "gold"
         TUTORIAL = "tutorial"
         QUALIFICATION = "qualification"
+        AUDIT = "audit"
 
     WARM_UPS = (Purpose.TUTORIAL, Purpose.QUALIFICATION)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="hits", db_index=False)
     step = models.CharField(max_length=12, choices=Step)
     purpose = models.CharField(max_length=15, choices=Purpose, default=Purpose.WORK)
+    # The number of the audit that it belongs to.
+    audit = models.PositiveIntegerField(null=True)
     # Item numbers. In the step "order" they stand in the crowd's order; otherwise their order means nothing.
     items = models.JSONField()
     # The known answer of a HIT that is not work, as lists of item numbers: the groups, or the ranks from the

@@ -27,6 +27,11 @@ class Project(CrowdSettings):
         OWN = "own", "The worker's own ratings, in one sitting"
         CROWD = "crowd", "The crowd's ratings, in a second HIT"
 
+    class Prefer(models.TextChoices):
+        BALANCE = "balance", "Neither: they are equally bad"
+        PRECISION = "precision", "A false merge: merge only what is nearly sure"
+        RECALL = "recall", "A missed match: merge what is plausible"
+
     name = models.CharField(max_length=200)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.CLUSTERING)
     design = models.CharField(max_length=20, choices=Design, default=Design.ADAPTIVE)
@@ -67,6 +72,7 @@ class Project(CrowdSettings):
     duplicate_free_sources = models.JSONField(
         default=list, blank=True, help_text="Sources in which no two items are the same thing."
     )
+    prefer = models.CharField("which mistake is worse", max_length=10, choices=Prefer, default=Prefer.BALANCE)
     seed = models.PositiveIntegerField(default=0)
 
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT, editable=False)

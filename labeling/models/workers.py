@@ -35,6 +35,8 @@ class Worker(models.Model):
 
     # How they came.
     recruiter = models.CharField(max_length=10, choices=Recruiter, default=Recruiter.OPEN, editable=False)
+    # The number of the audit whose link they came by. They get its HITs and no others.
+    audit = models.PositiveIntegerField(null=True, editable=False)
     consented = models.BooleanField(default=False, editable=False)
     # A keyed hash of the network that they joined from. Blank if an invitation or Prolific vouches for them.
     address = models.CharField(max_length=16, blank=True, editable=False)

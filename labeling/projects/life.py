@@ -20,7 +20,7 @@ LAUNCH_JOB = "launch"
 FIXED_AT_LAUNCH = {"design", "first_order", "seed"}
 FIXED_AT_LAUNCH_IF_RANDOM = {"hit_size", "hits_per_item"}
 CHANGE_THE_PLAN = {"workers_per_hit", "budget", "target_quality"}
-CHANGE_THE_RESULTS = {"columns", "duplicate_free_sources"}
+CHANGE_THE_RESULTS = {"columns", "prefer", "duplicate_free_sources"}
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from labeling.errors import InputError
 
 MOST_SEED = 2**32 - 1
+PREFERENCES = ("balance", "precision", "recall")
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,8 @@ class Settings:
     """How votes become a consensus."""
     duplicate_free: tuple[str, ...] = ()
     """The sources in which no two items are the same thing."""
+    prefer: str = "balance"
+    """Which of `PREFERENCES` the entities should favour."""
     design: str = "adaptive"
     hit_size: int = 10
     hits_per_item: int = 5
@@ -22,6 +25,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_seed(self.seed)
+        if self.prefer not in PREFERENCES:
+            raise InputError(f"There is no preference {self.prefer!r}. Choose from {', '.join(PREFERENCES)}.")
         check_range("The HIT size (n)", self.hit_size, 2, 50)
         check_range("HITs per item (V)", self.hits_per_item, 1, 100)
         check_range("Workers per HIT (R)", self.workers_per_hit, 1, 1000)

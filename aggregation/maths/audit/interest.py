@@ -76,7 +76,9 @@ class Interest:
         """For two neighbouring entities, what each pair between them inherits from the pairs that are neighbours."""
         direct, shape = self._direct.tocoo(), (len(self.sizes),) * 2
         ends = self.labels[direct.row], self.labels[direct.col]
-        total, count = (sparse.csr_array((data, ends), shape=shape).tocoo() for data in (direct.data, direct.data * 0 + 1))
+        total, count = (
+            sparse.csr_array((data, ends), shape=shape).tocoo() for data in (direct.data, direct.data * 0 + 1)
+        )
         one, other = self.sizes[total.row], self.sizes[total.col]
         expected = np.minimum(one * other, np.maximum(count.data, LINKS_PER_ITEM * np.minimum(one, other)))
         return sparse.csr_array((total.data / expected, (total.row, total.col)), shape=shape)

@@ -46,7 +46,10 @@ def draw_sample(interest: Interest, blocks: Ints, *, hits: int, hit_size: int, s
             # The places that do not divide evenly go to the items that were drawn first.
             partners = len(range(place, places, len(group))) - 1
             for others, chances, together in _draw_partners(interest, item, partners, random):
-                rows += [(hit, item, other, together, chance[item] * each) for other, each in zip(others, chances, strict=True)]
+                rows += [
+                    (hit, item, other, together, chance[item] * each)
+                    for other, each in zip(others, chances, strict=True)
+                ]
     hit, item, other, together, chances = np.array(rows, float).reshape(-1, 5).T
     codes = (column.astype(int) for column in (hit, item, other))
     return Sample(*codes, together.astype(bool), chances, interest.pairs_together)

@@ -15,7 +15,7 @@ from polars.exceptions import PolarsError
 
 from aggregation.models import Decision, DoubtfulPair, Entity, QueryRanking, Run, RunTable
 from labeling.errors import InputError
-from labeling.models import Assignment, Hit, Item, ItemReport, StoredFile, Worker
+from labeling.models import Assignment, Audit, Hit, Item, ItemReport, StoredFile, Worker
 from labeling.tables import limits
 from learning.models import Round, TrainedModel
 
@@ -26,7 +26,7 @@ INPUT_FILES = ("gold", "answers", "pairs", "scores")
 
 SETTINGS = """name kind design question instructions hit_size hits_per_item workers_per_hit first_order budget
     target_quality train_after duplicate_free_sources seed consent hits_per_worker gold_every pass_mark auto_pause
-    rate currency""".split()  # noqa: SIM905
+    rate currency prefer""".split()  # noqa: SIM905
 STATE = """state columns item_count planned_items planned_answers planning_done closed revision launched_at
     finished_at tutorial_hits qualification_hits gold_hits""".split()  # noqa: SIM905
 
@@ -55,9 +55,9 @@ PARTS = (
         "workers",
         Worker,
         "name simulated skips joined_at answered_at finished_at consented qualified paused pause_reason trusted flags "
-        "screen_at earned priced requester",
+        "screen_at earned priced audit requester",
     ),
-    Part("hits", Hit, "step purpose items truth slots skips set_aside", item_numbers=("items", "truth")),
+    Part("hits", Hit, "step purpose audit items truth slots skips set_aside", item_numbers=("items", "truth")),
     Part(
         "assignments",
         Assignment,
@@ -67,7 +67,8 @@ PARTS = (
     ),
     Part("reports", ItemReport, "item reason created_at", {"worker_id": "workers"}, ("item",)),
     Part("decisions", Decision, "action groups revision created_at undone_at", item_numbers=("groups",)),
-    Part("rounds", Round, "answers new_slots estimated_quality created_at"),
+    Part("rounds", Round, "answers new_slots estimated_quality quality created_at"),
+    Part("audits", Audit, "number state error run about hit_count sample result created_at finished_at"),
     Part("files", StoredFile, "role name size created_at"),
     Part("runs", Run, "answers revision summary report published_at"),
     Part("tables", RunTable, "name", RUN | {"file_id": "files"}),
