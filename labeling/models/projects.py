@@ -73,6 +73,9 @@ class Project(CrowdSettings):
         default=list, blank=True, help_text="Sources in which no two items are the same thing."
     )
     prefer = models.CharField("which mistake is worse", max_length=10, choices=Prefer, default=Prefer.BALANCE)
+    golden_rules = models.JSONField(
+        default=dict, blank=True, help_text="For columns of the golden records, how their value is chosen."
+    )
     seed = models.PositiveIntegerField(default=0)
 
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT, editable=False)
@@ -81,6 +84,11 @@ class Project(CrowdSettings):
     columns = models.JSONField(default=list, editable=False)
     # Items numbered from here up are still being imported, and nothing may look at them.
     item_count = models.PositiveIntegerField(default=0, editable=False)
+    gone_count = models.PositiveIntegerField(default=0, editable=False)
+    # Grows when items change or go.
+    edition = models.PositiveIntegerField(default=0, editable=False)
+    # The sources that came as files: [{"name": …, "id_column": …, "columns": […]}]
+    origins = models.JSONField(default=list, blank=True, editable=False)
     # The items that the design has taken into account.
     planned_items = models.PositiveIntegerField(default=0, editable=False)
     planned_answers = models.PositiveBigIntegerField(default=0, editable=False)
@@ -104,6 +112,11 @@ class Project(CrowdSettings):
     @property
     def is_adaptive(self) -> bool:
         return self.design == self.Design.ADAPTIVE
+
+    @property
+    def present_count(self) -> int:
+        """How many items there are now. `item_count` also numbers those that are gone."""
+        return self.item_count - self.gone_count
 
     @property
     def worker_path(self) -> str:

@@ -25,10 +25,10 @@ MANIFEST = "project.json"
 INPUT_FILES = ("gold", "answers", "pairs", "scores")
 
 SETTINGS = """name kind design question instructions hit_size hits_per_item workers_per_hit first_order budget
-    target_quality train_after duplicate_free_sources seed consent hits_per_worker gold_every pass_mark auto_pause
-    rate currency prefer""".split()  # noqa: SIM905
+    target_quality train_after duplicate_free_sources golden_rules seed consent hits_per_worker gold_every pass_mark
+    auto_pause rate currency prefer""".split()  # noqa: SIM905
 STATE = """state columns item_count planned_items planned_answers planning_done closed revision launched_at
-    finished_at tutorial_hits qualification_hits gold_hits""".split()  # noqa: SIM905
+    finished_at gone_count edition origins tutorial_hits qualification_hits gold_hits""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Part:
 RUN = {"run_id": "runs"}
 # A part comes after those that it refers to.
 PARTS = (
-    Part("items", Item, "number external_id block data", item_numbers=("number",)),
+    Part("items", Item, "number external_id block data origin gone edition overrules", item_numbers=("number",)),
     Part(
         "workers",
         Worker,
