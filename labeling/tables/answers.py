@@ -8,7 +8,7 @@ import polars as pl
 from labeling.errors import InputError, listed
 from labeling.tables.candidates import keyed_names
 from labeling.tables.cells import booleans, numbers
-from labeling.tables.foreign_answers import in_our_layout
+from labeling.tables.foreign_answers import MARKS, in_our_layout
 from labeling.tables.items import item_pairs, known_ids
 from labeling.tables.reader import Source, read_table
 from labeling.tables.roster import SOURCE_COLUMNS, Roster
@@ -28,7 +28,7 @@ class Answers:
     layout: str
     frame: pl.DataFrame
     """The layout's columns (rankings have `rank`, `rating` and the names' texts), and those of `hit`, `step`,
-    `shown`, `status`, `seconds` and `simulated` that the file has."""
+    `shown`, `status`, `seconds` and the `MARKS` that the file has."""
     notes: tuple[str, ...] = ()
     roster: Roster | None = None
     """The items that were known, or else those that the file names with their sources."""
@@ -105,9 +105,7 @@ def _details(table: Table) -> list[pl.Series]:
         details.append(status)
     if table.has("seconds"):
         details.append(numbers(table, "seconds"))
-    if table.has("simulated"):
-        details.append(booleans(table, "simulated").fill_null(False))
-    return details
+    return details + [booleans(table, mark).fill_null(False) for mark in MARKS if table.has(mark)]
 
 
 def _refuse_repeats_in_answer(table: Table, frame: pl.DataFrame, problem: str, *columns: str) -> None:

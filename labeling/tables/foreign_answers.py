@@ -12,9 +12,11 @@ from labeling.tables.cells import TRUTH_OF
 from labeling.tables.table import Table, column_key
 from labeling.tables.values import as_text
 
+# What kind of worker gave an answer.
+MARKS = ("simulated", "trusted", "is_model")
 FIELDS = (
     *("worker", "left", "right", "same", "hit", "item", "group", "query", "candidate", "query_id"),
-    *("candidate_id", "rank", "rating", "step", "shown", "status", "seconds", "simulated"),
+    *("candidate_id", "rank", "rating", "step", "shown", "status", "seconds", *MARKS),
 )
 # The columns that other tools always name alike.
 USUAL = {

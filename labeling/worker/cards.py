@@ -8,13 +8,12 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
+from labeling.tables.excerpts import EXCERPT_CHARACTERS, PAGE_TEXT, Name, excerpt, name_of_pages
 from labeling.tables.table import column_key
-from labeling.worker.excerpts import EXCERPT_CHARACTERS, Name, excerpt
 from labeling.worker.tasks import Task
 
 LONGEST_TEXT = 20_000
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S{0,2000}", re.IGNORECASE)
-PAGE_TEXT = ("text", "snippet")
 
 
 @dataclass(frozen=True)
@@ -58,10 +57,7 @@ class Card:
 
 
 def name_in(task: Task) -> Name:
-    """The name that these web pages were found by, if they are pages and the shown text gives it away anyway."""
-    rows, name = list(task.items.values()), Name(task.block)
-    are_pages = any(column_key(column) in PAGE_TEXT for column in rows[0])
-    return name if are_pages and any(name.is_in(cell) for row in rows for cell in row.values()) else Name()
+    return name_of_pages(list(task.items.values()), task.block)
 
 
 def cards_of(task: Task, picture_columns: list[str], name: Name) -> list[Card]:
@@ -92,7 +88,7 @@ def _card(
     return Card(
         key=key,
         label=Truncator(title or next(filter(None, cells.values()), "")[:100] or f"Item {place}").chars(60),
-        title=name.marked(title) if title else None,
+        title=_marked(name, title) if title else None,
         link=link,
         pictures=pictures,
         texts=[field for field in fields if column_key(field.label) in PAGE_TEXT and field.brief],
@@ -104,8 +100,14 @@ def _field(column: str, cell: str, name: Name) -> Field:
     folds = len(cell) > EXCERPT_CHARACTERS * 1.2
     return Field(
         label=column.replace("_", " "),
-        brief=name.marked(excerpt(cell, name) if folds else cell),
-        whole=name.marked(cell[:LONGEST_TEXT]) if folds else None,
+        brief=_marked(name, excerpt(cell, name) if folds else cell),
+        whole=_marked(name, cell[:LONGEST_TEXT]) if folds else None,
         is_cut=len(cell) > LONGEST_TEXT,
         link=cell if WEB_ADDRESS.fullmatch(cell) else "",
     )
+
+
+def _marked(name: Name, text: str) -> SafeString:
+    """The text as HTML, with the name in bold."""
+    parts = map(escape, name.split(text))
+    return SafeString("".join(f"<b>{part}</b>" if place % 2 else part for place, part in enumerate(parts)))

@@ -40,12 +40,14 @@ class Votes:
     n_items: int
     trusted: Bools
     """For each worker, whether it is the requester, whose word counts as all but certain."""
+    is_model: Bools
+    """For each worker, whether it is a language model."""
     unsure: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     """An item's code for each time that a worker could not tell about it."""
 
     @classmethod
     def from_frame(cls, answers: pl.DataFrame, item_ids: pl.Series) -> Self:
-        """From `worker,left,right,same[,hit]` or `worker,hit,item,group`, either with `trusted` or without."""
+        """From `worker,left,right,same[,hit]` or `worker,hit,item,group`, with the marks `trusted` and `is_model`."""
         names = answers["worker"].unique(maintain_order=True).sort()
         worker = codes_in(names, answers["worker"])
         answer = _answer_codes(answers, worker)
@@ -58,7 +60,6 @@ class Votes:
         first = np.diff(keys, prepend=-1) != 0
         pair = np.cumsum(first, dtype=np.int32) - 1
         order = order[np.argsort((pair.astype(np.int64) << 32) | author[rows.answer[order]], kind="stable")]
-        vouched = answers["trusted"].fill_null(False).to_numpy() if "trusted" in answers.columns else 0 * worker
         return cls(
             pairs=Pairs.from_keys(keys[first]),
             pair=pair,
@@ -69,16 +70,17 @@ class Votes:
             worker_names=names,
             answers_per_worker=np.bincount(author, minlength=len(names)),
             n_items=len(item_ids),
-            trusted=np.bincount(worker, vouched, len(names)) > 0,
+            trusted=_marked(answers, "trusted", worker, len(names)),
+            is_model=_marked(answers, "is_model", worker, len(names)),
             unsure=rows.unsure,
         )
 
     @classmethod
     def none(cls, n_items: int) -> Self:
         """No votes yet."""
-        empty = np.zeros(0, np.int32)
+        empty, no = np.zeros(0, np.int32), np.zeros(0, bool)
         names = pl.Series("worker", [], pl.String)
-        return cls(Pairs.of(), empty, empty, empty > 0, empty, np.zeros(0), names, empty, n_items, empty > 0)
+        return cls(Pairs.of(), empty, empty, no, empty, np.zeros(0), names, empty, n_items, no, no)
 
     def __len__(self) -> int:
         return len(self.same)
@@ -147,6 +149,11 @@ class _Rows(NamedTuple):
     answer: Ints
     share: Floats
     unsure: Ints
+
+
+def _marked(answers: pl.DataFrame, mark: str, worker: Ints, n_workers: int) -> Bools:
+    rows = answers[mark].fill_null(False).to_numpy() if mark in answers.columns else 0 * worker
+    return np.bincount(worker, rows, n_workers) > 0
 
 
 def _answer_codes(answers: pl.DataFrame, worker: Ints) -> Ints:

@@ -16,6 +16,10 @@ AGENT = "Crowdlink"
 SECONDS = 20.0
 
 
+class LostReplyError(InputError):
+    """The request may have reached the server, which may have acted on it."""
+
+
 @dataclass(frozen=True)
 class Reply:
     status: int
@@ -50,10 +54,11 @@ async def request(
                 except (httpx.ConnectError, httpx.ConnectTimeout):
                     if not addresses:
                         raise
-    except (TimeoutError, httpx.TimeoutException):
-        raise InputError(f"The server did not answer within {seconds:g} seconds.") from None
-    except (httpx.HTTPError, ssl.SSLError, zlib.error) as error:
-        raise InputError(f"The request failed: {str(error)[:200] or type(error).__name__}.") from None
+    except (TimeoutError, httpx.HTTPError, ssl.SSLError, zlib.error) as error:
+        failure = InputError if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) else LostReplyError
+        if isinstance(error, TimeoutError | httpx.TimeoutException):
+            raise failure(f"The server did not answer within {seconds:g} seconds.") from None
+        raise failure(f"The request failed: {str(error)[:200] or type(error).__name__}.") from None
 
 
 def post(url: str, content: bytes, headers: Mapping[str, str], *, allow_private: bool, seconds: float = 10) -> Reply:

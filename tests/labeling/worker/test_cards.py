@@ -1,5 +1,5 @@
+from labeling.tables.excerpts import Name, excerpt
 from labeling.worker.cards import LONGEST_TEXT, cards_of, name_in
-from labeling.worker.excerpts import Name, excerpt
 from labeling.worker.tasks import Task
 
 

@@ -1,11 +1,12 @@
 """The part of a long text that is worth reading first: what stands around the name that was searched for."""
 
 import re
-from html import escape
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from django.utils.safestring import SafeString
+from labeling.tables.table import column_key
 
+PAGE_TEXT = ("text", "snippet")
 EXCERPT_CHARACTERS = 320
 MOST_PASSAGES = 2
 SENTENCE_CHARACTERS = 60
@@ -31,21 +32,24 @@ class Name:
         found = (self._whole if self.is_in(text) else self._any).finditer(text)
         return [match.start() for match in islice(found, 50)]
 
-    def marked(self, text: str) -> SafeString:
-        """The text as HTML, with the name in bold."""
-        if not self.text:
-            return SafeString(escape(text))
-        parts = self._any.split(text)
-        return SafeString("".join(f"<b>{escape(p)}</b>" if n % 2 else escape(p) for n, p in enumerate(parts)))
+    def split(self, text: str) -> list[str]:
+        """The text in parts, of which every second is the name."""
+        return self._any.split(text) if self.text else [text]
 
 
-def excerpt(text: str, name: Name) -> str:
+def name_of_pages(rows: Sequence[Mapping[str, str]], block: str) -> Name:
+    """The name that these web pages were found by, if they are pages and the shown text gives it away anyway."""
+    name, are_pages = Name(block), any(column_key(column) in PAGE_TEXT for column in rows[0])
+    return name if are_pages and any(name.is_in(cell) for row in rows for cell in row.values()) else Name()
+
+
+def excerpt(text: str, name: Name, characters: int = EXCERPT_CHARACTERS) -> str:
     """A passage or two around the name, or the text's beginning if the name is not in it."""
     starts: list[int] = []
     for place in sorted(name.places(text), key=lambda place: not _is_in_sentence(text, place)):
-        if len(starts) < MOST_PASSAGES and all(abs(place - start) > EXCERPT_CHARACTERS for start in starts):
+        if len(starts) < MOST_PASSAGES and all(abs(place - start) > characters for start in starts):
             starts.append(place)
-    length = EXCERPT_CHARACTERS // max(1, len(starts))
+    length = characters // max(1, len(starts))
     # What follows a name says more about its bearer than what precedes it.
     passages = [_passage(text, max(0, start - length // 5), length) for start in sorted(starts) or [0]]
     return " ".join(passages).replace("… …", " … ")
