@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from labeling.errors import InputError, listed, quoted
 from labeling.maths.arrays import Ints
+from labeling.maths.guide import Guide
 
 KEY_ROLES = ("id", "block", "source")
 
@@ -40,6 +41,11 @@ class Items:
     sources: pl.Series
     key_columns: dict[str, str] = field(default_factory=dict)
     """What the file called the id, the block and the source, for a model to find them in the next file."""
+    guide: Guide = field(default_factory=Guide)
+    ruled: pl.DataFrame = field(default_factory=pl.DataFrame)
+    """The columns that the guide's rules are about, which need not be content."""
+    memo: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """What follows from the items alone, and is kept with them so that no later round works it out again."""
 
     @classmethod
     def from_frame(
@@ -58,6 +64,10 @@ class Items:
     def __len__(self) -> int:
         return len(self.ids)
 
+    @property
+    def types(self) -> dict[str, str]:
+        return self.guide.column_types
+
     @cached_property
     def block_codes(self) -> Ints:
         return self.blocks.rank("dense").cast(pl.Int32).to_numpy() - 1
@@ -75,5 +85,6 @@ class Items:
         return codes_in(self.ids, ids)
 
     def take(self, codes: Ints) -> "Items":
-        content = self.content[codes] if self.content.width else self.content
-        return Items(self.ids.gather(codes), content, self.blocks.gather(codes), self.sources.gather(codes))
+        content, ruled = (cells[codes] if cells.width else cells for cells in (self.content, self.ruled))
+        ids, blocks, sources = (column.gather(codes) for column in (self.ids, self.blocks, self.sources))
+        return Items(ids, content, blocks, sources, guide=self.guide, ruled=ruled)

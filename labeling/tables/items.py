@@ -1,13 +1,15 @@
 """Files of items: records or web pages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import polars as pl
 
+from labeling.errors import InputError, listed, quoted
+from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
-from labeling.tables.joins import joined_cells
+from labeling.tables.joins import joined_cells, target_of
 from labeling.tables.origins import Origin
 from labeling.tables.reader import Source, read_table
 from labeling.tables.roles import Roles, column_with, columns_with, guess_roles, role_notes
@@ -29,6 +31,10 @@ class ItemTable:
     origins: tuple[Origin, ...] = ()
     places: pl.Series = field(default_factory=pl.Series)
     """Each row's place in `origins`."""
+    guide: Guide = field(default_factory=Guide)
+
+    def guided(self, guide: Guide) -> "ItemTable":
+        return replace(self, guide=checked_guide(guide, self.roles))
 
     @cached_property
     def joined(self) -> pl.DataFrame:
@@ -61,6 +67,8 @@ class ItemTable:
             blocks=self.column("block").gather(order),
             sources=self.sources.gather(order),
             key_columns=self.key_columns,
+            guide=self.guide.renamed(column_key),
+            ruled=pl.DataFrame({column_key(name): self.joined[name].gather(order) for name in self.guide.ruled}),
         )
 
     def original(self) -> pl.DataFrame:
@@ -101,6 +109,17 @@ class ItemTable:
         truth = pl.DataFrame([self.ids.alias("id"), self.column("block"), entity_names(self.column("truth"))])
         entity = pl.when(pl.col("block") == "").then("truth").otherwise(pl.format("{}/{}", "block", "truth"))
         return truth.filter(pl.col("truth") != "").select("id", entity=entity)
+
+
+def checked_guide(guide: Guide, roles: Roles) -> Guide:
+    """With the columns as the table spells them. What is said of a part of a column holds for the whole."""
+    spelled = {column_key(name): target_of(role) or name for name, role in roles.items()}
+    for name in (*guide.column_types, *guide.ruled):
+        if column_key(name) not in spelled:
+            raise InputError(
+                f"A type or a rule names the column {quoted(name)}, but the items have only {listed(list(roles))}."
+            )
+    return guide.renamed(lambda name: spelled[column_key(name)])
 
 
 def entity_names(cells: pl.Series) -> pl.Series:

@@ -10,11 +10,13 @@ from scipy.special import expit
 from labeling.errors import InputError
 from labeling.maths.arrays import Pairs
 from labeling.maths.items import Items
+from learning.maths.blockwise import NO_MATCH
 from learning.maths.model.columns import with_columns
 from learning.maths.model.model import Model
 from learning.maths.model.reasons import reasons_of
 from learning.maths.records.matching import RecordMatcher
 from learning.maths.records.scorer import RecordScorer
+from learning.maths.rules.linking import KnownRules
 from learning.maths.scorer import Evidence, Scorer
 
 _REASONS = pl.List(pl.Struct({"name": pl.String, "weight": pl.Float64}))
@@ -27,6 +29,7 @@ class KnownEntities:
         known = with_columns(items, model.columns)
         self._model, self._ids, self._entities = model, known.ids, entities
         self._has_blocks = bool((known.blocks != "").all()) and len(known) > 0
+        self._rules = KnownRules(known, entities)
         self._match: Callable[[Items], Evidence]
         if isinstance(model.scorer, RecordScorer):
             self._match = RecordMatcher(model.scorer, known)
@@ -52,12 +55,21 @@ class KnownEntities:
                 "probability": expit(evidence.prior.astype(float)),
             }
         )
-        links = links.sort("id", "probability", "match", descending=[False, True, False])
+        links = self._rules.applied(links, items)
+        links = links.sort(
+            "id", "probability", pl.col("rule").is_null(), "match", descending=[False, True, False, False]
+        )
         links = links.unique(["id", "entity"], keep="first", maintain_order=True)
         links = links.filter(pl.int_range(pl.len()).over("id") < limit)
-        contributions = self._model.scorer.contributions(evidence.features[links["row"].to_numpy()])
-        reasons = [[reason._asdict() for reason in reasons_of(evidence.names, row)] for row in contributions]
-        return links.drop("row").with_columns(
+        scored = evidence.features[links.filter(pl.col("rule").is_null())["row"].to_numpy()]
+        learnt = (reasons_of(evidence.names, row) for row in self._model.scorer.contributions(scored))
+        reasons = [
+            [{"name": rule, "weight": -NO_MATCH if probability else NO_MATCH}]
+            if rule
+            else [each._asdict() for each in next(learnt)]
+            for rule, probability in links.select("rule", "probability").iter_rows()
+        ]
+        return links.select("id", "entity", "match", "probability").with_columns(
             same=(pl.col("probability") > 0.5) & pl.col("id").is_first_distinct(),
             reasons=pl.Series(reasons, dtype=_REASONS),
         )

@@ -29,6 +29,7 @@ from learning.maths.planning.blind import blind_evidence
 from learning.maths.planning.evenly import even_hits
 from learning.maths.planning.rounds import Backlog, Round, plan_round
 from learning.maths.resolution import Resolution, resolve_votes
+from learning.maths.rules.binding import Binding, bind
 from learning.maths.shards import Shards, in_process
 
 Keeper = Callable[[Callable[[], Evidence]], Evidence]
@@ -81,8 +82,13 @@ class Workflow:
         return self.keeper(lambda: self._read(self.own_pairs))
 
     @cached_property
+    def binding(self) -> Binding:
+        """The decisions and the rules together, and where they contradict each other."""
+        return bind(self.items, self.decisions)
+
+    @cached_property
     def constraints(self) -> Constraints:
-        return self.decisions.with_duplicate_free(self.items, self._duplicate_free)
+        return self.binding.constraints.with_duplicate_free(self.items, self._duplicate_free)
 
     @cached_property
     def resolution(self) -> Resolution:
@@ -110,7 +116,8 @@ class Workflow:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*(self.evidence.notes if self.settings.method == "auto" else ()), *self.resolution.notes)
+        read = self.evidence.notes if self.settings.method == "auto" else ()
+        return (*self.binding.notes, *read, *self.resolution.notes)
 
     def odds(self, pairs: Pairs) -> Floats:
         """The log odds of any pairs by their content alone."""
@@ -125,7 +132,12 @@ class Workflow:
         blocks = self.items.block_codes
         by_content = np.where(blocks[pairs.left] == blocks[pairs.right], expit(self.odds(pairs).astype(float)), 0)
         by_entities = self.resolution.probability(pairs)
-        return np.where((by_content > 0.5) == (by_entities > 0.5), by_content, by_entities)
+        return self.ruled(pairs, np.where((by_content > 0.5) == (by_entities > 0.5), by_content, by_entities))
+
+    def ruled(self, pairs: Pairs, probability: Floats) -> Floats:
+        """With 1 or 0 wherever a rule or a decision settles the pair."""
+        same, apart = self.binding.constraints.settled(pairs, len(self.items))
+        return np.where(same | apart, same, probability)
 
     def hints(self, names: pl.Series) -> pl.DataFrame:
         """What the content says of the candidate pairs, for screening. `names` has one for each item."""
@@ -145,7 +157,7 @@ class Workflow:
             shards=self.shards,
             progress=self.progress,
         )
-        return replace(model, duplicate_free=self._duplicate_free)
+        return replace(model, duplicate_free=self._duplicate_free, guide=self.items.guide)
 
     def next_round(self, backlog: Backlog | None = None) -> Round:
         """The next HITs."""

@@ -80,15 +80,12 @@ def _links_of(consensus: Consensus, votes: Votes) -> Links:
 
 
 def _overruled(consensus: Consensus, constraints: Constraints, n_items: int) -> Consensus:
-    """The consensus with the requester's own decisions, and what follows from them, put in."""
-    if not len(constraints.same) and not len(constraints.different):
+    """The consensus with the requester's own decisions and rules, and what follows from them, put in."""
+    if not len(constraints.same) and not len(constraints.different) and constraints.apart is None:
         return consensus
-    joined = constraints.joined(n_items)
-    left, right = joined[consensus.pairs.left], joined[consensus.pairs.right]
-    apart = Pairs.of(joined[constraints.different.left], joined[constraints.different.right])
-    decided = (left == right) | (apart.find(left, right) >= 0)
+    same, apart = constraints.settled(consensus.pairs, n_items)
     return replace(
         consensus,
-        same=np.where(decided, left == right, consensus.same),
-        probability=np.where(decided, left == right, consensus.probability),
+        same=np.where(same | apart, same, consensus.same),
+        probability=np.where(same | apart, same, consensus.probability),
     )

@@ -1,6 +1,6 @@
 """What the requester knows for certain. No vote and no model overrules it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -15,12 +15,14 @@ from labeling.maths.items import Items
 
 @dataclass(frozen=True)
 class Constraints:
-    """Decisions on pairs, and sources with no duplicates. A "same" decision outranks a source."""
+    """Pairs that are settled, sources with no duplicates, and values that keep apart. "Same" outranks the last two."""
 
     same: Pairs = field(default_factory=Pairs.of)
     different: Pairs = field(default_factory=Pairs.of)
     sources: Ints | None = None
     """Each item's source as a code, or -1 where the source may hold duplicates."""
+    apart: Ints | None = None
+    """Rules by items. Two items with different codes in any rule are never the same, but 0 goes with all."""
 
     def __post_init__(self) -> None:
         if len(self.same) and len(self.different):
@@ -53,6 +55,7 @@ class Constraints:
     def restricted(self, n_items: int) -> Bools:
         """The items that must stay away from some other."""
         named = np.isin(np.arange(n_items), np.append(self.different.left, self.different.right))
+        named |= False if self.apart is None else self.apart.any(axis=0)
         return named if self.sources is None else named | (self.sources >= 0)
 
     def forbid_merge(self, labels: Ints, one: Ints, other: Ints) -> Bools:
@@ -62,6 +65,13 @@ class Constraints:
         if self.sources is not None and len(one):
             held = self._sources_held(labels, self.sources)
             forbidden |= held[one].multiply(held[other]).sum(axis=1) > 0
+        for low, high in self.values_held(labels):
+            # A cluster holds two values only where a decision has joined them, and may then take in either.
+            fit = [
+                (low[a] == high[a]) & ((low[a] == low[b]) | (low[a] == high[b]))
+                for a, b in ((one, other), (other, one))
+            ]
+            forbidden |= (high[one] > 0) & (high[other] > 0) & ~fit[0] & ~fit[1]
         return forbidden
 
     def forbid_move(self, labels: Ints, item: Ints, cluster: Ints) -> Bools:
@@ -73,7 +83,24 @@ class Constraints:
         if self.sources is not None and len(item):
             source = self.sources[item]
             forbidden |= (source >= 0) & (self._sources_held(labels, self.sources)[cluster, source.clip(0)] > 0)
+        for codes, (low, high) in zip(() if self.apart is None else self.apart, self.values_held(labels), strict=True):
+            own = codes[item]
+            forbidden |= (own > 0) & (high[cluster] > 0) & (own != low[cluster]) & (own != high[cluster])
         return (forbidden | self.pinned(n_items)[item]) & (labels[item] != cluster)
+
+    def values_held(self, labels: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """For each rule, the lowest and the highest code in each cluster. The highest is 0 where there is none."""
+        for codes in () if self.apart is None else self.apart:
+            low, high = np.full(len(labels), np.iinfo(codes.dtype).max, codes.dtype), np.zeros_like(codes)
+            np.minimum.at(low, labels[codes > 0], codes[codes > 0])
+            np.maximum.at(high, labels, codes)
+            yield low, high
+
+    def settled(self, pairs: Pairs, n_items: int) -> tuple[Bools, Bools]:
+        """The pairs that must be the same, and those that cannot be, through any chain."""
+        joined = self.joined(n_items)
+        one, other = joined[pairs.left], joined[pairs.right]
+        return one == other, (one != other) & replace(self, sources=None).forbid_merge(joined, one, other)
 
     @staticmethod
     def _sources_held(labels: Ints, sources: Ints) -> sparse.csr_array:

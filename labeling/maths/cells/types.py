@@ -15,19 +15,6 @@ from labeling.maths.cells.dates import read_dates
 from labeling.maths.cells.people import given_names
 from labeling.maths.cells.text import folded, words
 
-TYPES = {
-    "person": "Person's name",
-    "company": "Company's name",
-    "address": "Street address",
-    "date": "Date",
-    "number": "Number or amount",
-    "phone": "Phone number",
-    "email": "E-mail address",
-    "url": "URL",
-    "code": "Code",
-    "coordinates": "Coordinates",
-    "text": "Text",
-}
 SAMPLE = 200
 _MOST = 0.7
 _HEADERS = {

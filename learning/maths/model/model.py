@@ -7,6 +7,7 @@ from typing import Any
 from scipy.special import expit
 
 from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
+from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
 from learning.maths.model.columns import with_columns
 from learning.maths.model.file import ModelFile, read_model_file, refusing_damage, write_model_file
@@ -41,6 +42,8 @@ class Model:
     key_columns: dict[str, str] = field(default_factory=dict)
     duplicate_free: tuple[str, ...] = ()
     """The sources that had no duplicates in training, and are taken to have none in a new table."""
+    guide: Guide = field(default_factory=Guide)
+    """The types and rules of its training, which hold in a new table too."""
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -50,6 +53,7 @@ class Model:
             "columns": list(self.columns),
             "key_columns": self.key_columns,
             "duplicate_free": list(self.duplicate_free),
+            **self.guide.as_json(),
             "training": asdict(self.training),
             "notes": list(self.notes),
         }
@@ -94,4 +98,5 @@ def load_model(source: bytes | str | Path) -> Model:
         scorer = SCORERS[saved["scorer"]].load(saved["settings"] | {"columns": columns}, file.arrays)
         training = Training(**{name: int(count) for name, count in saved["training"].items()})
         keys = {role: str(saved["key_columns"][role]) for role in KEY_ROLES if role in saved.get("key_columns", {})}
-        return Model(scorer, method, columns, training, notes, keys, tuple(map(str, saved.get("duplicate_free", ()))))
+        free = tuple(map(str, saved.get("duplicate_free", ())))
+        return Model(scorer, method, columns, training, notes, keys, free, Guide.of(saved))

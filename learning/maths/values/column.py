@@ -1,6 +1,6 @@
 """One column: each distinct value is parsed once, and each distinct pair of values is compared once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -48,6 +48,7 @@ class Column:
     n_rows: int
     """Of the table against which rarity is judged."""
     dummies: tuple[str, ...] = ()
+    dummy_rows: Bools = field(default_factory=lambda: np.zeros(0, bool))
     given: UsualColumn | None = None
 
     @classmethod
@@ -65,8 +66,8 @@ class Column:
     def without(self, dummies: list[str]) -> Self:
         if not dummies:
             return self
-        is_dummy = self.texts.is_in(dummies).to_numpy()
-        return replace(self, codes=np.where(is_dummy[self.codes], 0, self.codes), dummies=tuple(dummies))
+        is_dummy = self.texts.is_in(dummies).to_numpy()[self.codes]
+        return replace(self, codes=np.where(is_dummy, 0, self.codes), dummies=tuple(dummies), dummy_rows=is_dummy)
 
     @property
     def texts(self) -> pl.Series:
@@ -84,7 +85,9 @@ class Column:
 
     @property
     def usual(self) -> UsualColumn:
-        return UsualColumn(self.type, self.habits, list(self.dummies), self._value_counts, self._token_counts)
+        return self.given or UsualColumn(
+            self.type, self.habits, list(self.dummies), self._value_counts, self._token_counts
+        )
 
     def search_text(self) -> pl.Series:
         """By row, as words of a to z and digits."""

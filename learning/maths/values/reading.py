@@ -15,7 +15,7 @@ Habits = dict[str, float]
 """How a column writes its values, as concluded from all of them. A reader fills in what it is not given."""
 
 _TIME_UNITS = np.array([1e-3, 1, 60])
-_NO_CODE = r"^(0+|1{6,}|9{5,}|x+|0?123456789?0?|9876543210?)$"
+_NO_CODE = r"^(0+|9{6,}|x{2,})$"
 
 
 def _text(texts: pl.Series, habits: Habits) -> pl.DataFrame:

@@ -18,6 +18,7 @@ from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, ranking_table, worker_table
 from labeling.errors import InputError
 from labeling.maths.arrays import Bools, Progress, no_progress
+from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from labeling.tables.answers import Answers, answer_layout, read_answers
 from labeling.tables.candidates import read_candidates
@@ -47,7 +48,7 @@ def aggregate(
     `mapping` names the answers' column for each of ours, and `duplicate_free` the sources with no duplicates.
     """
     settings = Settings(method, tuple(duplicate_free), seed=seed)
-    if items is None and (roles_in(columns) or duplicate_free):
+    if items is None and (roles_in(columns) or Guide.of(columns) or duplicate_free):
         raise InputError("Options about columns and sources describe the items. Give the items too.")
     progress(0, "Reading")
     given, table = read_inputs(answers, items, mapping, columns)

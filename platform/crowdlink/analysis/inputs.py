@@ -7,6 +7,7 @@ from typing import TypedDict
 
 import polars as pl
 
+from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from labeling.tables.addresses import database_at
 from labeling.tables.items import ItemTable, read_items
@@ -25,6 +26,10 @@ class OtherColumns(TypedDict, total=False):
     ignore_columns: Sequence[str] | None
     same_columns: Mapping[str, str] | None
     """Each column that is read as part of another, and that other."""
+    column_types: Mapping[str, str] | None
+    """For the columns whose values suggest the wrong type."""
+    apart_if_different: Sequence[str] | None
+    same_if_equal: Sequence[str] | None
 
 
 class Columns(OtherColumns, total=False):
@@ -56,7 +61,7 @@ def roles_in(columns: Columns) -> Roles:
 
 def item_table(source: Source, columns: Columns) -> ItemTable:
     with about(source, "items"):
-        return read_items(source, roles_in(columns))
+        return read_items(source, roles_in(columns)).guided(Guide.of(columns))
 
 
 def bare_items(ids: pl.Series) -> Items:

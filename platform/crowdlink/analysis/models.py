@@ -13,8 +13,9 @@ from crowdlink.analysis.inputs import Columns, about, own_tables, roles_in
 from crowdlink.analysis.matchers import match_names
 from crowdlink.analysis.results import Frame, FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table
-from labeling.errors import InputError
+from labeling.errors import InputError, quoted
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
+from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from labeling.tables.items import ItemTable, read_items, read_pairs
 from labeling.tables.reader import Source, read_table
@@ -68,7 +69,7 @@ class EntityModel:
         return Results(
             {"pairs": scored, "entities": found, **own_tables(table, found)},
             f"Found {counted(entities.count, 'entity', 'entities')} among {counted(len(content), 'item')}.",
-            tuple(dict.fromkeys((*table.notes, *flow.evidence.notes, *entities.notes))),
+            tuple(dict.fromkeys((*table.notes, *flow.binding.notes, *flow.evidence.notes, *entities.notes))),
             FrameKind.of(items, pairs, id_column=table.key_columns.get("id")),
         ).named_by(table.roster)
 
@@ -100,11 +101,16 @@ class EntityModel:
             trained |= {
                 column_key(name): role for role, name in self.model.key_columns.items() if role not in told.values()
             }
-            return read_items(table, {name: role for name, role in trained.items() if table.has(name)} | told)
+            read = read_items(table, {name: role for name, role in trained.items() if table.has(name)} | told)
+            lacking = [name for name in self.model.guide.ruled if not table.has(name)]
+            notes = (f"The model has a rule on {quoted(name)}, which these items lack." for name in lacking)
+            guide = self.model.guide.renamed(table.find) | Guide.of(columns)
+            return replace(read, notes=(*read.notes, *notes)).guided(guide)
 
     def _scored(self, items: Items, left: Ints, right: Ints) -> pl.DataFrame:
         distinct = Pairs.of(left, right)
-        probability = self.model.score_pairs(items, distinct)[distinct.find(left, right)]
+        ruled = Workflow.applying(self.model, items).ruled(distinct, self.model.score_pairs(items, distinct))
+        probability = ruled[distinct.find(left, right)]
         in_one_block = items.block_codes[left] == items.block_codes[right]
         return _pair_table(items, left, right, np.where(in_one_block, probability, 0))
 

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from crowdlink.analysis.inputs import Columns, about, roles_in
 from labeling.errors import InputError, listed, quoted
+from labeling.maths.guide import Guide
 from labeling.tables.addresses import database_at
 from labeling.tables.items import ItemTable
 from labeling.tables.joins import target_of
@@ -48,7 +49,7 @@ def read_sources(sources: Mapping[str, Source], columns: Mapping[str, Any]) -> I
         joins = {c: role for c, role in roles.items() if target_of(role) and {c, column_key(target_of(role))} <= seen}
         own = {column: role for column, role in roles.items() if table.has(column) and not target_of(role)}
         told[name] = own | joins | ({column_key(ids[name]): "id"} if name in ids else {})
-    return stacked(tables, told)
+    return stacked(tables, told).guided(Guide.of(columns))
 
 
 def _name_of(source: Source, place: int) -> str:

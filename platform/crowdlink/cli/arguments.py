@@ -4,6 +4,7 @@ import argparse
 from typing import NoReturn
 
 from crowdlink.cli.linking_arguments import assignment, dedupe_arguments, link_arguments
+from labeling.maths.guide import TYPES
 
 FILE_COMMANDS = {
     "dedupe": "find the rows of one table that are the same thing",
@@ -200,4 +201,8 @@ def _columns(command: argparse.ArgumentParser, *, needs_truth: bool = False, own
     add("--truth-column", metavar="C", required=needs_truth, help="each item's true entity; never learnt from")
     for role, text in (("ignore", "leave it out"), ("content", "learn from it, whatever its name")):
         add(f"--{role}-column", dest=f"{role}_columns", metavar="C", action="append", help=f"{text}; may be repeated")
+    text = f"overrule the type that a column's values suggest, with one of {', '.join(TYPES)}; may be repeated"
+    add("--column-type", dest="column_types", metavar="C=TYPE", type=assignment("C=TYPE"), action="append", help=text)
+    for rule, text in (("apart-if-different", "differ in it are never"), ("same-if-equal", "agree in it are always")):
+        add(f"--{rule}", metavar="C", action="append", help=f"rows that {text} one entity; may be repeated")
     add("--duplicate-free", metavar="SOURCE", action="append", default=[], help="a source with no duplicates")
