@@ -5,6 +5,7 @@ from labeling.models.hits import Assignment, Hit
 from labeling.models.integrations import ReconciliationKey, Webhook
 from labeling.models.items import Item
 from labeling.models.jobs import Job, Pulse
+from labeling.models.model_workers import ModelWorker
 from labeling.models.pay import Payment, Payout
 from labeling.models.projects import Membership, Project
 from labeling.models.recruiting import Invitation, Study
@@ -23,6 +24,7 @@ __all__ = [
     "ItemReport",
     "Job",
     "Membership",
+    "ModelWorker",
     "Payment",
     "Payout",
     "Project",

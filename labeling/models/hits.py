@@ -22,11 +22,17 @@ class Hit(models.Model):
         QUALIFICATION = "qualification"
         AUDIT = "audit"
 
+    class Audience(models.TextChoices):
+        ANYONE = "anyone"
+        PEOPLE = "people"
+        MODELS = "models"
+
     WARM_UPS = (Purpose.TUTORIAL, Purpose.QUALIFICATION)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="hits", db_index=False)
     step = models.CharField(max_length=12, choices=Step)
     purpose = models.CharField(max_length=15, choices=Purpose, default=Purpose.WORK)
+    audience = models.CharField(max_length=6, choices=Audience, default=Audience.ANYONE, db_default=Audience.ANYONE)
     # The number of the audit that it belongs to.
     audit = models.PositiveIntegerField(null=True)
     # Item numbers. In the step "order" they stand in the crowd's order; otherwise their order means nothing.
@@ -71,6 +77,8 @@ class Assignment(models.Model):
     hit = models.ForeignKey(Hit, models.CASCADE, related_name="assignments", db_index=False)
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="assignments")
     status = models.CharField(max_length=10, choices=Status, default=Status.LEASED)
+    # A person holds one lease at a time, in seat 0. A language model holds several, in seats from 1.
+    seat = models.PositiveSmallIntegerField(default=0, db_default=0)
     # Item numbers in the order shown.
     shown = models.JSONField()
     # Lists that run parallel to `shown`: "groups" (null is "can't tell"), or "ranks", "ratings" or both.
@@ -84,7 +92,7 @@ class Assignment(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["hit", "worker"], name="one_turn_per_hit_and_worker"),
-            models.UniqueConstraint(fields=["worker"], condition=Q(status="leased"), name="one_lease_per_worker"),
+            models.UniqueConstraint(fields=["worker", "seat"], condition=Q(status="leased"), name="one_lease_per_seat"),
         ]
         indexes = [
             models.Index(fields=["project", "expires_at"], condition=Q(status="leased"), name="leases"),

@@ -82,6 +82,8 @@ class Project(CrowdSettings):
     key = models.CharField(max_length=32, unique=True, default=new_link_key, editable=False)
     # [{"name": …, "role": …}] in the file's order; `labeling.tables` names the roles.
     columns = models.JSONField(default=list, editable=False)
+    # The requester's rulings that models and workers are shown: [item number, item number, whether they are the same].
+    examples = models.JSONField(default=list, editable=False)
     # Items numbered from here up are still being imported, and nothing may look at them.
     item_count = models.PositiveIntegerField(default=0, editable=False)
     gone_count = models.PositiveIntegerField(default=0, editable=False)

@@ -7,12 +7,14 @@ from labeling.models.users import User
 
 
 class Worker(models.Model):
-    """One person in one project. Their outside id alone opens nothing: that takes the token we issued."""
+    """A person or a language model in one project. An outside id opens nothing: that takes the token we issued."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="workers", db_index=False)
     name = models.CharField("id", max_length=200)
     token_digest = models.CharField(max_length=64, unique=True, editable=False)
     simulated = models.BooleanField(default=False)
+    # A language model. It keeps the mark where its `ModelWorker` has stayed behind, as in an archive.
+    is_model = models.BooleanField(default=False, editable=False)
     # One of the project's own people, who chose "Label it myself". Their answers say what "the same" means here.
     requester = models.BooleanField(default=False, editable=False)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", editable=False)
