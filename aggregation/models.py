@@ -73,6 +73,8 @@ class DoubtfulPair(models.Model):
     probability = models.FloatField()
     # [[worker, said same], …]
     votes = models.JSONField()
+    # How the requester's rules and decisions contradict each other about these two, if they do.
+    contradiction = models.TextField(null=True)  # noqa: DJ001
 
     def __str__(self) -> str:
         return f"Items {self.left} and {self.right}"

@@ -76,6 +76,15 @@ class Project(CrowdSettings):
     golden_rules = models.JSONField(
         default=dict, blank=True, help_text="For columns of the golden records, how their value is chosen."
     )
+    column_types = models.JSONField(
+        default=dict, blank=True, help_text="The types of those columns whose values suggest the wrong one."
+    )
+    apart_if_different = models.JSONField(
+        default=list, blank=True, help_text="Items with different values in one of these columns are never one entity."
+    )
+    same_if_equal = models.JSONField(
+        default=list, blank=True, help_text="Items with the same value in one of these columns are always one entity."
+    )
     seed = models.PositiveIntegerField(default=0)
 
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT, editable=False)

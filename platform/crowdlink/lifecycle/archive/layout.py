@@ -26,7 +26,7 @@ INPUT_FILES = ("gold", "answers", "pairs", "scores")
 
 SETTINGS = """name kind design question instructions hit_size hits_per_item workers_per_hit first_order budget
     target_quality train_after duplicate_free_sources golden_rules seed consent hits_per_worker gold_every pass_mark
-    auto_pause rate currency prefer""".split()  # noqa: SIM905
+    auto_pause rate currency prefer column_types apart_if_different same_if_equal""".split()  # noqa: SIM905
 STATE = """state columns item_count planned_items planned_answers planning_done closed revision launched_at
     finished_at gone_count edition origins tutorial_hits qualification_hits gold_hits""".split()  # noqa: SIM905
 
@@ -74,7 +74,7 @@ PARTS = (
     Part("tables", RunTable, "name", RUN | {"file_id": "files"}),
     Part("models", TrainedModel, "method metrics", RUN | {"file_id": "files"}),
     Part("entities", Entity, "key items size confidence name search_text votes", RUN, ("items",)),
-    Part("doubts", DoubtfulPair, "left right probability votes", RUN, ("left", "right")),
+    Part("doubts", DoubtfulPair, "left right probability votes contradiction", RUN, ("left", "right")),
     Part("rankings", QueryRanking, "query items scores confidence votes", RUN, ("items",)),
 )
 
