@@ -10,8 +10,8 @@ from benchmarks.timing.clients import Requester, checked, finish_jobs, rest_path
 from benchmarks.timing.costs import Meter
 from benchmarks.timing.inputs import TABLES
 from crowdlink.exports.tables import tables_of
-from crowdlink.pipeline.due import PLAN_JOB
 from crowdlink.pipeline.screening import SCREEN_JOB
+from labeling.hits.rounds import PLAN_JOB
 from labeling.models import Project
 from labeling.projects.life import create_project
 from labeling.runtime.jobs.queue import enqueue

@@ -4,7 +4,7 @@ Locks are taken in one order everywhere: job, worker, assignment, project, HIT.
 """
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, Q
 from django.db.models.functions import Greatest, Least
 
 from labeling.models import Assignment, Hit, Project, Worker
@@ -22,6 +22,9 @@ _NEXT = f"""
     ORDER BY id + 0 LIMIT 1
 """
 _TAKE_NEXT = f"UPDATE {Hit._meta.db_table} SET taken = taken + 1 WHERE id = ({_NEXT} {{lock}}) RETURNING {columns(Hit)}"
+# A HIT that was withdrawn has no slot to hand out, but an answer that exists already is still worth counting.
+TAKES_AN_ANSWER = Q(taken__lt=F("slots")) | Q(slots=0)
+ONE_MORE = {"taken": F("taken") + 1, "slots": Greatest("slots", 1)}
 
 
 def take_next(worker: Worker) -> Hit | None:
@@ -42,7 +45,7 @@ def take(hit: Hit) -> bool:
     """Take a slot of this HIT, if one is free. Only work has slots, so any other HIT has room."""
     if hit.purpose != Hit.Purpose.WORK:
         return True
-    return bool(Hit.objects.filter(pk=hit.pk, taken__lt=F("slots")).update(taken=F("taken") + 1))
+    return bool(Hit.objects.filter(TAKES_AN_ANSWER, pk=hit.pk).update(**ONE_MORE))
 
 
 def free(project: Project, hit_ids: list[int]) -> None:

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from labeling.models import Hit, Project, Worker
+from labeling.models import Assignment, Hit, Project, Worker
 from labeling.models.hits import HAS_FREE_SLOT
 from labeling.runtime.bulk import batches, insert_rows
 
@@ -22,6 +22,12 @@ def work_hits(project: Project) -> QuerySet[Hit]:
 
 def open_hits(project: Project) -> QuerySet[Hit]:
     return project.hits.filter(HAS_FREE_SLOT)
+
+
+def unclaimed_hits(project: Project) -> QuerySet[Hit]:
+    """Those that nobody holds, has answered or has skipped. One that was skipped stays, or it would be planned anew."""
+    skipped = Assignment.objects.filter(hit=OuterRef("pk"), status=Assignment.Status.SKIPPED)
+    return open_hits(project).filter(~Exists(skipped), taken=0)
 
 
 def any_open(project: Project, beyond: int = 0) -> bool:
@@ -38,9 +44,10 @@ def free_slots(project: Project) -> int:
 
 
 def active_workers(project: Project) -> QuerySet[Worker]:
-    """Those who have answered, or asked for work, in the last few minutes."""
+    """Those who have joined, answered or asked for work in the last few minutes."""
     since = timezone.now() - timedelta(minutes=5)
-    return project.workers.filter(Q(answered_at__gt=since) | Q(idle_at__gt=since), paused=False)
+    lately = Q(answered_at__gt=since) | Q(idle_at__gt=since) | Q(joined_at__gt=since)
+    return project.workers.filter(lately, paused=False, finished_at=None)
 
 
 def create_hits(project: Project, step: str, hits: Iterable[tuple[Sequence[int], int]]) -> None:
@@ -51,6 +58,20 @@ def create_hits(project: Project, step: str, hits: Iterable[tuple[Sequence[int],
         rows = [(project.pk, str(step), purpose, json.dumps(items), slots, 0, 0, False) for items, slots in batch]
         insert_rows(Hit, columns, rows)
         _add_planned(project, sum(slots for _, slots in batch))
+
+
+def withdraw(project: Project, pks: list[int]) -> list[int]:
+    """Take back those of these HITs that are still unclaimed, and return the ids of the others.
+
+    One that somebody once held is kept with no slot, since their answer may yet come or count again.
+    """
+    claimed: list[int] = []
+    for batch in batches(pks):
+        hits = Hit.objects.filter(pk__in=batch)
+        _add_planned(project, -unclaimed_hits(project).filter(pk__in=batch).update(slots=0))
+        claimed += hits.exclude(slots=0).values_list("pk", flat=True)
+        hits.filter(~Exists(Assignment.objects.filter(hit=OuterRef("pk"))), slots=0).delete()
+    return claimed
 
 
 def apply_overlap(project: Project) -> None:
@@ -72,4 +93,4 @@ def add_slots(project: Project, more: dict[int, int]) -> None:
 
 
 def _add_planned(project: Project, slots: int) -> None:
-    Project.objects.filter(pk=project.pk).update(planned_answers=F("planned_answers") + slots)
+    Project.objects.filter(pk=project.pk).update(planned_answers=Greatest(F("planned_answers") + slots, 0))

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from labeling.crowd.quality.schedule import check_due
 from labeling.crowd.recruiting.ending import is_capped, note_finished
-from labeling.hits import budget, leases, slots
+from labeling.hits import budget, leases, rounds, slots
 from labeling.models import Assignment, Hit, Project, Worker
 from labeling.runtime.statements import columns, instances, rows
 from labeling.worker import waiting
@@ -66,6 +66,8 @@ def _hit_or_prospect(worker: Worker, may_hold: bool) -> Assignment | Prospect:
     if (hoarded := leases.hoarded(worker)) and (assignment := _lease(worker, check, instead_of=hoarded)):
         return assignment
     Worker.objects.filter(pk=worker.pk).update(idle_at=timezone.now())
+    if worker.idle_at is None or worker.idle_at < (worker.answered_at or worker.joined_at):
+        rounds.ask_for_round(project, ran_out=True)
     return waiting.prospect_of(worker)
 
 

@@ -5,18 +5,20 @@ from dataclasses import asdict
 
 from django.conf import settings
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
 from labeling.crowd.pay.earnings import earnings_text
 from labeling.crowd.quality.tutorial import feedback, stage_of
 from labeling.crowd.recruiting.ending import ending, may_leave
 from labeling.hits.kinds import item_keys
+from labeling.hits.rounds import is_planning
 from labeling.models import Assignment, Project, Worker
 from labeling.runtime.protocol import Json
 from labeling.worker.claims import NoHit
 from labeling.worker.screens import screen, task_screen
 from labeling.worker.tasks import task_of
 
-RETRY_SECONDS = 2
+SHORTEST_RETRY, RETRY_SECONDS = 0.1, 2
 RENEWALS_PER_LEASE = 4
 
 
@@ -64,8 +66,16 @@ def _task(worker: Worker, assignment: Assignment, as_html: bool) -> Json:
 
 
 def _wait(worker: Worker, as_html: bool) -> Json:
-    reply = {"status": "wait", "retry_after": RETRY_SECONDS}
+    reply = {"status": "wait", "retry_after": _retry_after(worker)}
     return reply | {"html": screen("wait", project=worker.project)} if as_html else reply
+
+
+def _retry_after(worker: Worker) -> float:
+    """The next round is mostly there in a moment. The longer it takes, the less often it is asked for."""
+    if not is_planning(worker.project):
+        return RETRY_SECONDS
+    waited = (timezone.now() - worker.answered_at).total_seconds() if worker.answered_at else RETRY_SECONDS
+    return round(min(max(waited / 4, SHORTEST_RETRY), RETRY_SECONDS), 2)
 
 
 def _end(worker: Worker, as_html: bool) -> Json:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from labeling.crowd.pay.earnings import rate_for
 from labeling.crowd.recruiting.addresses import skip_is_credible
 from labeling.crowd.recruiting.ending import is_capped
-from labeling.hits import budget, leases, slots
+from labeling.hits import budget, leases, rounds, slots
 from labeling.hits.kinds import read_answer
 from labeling.hits.supply import SKIPS_TO_SET_ASIDE
 from labeling.models import Assignment, Hit, Worker
@@ -37,6 +37,7 @@ def submit(worker: Worker, assignment: Assignment, payload: dict[str, Any]) -> N
     answer = read_answer(worker.project, assignment, payload)
     if not _store_on_time(worker, assignment, answer):
         _store_after_lease(worker, assignment, answer)
+    rounds.ask_for_round(worker.project)
 
 
 @transaction.atomic

@@ -2,32 +2,51 @@
 
 from django.db.models import F, Q
 
+from labeling.crowd.pay.earnings import is_paid
 from labeling.hits import leases, supply
-from labeling.models import Hit
+from labeling.models import Hit, Project
+from labeling.projects.life import answer_count
 from learning.designs.plan import Plan, answers_affordable
 from learning.inputs import Inputs
+from learning.maths.planning.pace import answers_until_next, room_for
 from learning.maths.planning.rounds import Backlog
 
-HITS_PER_ACTIVE_WORKER = 2
+PAID_ARRIVALS = 100
+"""Paid workers come in a rush, and leave if there is nothing to do. This many are expected at the launch."""
 
 
 def plan_entities(inputs: Inputs) -> Plan:
+    project = inputs.project
     # The HITs are read before the answers, so one that is answered meanwhile is not missed by both.
-    backlog = _backlog(inputs)
-    round_ = inputs.workflow.next_round(backlog)
+    replaced = dict(supply.unclaimed_hits(project).values_list("pk", "items")) if project.is_adaptive else {}
+    answers = answer_count(project, "counted")
+    room = room_for(answers, _crowd(project, answers))
+    round_ = inputs.workflow.next_round(_backlog(inputs, set(replaced), room))
     made = [(inputs.numbers[hit].tolist(), int(slots)) for hit, slots in zip(round_.hits, round_.slots, strict=True)]
-    quality = round_.estimate.quality if round_.estimate else None
-    return Plan({Hit.Step.GROUP: made}, done=round_.done, estimated_quality=quality, notes=round_.notes)
+    return Plan(
+        {Hit.Step.GROUP: made},
+        replaced=replaced,
+        again_at=answers + answers_until_next(len(made)) if project.is_adaptive else None,
+        done=round_.done,
+        estimated_quality=round_.estimate.quality if round_.estimate else None,
+        notes=round_.notes,
+    )
 
 
-def _backlog(inputs: Inputs) -> Backlog:
+def _crowd(project: Project, answers: int) -> int:
+    expected = PAID_ARRIVALS if not answers and is_paid(project, project.recruiter) else 0
+    return max(expected, supply.active_workers(project).count())
+
+
+def _backlog(inputs: Inputs, replaced: set[int], room: int) -> Backlog:
     project = inputs.project
     leased = leases.leases_of(project).values("hit")
     pending = supply.work_hits(project).filter(Q(taken__lt=F("slots")) | Q(pk__in=leased), set_aside=False)
+    affordable = answers_affordable(project)
     return Backlog(
-        pending=[inputs.codes[numbers] for numbers in pending.values_list("items", flat=True)],
+        pending=[inputs.codes[numbers] for pk, numbers in pending.values_list("pk", "items") if pk not in replaced],
         set_aside=[inputs.codes[numbers] for numbers in supply.set_aside_hits(project).values_list("items", flat=True)],
         planned=inputs.numbers < project.planned_items,
-        budget=answers_affordable(project),
-        least_hits=HITS_PER_ACTIVE_WORKER * max(2, supply.active_workers(project).count()),
+        budget=affordable if affordable is None else affordable + len(replaced),
+        room=room,
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from labeling.hits import budget, supply
 from labeling.models import Project
+from learning.maths.planning.pace import without_repeats
 
 NewHits = list[tuple[list[int], int]]
 """Each HIT's item numbers and slots."""
@@ -15,6 +16,10 @@ class Plan:
     """By step."""
     more_slots: dict[int, int] = field(default_factory=dict)
     """By the id of a HIT that exists."""
+    replaced: dict[int, list[int]] = field(default_factory=dict)
+    """The item numbers of the HITs that nobody had claimed, by id. The new HITs were planned in their place."""
+    again_at: int | None = None
+    """The number of answers at which to plan again, even if HITs are left."""
     done: bool = False
     """Whether the design will ask for nothing after this."""
     estimated_quality: float | None = None
@@ -25,6 +30,11 @@ class Plan:
         return sum(self.more_slots.values()) + sum(slots for made in self.new_hits.values() for _, slots in made)
 
     def store(self, project: Project) -> None:
+        if self.replaced:
+            taken = [self.replaced[pk] for pk in supply.withdraw(project, list(self.replaced))]
+            self.done = self.done and not taken
+            for step, made in self.new_hits.items():
+                self.new_hits[step] = [made[place] for place in without_repeats([hit for hit, _ in made], taken)]
         for step, made in self.new_hits.items():
             supply.create_hits(project, step, made)
         supply.add_slots(project, self.more_slots)

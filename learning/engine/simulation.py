@@ -11,6 +11,7 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Ints, Progress, no_progress
 from learning.engine.settings import check_range
 from learning.engine.workflow import Workflow
+from learning.maths.planning.pace import room_for
 from learning.maths.planning.rounds import Backlog
 from learning.maths.simulation.crowds import BudgetCrowd, Crowd
 from learning.maths.simulation.desk import Desk
@@ -57,8 +58,9 @@ def simulate(
         cost = desk.answers.height / max(len(items), 1)
         rows.append((desk.given, cost, *scores(truth, flow.entities.labels), flow.estimate.quality))
         if planned is None or not planned.done:
-            backlog = Backlog(desk.pending, desk.stranded, budget=desk.affordable, crowd_size=desk.crowd_size)
-            planned = flow.next_round(backlog)
+            desk.withdraw()
+            room = room_for(desk.given, desk.crowd_size)
+            planned = flow.next_round(Backlog(budget=desk.affordable, crowd_size=desk.crowd_size, room=room))
             desk.add(planned.hits, planned.slots)
         turn += 1
         # With all its HITs made, quality changes fastest at first, so the points are closer there.

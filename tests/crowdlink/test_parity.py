@@ -72,7 +72,7 @@ def test_a_simulation_replayed_through_a_server_the_command_and_python_agrees_wi
     assert groups(crowdlink.aggregate(simulation.answers, ITEMS).entities) == expected
 
 
-@pytest.mark.parametrize(("design", "budget", "hits"), [("random", 20, 4), ("adaptive", 3, 3)])
+@pytest.mark.parametrize(("design", "budget", "hits"), [("random", 20, 4), ("adaptive", 2, 2)])
 def test_a_simulation_spends_a_budget_on_the_hits_that_a_server_hands_out_first(design, budget, hits):
     answers = crowdlink.simulate(TRUTH, truth_column="entity", design=design, budget=budget, compare=False).answers
     api = Caller()

@@ -1,7 +1,7 @@
 """Pausing a worker, and reversing it. Answers change their status and nothing else, and stay paid."""
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q
 
 from labeling.crowd.recruiting.addresses import neighbours
 from labeling.hits import leases, slots, supply
@@ -59,10 +59,10 @@ def reinstate(worker: Worker) -> None:
     excluded.exclude(hit__purpose=Hit.Purpose.WORK).update(status=Status.COUNTED)
     restored = 0
     for hit_ids in batches(list(excluded.values_list("hit", flat=True))):
-        with_room = Hit.objects.filter(pk__in=hit_ids, taken__lt=F("slots"))
+        with_room = Hit.objects.filter(slots.TAKES_AN_ANSWER, pk__in=hit_ids)
         free = list(with_room.select_for_update(no_key=True).values_list("pk", flat=True))
         # One that was set aside for want of this answer no longer is.
-        Hit.objects.filter(pk__in=free).update(taken=F("taken") + 1, set_aside=Q(skips__gte=supply.SKIPS_TO_SET_ASIDE))
+        Hit.objects.filter(pk__in=free).update(**slots.ONE_MORE, set_aside=Q(skips__gte=supply.SKIPS_TO_SET_ASIDE))
         restored += excluded.filter(hit__in=free).update(status=Status.COUNTED)
     excluded.update(status=Status.LATE)
     cleared = {"paused": False, "auto_paused": False, "pause_reason": "", "flags": [], "finished_at": None}

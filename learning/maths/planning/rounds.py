@@ -17,9 +17,6 @@ from learning.maths.planning.questions import WORTH_ASKING, Questions, covered, 
 from learning.maths.planning.spot_checks import spot_checks, strangers
 from learning.maths.resolution import Resolution
 
-ROUND_SHARE = 0.5
-"""A round, with what is still pending, shows about this share of the number of items."""
-LEAST_HITS, MOST_HITS = 4, 5_000
 QUESTIONS_PER_PLACE = 5
 """How many of the best questions are considered for each place in a round's HITs."""
 CHECKED_SHARE = 0.05
@@ -41,8 +38,8 @@ class Backlog:
     """How many answers the new HITs may take."""
     crowd_size: int | None = None
     """How many people can answer. By default, as many as have."""
-    least_hits: int = LEAST_HITS
-    """A round has room for these at least: give the number that keeps the present crowd busy."""
+    room: int = 20
+    """The most HITs that the round may hold."""
 
 
 @dataclass(frozen=True)
@@ -82,20 +79,19 @@ def plan_round(
     if target_quality is not None and estimate.quality >= target_quality and trial <= 0:
         return result([], "The estimated quality has reached the target.")
 
-    room = max(backlog.least_hits, min(round(ROUND_SHARE * len(items) / hit_size), MOST_HITS) - len(pending))
-    room = room if budget is None else min(room, budget)
+    room = backlog.room if budget is None else min(backlog.room, budget)
     trial = max(0, min(room, trial - len(pending)))
     crowd_size = max(1, backlog.crowd_size or int(np.count_nonzero(votes.answers_per_worker)))
     value = worth(doubts, votes, workers_per_hit=workers_per_hit, crowd_size=crowd_size)
     value[covered(doubts, labels, [*pending, *set_aside])] = 0
-    questions = _chosen(doubts, value, room * hit_size, trial * hit_size, resolution.seed)
+    questions = _chosen(doubts, value, max(room, TRIAL_HITS) * hit_size, trial * hit_size, resolution.seed)
     if trial:
         bound = np.flatnonzero(constraints.pinned(len(items)) | constraints.restricted(len(items)))
         questions = _with_strangers(
             questions, items, votes, [*pending, *set_aside, bound], trial * hit_size, resolution.seed
         )
     packed = islice(Packer(questions, items.block_codes).hits(hit_size), room)
-    hits = [hit for number, (hit, gain) in enumerate(packed) if number < trial or gain > WORTH_ASKING * hit_size / 2]
+    hits = [hit for number, (hit, gain) in enumerate(packed) if number < trial or gain > WORTH_ASKING * len(hit) / 4]
     return result(hits) if hits else result([], "No question is left that is worth an answer.")
 
 

@@ -26,20 +26,11 @@ class Desk:
         self.hits: list[_Hit] = []
         self.paused: set[int] = set()
         self.answers = answer_frame([], ids).with_columns(status=pl.lit("counted"))
-        self.given = self.screened = 0
+        self.given = self.screened = self.first = 0
 
     @property
     def crowd_size(self) -> int:
         return self.crowd.n_workers - len(self.paused)
-
-    @property
-    def pending(self) -> list[Ints]:
-        return [hit.codes for hit in self.hits if self._open_slots(hit)]
-
-    @property
-    def stranded(self) -> list[Ints]:
-        """The HITs that want an answer which nobody is left to give."""
-        return [hit.codes for hit in self.hits if self._free_slots(hit) and not self._open_slots(hit)]
 
     @property
     def affordable(self) -> int | None:
@@ -49,12 +40,17 @@ class Desk:
     def add(self, hits: Sequence[Ints], slots: Ints) -> None:
         self.hits += [_Hit(codes, int(count)) for codes, count in zip(hits, slots, strict=True)]
 
+    def withdraw(self) -> None:
+        """Ask for no further answer to the HITs so far. The next round asks again if that is worth it."""
+        self.first += len(self.hits)
+        self.hits = []
+
     def work(self, share: float) -> bool:
         """Answer until this share of all that is wanted has been given, and say whether anything was."""
         wanted = self._wanted if self.budget is None else min(self._wanted, self.budget)
         count = min(max(ceil(share * wanted) - self.given, 1), wanted - self.given)
         turns: list[tuple[str, str, Ints, Ints]] = []
-        for number, hit in enumerate(self.hits):
+        for number, hit in enumerate(self.hits, self.first):
             if slots := min(self._open_slots(hit), count - len(turns)):
                 fresh = np.setdiff1d(np.arange(self.crowd.n_workers), [*hit.workers, *self.paused])
                 for worker in self.random.permutation(fresh)[:slots].tolist():
@@ -81,8 +77,5 @@ class Desk:
     def _wanted(self) -> int:
         return self.given + sum(map(self._open_slots, self.hits))
 
-    def _free_slots(self, hit: _Hit) -> int:
-        return hit.slots - len(hit.workers - self.paused)
-
     def _open_slots(self, hit: _Hit) -> int:
-        return min(self._free_slots(hit), self.crowd.n_workers - len(hit.workers | self.paused))
+        return min(hit.slots - len(hit.workers - self.paused), self.crowd.n_workers - len(hit.workers | self.paused))

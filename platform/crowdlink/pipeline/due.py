@@ -13,11 +13,11 @@ from django.utils import timezone
 
 from aggregation.models import Run
 from labeling.hits import budget, leases, supply
+from labeling.hits.rounds import PLAN_JOB, is_spent
 from labeling.models import Job, Project
 from labeling.projects.life import LAUNCH_JOB, answer_count
 from labeling.runtime import storage
 
-PLAN_JOB = "plan"
 RUN_JOB = "run"
 FIRST_RUN_SHARE = 1 / 5
 RUN_GROWTH = 1.5
@@ -38,7 +38,9 @@ def is_current(run: Run, seen: Seen) -> bool:
 
 def seen_by_plan(project: Project) -> Seen:
     asked = ["item_count", "workers_per_hit", "budget", "target_quality", "planning_done"]
-    return {**seen_by_run(project), **{name: getattr(project, name) for name in asked}, "drained": drained(project)}
+    last_claim = project.assignments.order_by("-pk").values_list("pk", flat=True).first()
+    progress = {"drained": drained(project), "last_claim": last_claim}
+    return seen_by_run(project) | {name: getattr(project, name) for name in asked} | progress
 
 
 def drained(project: Project) -> bool:
@@ -58,10 +60,14 @@ def plan_due(project: Project) -> bool:
     last = _last(project, PLAN_JOB, LAUNCH_JOB)
     if last is None:
         return True
-    if last.state in Job.UNFINISHED or _seen(last) == seen_by_plan(project):
+    if last.state in Job.UNFINISHED or (before := _seen(last)) == (now := seen_by_plan(project)):
         return False
     if project.planned_items < project.item_count or project.workers.filter(idle_at__gt=last.created_at).exists():
         return True
+    if "again_at" in last.result:
+        # A claim alone is no news: it teaches nothing, and its worker has a HIT.
+        news = any(before[name] != now[name] for name in now.keys() - {"answers", "last_claim"})
+        return news or is_spent(last.result, now["answers"])
     enough = max(supply.active_workers(project).count(), int(LOW_WATER * last.result.get("open_hits", 0)))
     return not supply.any_open(project, beyond=enough)
 

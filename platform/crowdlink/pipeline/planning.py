@@ -2,10 +2,12 @@
 
 from crowdlink.pipeline import due
 from labeling.hits import supply
+from labeling.hits.rounds import PLAN_JOB
 from labeling.hits.stranded import bring_back_stranded
-from labeling.models import Project
+from labeling.models import Job, Project
 from labeling.projects import life
 from labeling.runtime.jobs.attempts import Attempt, job_handler
+from labeling.runtime.jobs.queue import enqueue_once
 from learning.designs import next_plan
 from learning.inputs import Inputs
 from learning.models import Round
@@ -20,7 +22,7 @@ def launch(attempt: Attempt) -> None:
     _plan(attempt, opening=True)
 
 
-@job_handler(due.PLAN_JOB)
+@job_handler(PLAN_JOB)
 def plan(attempt: Attempt) -> None:
     _plan(attempt, opening=False)
 
@@ -44,7 +46,7 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
         project.save(update_fields=["planned_items", "planning_done"])
         if opening:
             life.open_(project)
-        if made.estimated_quality is not None:
+        if made.estimated_quality is not None and not project.rounds.filter(answers=seen["answers"]).exists():
             Round.objects.create(
                 project=project,
                 answers=seen["answers"],
@@ -57,7 +59,12 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
             "new_answers_wanted": made.new_slots,
             "open_hits": supply.open_hits(project).count(),
             "notes": made.notes,
-        }
+        } | ({} if made.again_at is None else {"again_at": made.again_at})
+        # There may be one for each answer, and only the latest says anything.
+        project.jobs.filter(kind=PLAN_JOB, state=Job.State.DONE, pk__lt=attempt.job.pk).delete()
+    # What came in meanwhile could ask for no round, since this one was under way.
+    if project.state == Project.State.OPEN and due.plan_due(project):
+        enqueue_once(PLAN_JOB, project)
 
 
 def _settings(project: Project) -> list[object]:

@@ -18,6 +18,7 @@ from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
 from crowdlink.pipeline.status import request_run
 from labeling.crowd.recruiting.studies import steer_studies
 from labeling.hits import leases
+from labeling.hits.rounds import PLAN_JOB
 from labeling.hits.stranded import set_aside_stranded, stop_waiting_for_replacements
 from labeling.models import Job, Project, StoredFile, Worker
 from labeling.projects import life
@@ -36,7 +37,7 @@ def plan_ahead(project: Project) -> None:
         return
     if project.is_adaptive:
         set_aside_stranded(project)
-    _when(project, lambda: due.plan_due(project), lambda: enqueue(due.PLAN_JOB, project))
+    _when(project, lambda: due.plan_due(project), lambda: enqueue(PLAN_JOB, project))
 
 
 def refresh_checks(project: Project) -> None:

@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 THREADS: dict[str, int] = {Job.Lane.QUICK: 2, Job.Lane.SLOW: 2, Job.Lane.NETWORK: 2}
 POLL_SECONDS = 0.3
+# A worker may be waiting for the next job, so a lane that has just had one is looked at more often for a while.
+ALERT_POLL_SECONDS, ALERT_SECONDS = 0.04, 60
 GRACE_SECONDS = 3
 
 
@@ -43,10 +45,13 @@ def run_jobs(lanes: Sequence[str]) -> None:
 
 def _repeat(step: Callable[[], object], pause: float, stop: threading.Event) -> None:
     """Repeat the step, pausing whenever it found nothing to do."""
+    alert_until = 0.0
     while not stop.is_set():
         try:
-            if not step():
-                stop.wait(pause)
+            if step():
+                alert_until = time.monotonic() + ALERT_SECONDS
+            else:
+                stop.wait(ALERT_POLL_SECONDS if time.monotonic() < alert_until else pause)
         except Exception:
             # The database may be restarting or the disk full, and both can pass.
             log.exception("The job runner met an error and will go on.")

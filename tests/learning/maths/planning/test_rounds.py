@@ -45,7 +45,7 @@ def test_hits_hold_distinct_items_of_one_block(hit_size):
 
 def test_planning_ahead_asks_new_questions_and_is_not_done_while_hits_are_out():
     first = workflow_of(ITEMS, EVIDENCE, hit_size=2).next_round()
-    second = workflow_of(ITEMS, EVIDENCE, hit_size=2).next_round(Backlog(pending=first.hits, least_hits=9))
+    second = workflow_of(ITEMS, EVIDENCE, hit_size=2).next_round(Backlog(pending=first.hits, room=9))
     assert len(second.hits) == 9
     assert not pairs_in(first.hits) & pairs_in(second.hits)
     spent = workflow_of(ITEMS, EVIDENCE).next_round(Backlog(pending=first.hits, budget=0))
