@@ -3,6 +3,9 @@ x-crowdlink: &crowdlink
   build: .
   restart: unless-stopped
   init: true
+  # Long enough for requests and most jobs to end. A job that is cut short starts again by itself.
+  stop_grace_period: 2m
+  env_file: .env
   environment:
     DATABASE_URL: postgres://crowdlink:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/crowdlink
     REDIS_URL: redis://redis:6379/0
@@ -44,6 +47,7 @@ services:
     environment:
       POSTGRES_USER: crowdlink
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    stop_grace_period: 1m
     volumes: ["database:/var/lib/postgresql/data"]
     healthcheck:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, crowdlink]

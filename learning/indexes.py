@@ -17,6 +17,7 @@ from django.db import connection
 from aggregation.results import result_table
 from labeling.errors import ConflictError
 from labeling.hits.kinds import ENTITIES, goal_of
+from labeling.maths.late import IMPORTING
 from labeling.models import Project
 from labeling.projects.frames.items import items_of
 from labeling.runtime.protocol import Refusal
@@ -112,8 +113,9 @@ def _build_in_thread(project: Project, trained: TrainedModel) -> Index:
 
 def _build(project: Project, trained: TrainedModel) -> Index:
     # Imported here, since they bring scikit-learn and SciPy, which slow the web server's start.
-    from learning.engine.linking import KnownEntities
-    from learning.maths.records.scorer import RecordScorer
+    with IMPORTING:
+        from learning.engine.linking import KnownEntities
+        from learning.maths.records.scorer import RecordScorer
 
     table = result_table(trained.run, "entities").select("id", pl.col("entity").cast(pl.String))
     # Read after the run was, so that it counts every item that the run saw.

@@ -12,6 +12,7 @@ import polars as pl
 from aggregation.results import published_runs
 from labeling.errors import ConflictError, InputError, listed, quoted
 from labeling.hits.kinds import RANKINGS, goal_of
+from labeling.maths.late import IMPORTING
 from labeling.models import Project, StoredFile
 from labeling.projects.frames.items import roles_of
 from labeling.runtime import storage
@@ -89,7 +90,8 @@ def name_matcher(project: Project, name: str = "") -> tuple[str, "str | Matcher"
 def score_name_pairs(project: Project, pairs: Sequence[tuple[str, str]], matcher: str = "") -> tuple[str, list[float]]:
     """The matcher's name, and a score from 0 to 1 for each query and candidate."""
     # Imported here, since it brings SciPy, which slows the web server's start.
-    from learning.maths.names import score_names
+    with IMPORTING:
+        from learning.maths.names import score_names
 
     name, chosen = name_matcher(project, matcher)
     return name, score_names([query for query, _ in pairs], [candidate for _, candidate in pairs], chosen).tolist()
@@ -99,6 +101,7 @@ def score_name_pairs(project: Project, pairs: Sequence[tuple[str, str]], matcher
 def _loaded(file: StoredFile, written_at: datetime) -> "Matcher":
     """The time is part of the key, since a restored database may use a file's id again."""
     # Imported here for the same reason as above.
-    from learning.maths.names import load_name_model
+    with IMPORTING:
+        from learning.maths.names import load_name_model
 
     return load_name_model(storage.read(file))

@@ -9,6 +9,7 @@ from django.conf import settings
 
 from aggregation.results import is_being_compared, published_runs, required_run
 from labeling.errors import ConflictError, InputError
+from labeling.maths.late import IMPORTING
 from labeling.models import Project, StoredFile
 from labeling.runtime import storage
 from learning.models import TrainedModel
@@ -44,6 +45,7 @@ def loaded_model(trained: TrainedModel) -> "Model":
 def _loaded(file: StoredFile, written_at: datetime) -> "Model":
     """The time is part of the key, since a restored database may use a file's id again."""
     # Imported here, since it brings scikit-learn and SciPy, which slow the web server's start.
-    from learning.maths.model import load_model
+    with IMPORTING:
+        from learning.maths.model import load_model
 
     return load_model(storage.read(file))

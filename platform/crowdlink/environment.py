@@ -1,5 +1,6 @@
 """The settings that take some working out: the database, the secret key and where the assets are."""
 
+import os
 import secrets
 import tempfile
 from contextlib import suppress
@@ -8,6 +9,20 @@ from typing import Any
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+
+IN_DEMO_FOLDER = "CROWDLINK_DEMO"
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("CROWDLINK_DATA_DIR") or "~/.crowdlink").expanduser().absolute()
+
+
+def enter_demo_folder() -> None:
+    """Before the settings are read, so that the demo and its children never touch a real database."""
+    os.environ.setdefault("CROWDLINK_LOG_LEVEL", "WARNING")
+    os.environ.update(
+        {IN_DEMO_FOLDER: "1"}, CROWDLINK_DATA_DIR=str(data_folder() / "demo"), DATABASE_URL="", REDIS_URL=""
+    )
 
 
 def assets_dir() -> Path:

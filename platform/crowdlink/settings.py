@@ -1,16 +1,15 @@
 """Settings, read from the environment. docs/operating.md lists the variables."""
 
 from datetime import timedelta
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
 
-from crowdlink.environment import assets_dir, database, secret_key
+from crowdlink.environment import assets_dir, data_folder, database, secret_key
 
 env = environ.Env()
 
-DATA_DIR = Path(env.str("CROWDLINK_DATA_DIR", "") or "~/.crowdlink").expanduser().absolute()
+DATA_DIR = data_folder()
 DATABASE_URL = env.str("DATABASE_URL", "")
 REDIS_URL = env.str("REDIS_URL", "")
 PUBLIC_URL = env.str("CROWDLINK_PUBLIC_URL", "").rstrip("/")

@@ -4,6 +4,7 @@ import numpy as np
 
 from labeling.maths.arrays import Floats, Ints
 from labeling.maths.items import Items
+from labeling.maths.late import IMPORTING
 from learning.engine.report.shape import Dot
 from learning.maths.projections.words import word_counts
 from learning.maths.tfidf import Frequencies, compact, tfidf
@@ -28,7 +29,8 @@ def item_map(items: Items, entities: Ints, seed: int) -> list[Dot]:
 
 def _places(distance: Floats, seed: int) -> Floats:
     # Imported late: scikit-learn takes as long to load as all the rest, and most processes draw no map.
-    from sklearn.manifold import TSNE
+    with IMPORTING:
+        from sklearn.manifold import TSNE
 
     size = len(distance)
     if size < 4:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_matrix
-from sparse_dot_topn import sp_matmul_topn
 
 from aggregation.maths.rankings.groups import codes
 from labeling.errors import InputError
@@ -13,6 +12,7 @@ from labeling.maths.arrays import Ints
 from labeling.maths.groups import rank_within
 from learning.maths.names.matchers import Matcher, as_names, score_names
 from learning.maths.names.words import name_words
+from learning.maths.products import top_products
 
 ALL_PAIRS = 200_000
 """Up to here every pair is scored."""
@@ -61,7 +61,7 @@ def _shortlist(queries: pl.Series, names: pl.Series, count: int) -> tuple[Ints, 
     wanted = wanted.sort("query", "cost", "key")
     wanted = wanted.filter((pl.col("cost").cum_sum() - pl.col("cost")).over("query") < LOOK_UPS)
     query, key = wanted["query"].to_numpy(), wanted["key"].to_numpy()
-    found = sp_matmul_topn(csr_matrix((rarity[key] ** 2, (query, key)), asked.shape), listed, count)
+    found = top_products(csr_matrix((rarity[key] ** 2, (query, key)), asked.shape), listed, count)
     found.sort_indices()
     return np.repeat(np.arange(len(queries)), np.diff(found.indptr)), found.indices
 

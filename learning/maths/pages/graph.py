@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from sparse_dot_topn import sp_matmul_topn
 
 from labeling.maths.arrays import Floats, Pairs
 from labeling.maths.groups import rank_within
 from learning.maths.blockwise import ALL_PAIRS_ITEMS
+from learning.maths.products import top_products
 from learning.maths.tfidf import DENSE_ITEMS, compact, pair_products
 
 NEIGHBOURS = 20
@@ -82,7 +82,7 @@ def _likely_neighbours(vectors: sparse.csr_matrix) -> Pairs:
     shared = vectors[:, np.bincount(vectors.indices, minlength=vectors.shape[1]) > 1]
     if not shared.nnz:
         return Pairs.of()
-    found = sp_matmul_topn(_heaviest(shared, 100), _heaviest(shared.T.tocsr(), 100), 2 * NEIGHBOURS).tocoo()
+    found = top_products(_heaviest(shared, 100), _heaviest(shared.T.tocsr(), 100), 2 * NEIGHBOURS).tocoo()
     return Pairs.of(found.row, found.col)
 
 

@@ -11,6 +11,7 @@ from anyascii import anyascii
 from scipy import sparse
 
 from labeling.maths.arrays import Progress, no_progress
+from labeling.maths.late import IMPORTING
 from learning.maths.pages.namesakes import around, mentions
 from learning.maths.shards import (
     Arrays,
@@ -84,8 +85,9 @@ def page_vectors(counts: sparse.csr_matrix, *collections: Frequencies) -> sparse
 @shard_function
 def count_page_terms(shared: Arrays, part: Arrays) -> Arrays:
     # Imported late: scikit-learn takes as long to load as all the rest, and records and names need none of it.
-    from sklearn.feature_extraction import FeatureHasher
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+    with IMPORTING:
+        from sklearn.feature_extraction import FeatureHasher
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     pages = zip(*(unpack_texts(column, part) for column in ("names", "addresses", "texts")), strict=True)
     views = [_views(name, address, text, ENGLISH_STOP_WORDS) for name, address, text in pages]

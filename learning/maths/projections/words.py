@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from labeling.maths.late import IMPORTING
 from learning.maths.pages.terms import PAGE_LETTERS
 
 COLUMNS = 1 << 22
@@ -11,7 +12,8 @@ COLUMNS = 1 << 22
 
 def word_counts(content: pl.DataFrame) -> sparse.csr_matrix:
     # Imported late: scikit-learn takes as long to load as all the rest, and the default models need none of it.
-    from sklearn.feature_extraction.text import HashingVectorizer
+    with IMPORTING:
+        from sklearn.feature_extraction.text import HashingVectorizer
 
     if not content.height:
         return sparse.csr_matrix((0, COLUMNS), dtype=np.uint8)

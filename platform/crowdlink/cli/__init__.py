@@ -27,6 +27,10 @@ def _run_in_django(arguments: list[str]) -> int:
     from django.core.management import execute_from_command_line
     from django.db import OperationalError
 
+    from crowdlink.environment import enter_demo_folder
+
+    if arguments[0] == "demo":
+        enter_demo_folder()
     names = 2 if arguments[0] == "help" else 1
     command = [word if word.startswith("-") else word.replace("-", "_") for word in arguments[:names]]
     try:

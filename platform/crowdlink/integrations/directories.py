@@ -13,6 +13,7 @@ from aggregation.models import Entity
 from aggregation.results import required_run
 from labeling.errors import ConflictError, InputError, listed, quoted
 from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
+from labeling.maths.late import IMPORTING
 from labeling.models import Item, Project
 from labeling.tables.table import column_key
 from learning.indexes import start_index
@@ -149,7 +150,8 @@ class Names:
 
     def candidates(self, questions: Sequence[Question]) -> list[list[Candidate]]:
         # Imported here, since it brings SciPy, which slows the web server's start.
-        from learning.maths.names import likeliest_candidates
+        with IMPORTING:
+            from learning.maths.names import likeliest_candidates
 
         names = list(self._names()[: MOST_NAMES + 1])
         if len(names) > MOST_NAMES:

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.management import call_command
 from django.core.management.color import no_style
@@ -34,33 +34,41 @@ Migrations = list[tuple[str, str]]
 
 def back_up(path: Path) -> int:
     """Write a consistent backup while the server runs, and return the number of rows."""
-    executor = MigrationExecutor(connection)
-    applied: Migrations = sorted(executor.loader.applied_migrations)
-    if not applied:
-        raise ConflictError("The database is empty, so there is nothing to back up. Check the settings.")
-    draft, rows = path.with_name(path.name + ".part"), 0
-    # It holds everything that the platform knows, so only its owner may read it.
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        with _snapshot(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "migrations": applied}))
-            for model in _models(executor, applied):
-                with archive.open(_member(model), "w", force_zip64=True) as member:
-                    for batch in _rows(model):
-                        member.write("".join(json.dumps(row, default=_as_text) + "\n" for row in batch).encode())
-                        rows += len(batch)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    draft = path.with_name(path.name + ".part")
+    try:
+        # It holds everything that the platform knows, so only its owner may read it.
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            rows = write_backup(file)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
     return rows
 
 
-def restore(path: Path) -> None:
+def write_backup(file: IO[bytes]) -> int:
+    executor, rows = MigrationExecutor(connection), 0
+    applied: Migrations = sorted(executor.loader.applied_migrations)
+    if not applied:
+        raise ConflictError("The database is empty, so there is nothing to back up. Check the settings.")
+    with _snapshot(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "migrations": applied}))
+        for model in _models(executor, applied):
+            with archive.open(_member(model), "w", force_zip64=True) as member:
+                for batch in _rows(model):
+                    member.write("".join(json.dumps(row, default=_as_text) + "\n" for row in batch).encode())
+                    rows += len(batch)
+    return rows
+
+
+def restore(file: Path | IO[bytes]) -> None:
     """Fill a database that has no users and no projects. It gets all of the backup's rows or none."""
     tables = connection.introspection.table_names()
     if any(model._meta.db_table in tables and model._default_manager.exists() for model in (User, Project)):
         raise ConflictError("This database is in use. Restore into an empty one, so that nothing is overwritten.")
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(file) as archive:
             models = _build_schema(json.loads(archive.read(MANIFEST)))
             with transaction.atomic(), connection.cursor() as cursor:
                 # A server that has started once has made a few rows of its own.
@@ -73,7 +81,7 @@ def restore(path: Path) -> None:
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
-        raise InputError(f"{path} is not a Crowdlink backup, or it is damaged.") from error
+        raise InputError("The file is not a Crowdlink backup, or it is damaged.") from error
     call_command("migrate", interactive=False, verbosity=0)
 
 

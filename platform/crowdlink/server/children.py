@@ -8,7 +8,9 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+import psutil
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +43,11 @@ def end_with_parent() -> None:
         threading.Thread(target=_watch_parent, args=(int(parent),), daemon=True).start()
 
 
+def lower_priority() -> None:
+    process = psutil.Process()
+    process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else process.nice() + 5)
+
+
 def _keep_running(arguments: list[str], stop: threading.Event) -> None:
     while not stop.is_set():
         with subprocess.Popen(arguments, stdin=subprocess.DEVNULL) as child:
@@ -52,8 +59,11 @@ def _keep_running(arguments: list[str], stop: threading.Event) -> None:
 
 
 def _watch_parent(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.2)
+    # Not `getppid`: in a virtual environment on Windows, a launcher stands between the two.
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(10)
     os._exit(1)

@@ -36,7 +36,9 @@ def run_jobs(lanes: Sequence[str]) -> None:
     threads = [threading.Thread(target=_repeat, args=(*loop, stop), daemon=True) for loop in loops]
     for thread in threads:
         thread.start()
-    stop.wait()
+    # On Windows, a wait with no time limit does not notice Ctrl+C.
+    while not stop.wait(1):
+        pass
     deadline = time.monotonic() + GRACE_SECONDS
     for thread in threads:
         thread.join(max(0, deadline - time.monotonic()))

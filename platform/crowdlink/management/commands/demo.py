@@ -1,15 +1,14 @@
 import os
-import sys
 from secrets import token_urlsafe
 from typing import Any
 
 from django.conf import settings
+from django.core.management import CommandError
 
+from crowdlink.environment import IN_DEMO_FOLDER
 from crowdlink.management.commands import serve
-from crowdlink.server.children import command
 from labeling.models import Project, User
 
-IN_DEMO_FOLDER = "CROWDLINK_DEMO"
 USER = "admin"
 
 
@@ -17,17 +16,9 @@ class Command(serve.Command):
     help = "Start a server with sample projects, in a data folder of its own."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if os.environ.get(IN_DEMO_FOLDER):
-            super().handle(*args, **options)
-            return
-        # Settings are read once, so the demo starts anew with its own. It never touches a real database.
-        own = {IN_DEMO_FOLDER: "1", "CROWDLINK_DATA_DIR": str(settings.DATA_DIR / "demo")}
-        arguments = command("demo", *(f"--{name}={options[name]}" for name in ("host", "port", "processes")))
-        os.execve(
-            sys.executable,
-            arguments,
-            {"CROWDLINK_LOG_LEVEL": "WARNING"} | os.environ | own | {"DATABASE_URL": "", "REDIS_URL": ""},
-        )
+        if not os.environ.get(IN_DEMO_FOLDER):
+            raise CommandError("Start the demo as `crowdlink demo`, which gives it a database of its own.")
+        super().handle(*args, **options)
 
     def announce(self, url: str) -> None:
         user, _ = User.objects.get_or_create(username=USER, defaults={"is_staff": True, "is_superuser": True})

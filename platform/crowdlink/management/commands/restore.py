@@ -1,3 +1,6 @@
+import shutil
+import sys
+import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -13,11 +16,17 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="or - for standard input")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
-            restore(file)
+            if str(file) == "-":
+                # A zip file is read from its end, which a pipe does not allow.
+                with tempfile.TemporaryFile() as copy:
+                    shutil.copyfileobj(sys.stdin.buffer, copy)
+                    restore(copy)
+            else:
+                restore(file)
         except (InputError, OSError) as error:
             raise CommandError(error) from error
-        self.stdout.write(f"Restored {file}. Start the server with the secret key that it had then.")
+        self.stdout.write("The backup is restored. Start the server with the secret key that it had then.")

@@ -1,10 +1,9 @@
-import os
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from crowdlink.server.children import end_with_parent
+from crowdlink.server.children import end_with_parent, lower_priority
 from crowdlink.server.runner import run_jobs
 from labeling.models import Job
 
@@ -22,5 +21,5 @@ class Command(BaseCommand):
         end_with_parent()
         if lanes == [Job.Lane.SLOW]:
             # Workers' requests come first.
-            os.nice(5)
+            lower_priority()
         run_jobs(lanes)

@@ -1,0 +1,40 @@
+"""The largest entries in each row of a product of sparse matrices: the step that every search here rests on."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from labeling.maths.groups import rank_within
+
+try:
+    from sparse_dot_topn import sp_matmul_topn
+except ImportError:
+    # It has no wheel for Linux on Arm, so it is not installed there.
+    sp_matmul_topn = None
+
+BLOCK_PRODUCTS = 2_000_000
+
+
+def _by_blocks(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int) -> sparse.csr_matrix:
+    """SciPy makes whole rows of the product, so few enough are made at a time to bound the memory."""
+    work = np.cumsum(left.astype(bool) @ np.diff(right.indptr).astype(np.int64)) // BLOCK_PRODUCTS
+    edges = [0, *(np.flatnonzero(np.diff(work)) + 1), left.shape[0]]
+    rows, columns, values = [], [], []
+    for start, stop in pairwise(edges):
+        block = (left[start:stop] @ right).tocoo()
+        rank = rank_within(block.row, block.data)
+        kept = np.flatnonzero(rank < count)
+        kept = kept[np.lexsort((rank[kept], block.row[kept]))]
+        rows.append(block.row[kept] + start)
+        columns.append(block.col[kept])
+        values.append(block.data[kept])
+    ends = np.searchsorted(np.concatenate(rows), np.arange(left.shape[0] + 1))
+    return sparse.csr_matrix((np.concatenate(values), np.concatenate(columns), ends), (left.shape[0], right.shape[1]))
+
+
+def top_products(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int) -> sparse.csr_matrix:
+    """`left @ right` with the `count` largest entries of each row, the largest first. No entry may be negative."""
+    if sp_matmul_topn is None:
+        return _by_blocks(left, right, count)
+    return sp_matmul_topn(left, right, count, sort=True)

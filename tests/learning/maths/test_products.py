@@ -1,0 +1,20 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from learning.maths import products
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_each_row_keeps_its_largest_products_in_order(monkeypatch, compiled):
+    monkeypatch.setattr(products, "BLOCK_PRODUCTS", 300)
+    if not compiled:
+        monkeypatch.setattr(products, "sp_matmul_topn", None)
+    left, right = (sparse.random(*shape, 0.08, "csr", rng=1) for shape in ((60, 40), (40, 90)))
+
+    found = products.top_products(left, right, 5)
+
+    for row, whole in zip(found, (left @ right).toarray(), strict=True):
+        best = [column for column in np.argsort(-whole)[:5] if whole[column]]
+        assert row.indices.tolist() == best
+        assert row.data == pytest.approx(whole[best])
