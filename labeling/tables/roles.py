@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from labeling.errors import InputError, listed, quoted
+from labeling.tables.confidential import is_confidential
 from labeling.tables.header import UNNAMED
 from labeling.tables.joins import JOINED, target_of
 from labeling.tables.reader import Source, preview
@@ -126,6 +127,11 @@ def role_notes(roles: Roles, told: Mapping[str, str] | None = None) -> list[str]
         notes.append(f"The pages are split into blocks by {quoted(block)}: only pages of one name can match.")
     if hidden := [name for name in guessed if is_truth_like(name)]:
         notes.append(f"Neither shown nor learnt from, as it looks like the truth: {listed(hidden)}.")
+    if secret := columns_with(guessed, "model"):
+        notes.append(
+            f"Hidden from workers, as it looks like national ids, card or bank numbers or passwords: {listed(secret)}. "
+            "It is still learnt from."
+        )
     return notes
 
 
@@ -153,6 +159,8 @@ def _content_role(name: str, cells: pl.Series) -> str:
     # Neighbouring ids are often duplicates, so a spare id or a data frame's index would leak the answer.
     if is_truth_like(name) or key in ("id", "unnamed:_0") or name.startswith(UNNAMED):
         return "ignored"
+    if is_confidential(cells):
+        return "model"
     filled = cells.filter(cells != "")
     pattern = r"^https?://\S+$" if PICTURE_NAME.fullmatch(key) else PICTURE_URL
     return "image" if len(filled) and filled.str.contains(pattern).all() else "shown"
