@@ -23,7 +23,8 @@ _NUMBER = re.compile(
     r"|passeport|securite sociale|kimlik|pasaporte|паспорт\w*|снилс|инн"
     r"|(credit|debit|payment|bank) ?card\w*|(card|cc|account|acct) ?(no|nr|num|number)|ccn?|card$|pan|iban|bban"
     r"|bank ?(account|acct)\w*|routing|sort code|konto(nummer)?|kreditkarte\w*|tarjeta|cartao|carte bancaire|cuenta"
-    r"|rib|clabe|номер (карты|счета))\b|身份证|身分證|护照|银行卡|卡号|账号|まいなんばー|口座番号|주민(등록)?번호|계좌|카드번호"
+    r"|rib|clabe|номер (карты|счета))\b"
+    r"|身份证|身分證|护照|银行卡|卡号|账号|まいなんばー|口座番号|주민(등록)?번호|계좌|카드번호"
 )
 _LAYOUTS = "|".join(
     (

@@ -1,13 +1,13 @@
 // Marks the words that other cards share with the current one, and where a near twin differs from it.
 
 import { all, make, one } from "./dom.js";
+import { WORD, plain } from "./spelling.js";
 
-// A model or phone number stays one word, however it is punctuated.
-const WORD = /([A-Za-z]*\d\w*(?:[-./]\w+)*|[A-Za-z]+-\w*\d\w*|\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+)/u;
 const PROSE_CHARACTERS = 120;
 const TWIN_OVERLAP = 0.4;
 
-const plain = (word) => word.normalize("NFKD").toLowerCase().replace(/[\p{M}\p{P}]/gu, "");
+// A single letter is shared by chance, but it can tell twins apart.
+const isLetter = (word) => /^[a-z]$/.test(word);
 // In running text, short lower-case words are shared by chance.
 const telling = (word) => word.length > 6 || /\d\d/.test(word) || (word.length > 3 && !/^\p{Ll}/u.test(word));
 
@@ -18,7 +18,7 @@ function wrapWords(card) {
     // Text inside <b> is the name that every page shares.
     for (const node of [...field.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)) {
       const parts = node.data.split(WORD).map((part, index) => {
-        if (index % 2 === 0 || /^[a-z]$/i.test(part) || (prose && !telling(part))) return part;
+        if (index % 2 === 0 || (prose && !telling(part))) return part;
         words.push({ element: make("span", { textContent: part }), text: plain(part), prose });
         return words.at(-1).element;
       });
@@ -26,7 +26,7 @@ function wrapWords(card) {
     }
   }
   const textsOf = (some) => new Set(some.map((word) => word.text));
-  return { words, every: textsOf(words), short: textsOf(words.filter((word) => !word.prose)) };
+  return { words, every: textsOf(words), short: textsOf(words.filter((word) => !word.prose && !isLetter(word.text))) };
 }
 
 function areTwins(some, other) {
@@ -47,7 +47,8 @@ export function comparing(cards) {
         // What most cards have tells few apart, so it is marked faintly.
         const holders = wrapped.filter((other) => other.every.has(text)).length;
         const usual = holders > 3 && holders * 2 > cards.length;
-        element.className = shared ? `shared${usual ? " usual" : ""}` : twin && !prose ? "differs" : "";
+        const common = isLetter(text) ? "" : `shared${usual ? " usual" : ""}`;
+        element.className = shared ? common : twin && !prose ? "differs" : "";
       }
     }
   };
