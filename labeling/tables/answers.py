@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from labeling.errors import InputError, listed
+from labeling.errors import InputError, listed, quoted
 from labeling.tables.candidates import keyed_names
-from labeling.tables.cells import booleans, numbers
+from labeling.tables.cells import booleans, not_numbers, numbers
 from labeling.tables.foreign_answers import MARKS, in_our_layout
-from labeling.tables.items import item_pairs, known_ids
+from labeling.tables.items import item_pairs, known_ids, with_ids_respelled
 from labeling.tables.reader import Source, read_table
 from labeling.tables.roster import SOURCE_COLUMNS, Roster
+from labeling.tables.spellings import respelled
 from labeling.tables.table import Table
 
 LAYOUTS = {
@@ -58,6 +59,9 @@ def read_answers(
     """
     table = in_our_layout(read_table(source), mapping or {})
     layout = _layout_of(table)
+    table = _without_odd_numbers(with_ids_respelled(table, ids))
+    for name in ("worker", "hit", "group"):
+        table = respelled(table, [name])
     ids = ids or Roster.named_in(table)
     if ids and may_be_gone:
         table = ids.about_known(table, [name for name in LAYOUTS[layout] if name in SOURCE_COLUMNS])
@@ -91,6 +95,16 @@ def _layout_of(table: Table) -> str:
         f"Answers need the columns {' or '.join(map(','.join, LAYOUTS.values()))}, or a mapping to them. "
         f"The file has {listed(table.columns)}."
     )
+
+
+def _without_odd_numbers(table: Table) -> Table:
+    """These columns only describe an answer, so a bad cell in one does not cost it."""
+    for name in filter(None, map(table.find, ("seconds", "shown"))):
+        if (odd := not_numbers(table, name)).any():
+            note = f"Cells of {quoted(name)} that are not numbers were read as blank: {odd.sum():,}"
+            table = replace(table, cells=table.cells.with_columns(table.cells[name].set(odd, "")))
+            table = table.noting(f"{note}, from row {table.rows.filter(odd)[0]} on.")
+    return table
 
 
 def _details(table: Table) -> list[pl.Series]:

@@ -9,6 +9,7 @@ import polars as pl
 from labeling.errors import InputError
 from labeling.tables.cells import numbers
 from labeling.tables.reader import Source, read_table
+from labeling.tables.spellings import respelled
 from labeling.tables.table import Table
 
 SIDES = ("query", "candidate")
@@ -50,14 +51,18 @@ def only_known(table: Table, known: pl.DataFrame) -> Table:
     """The rows about known pairs, of a file that may cover more."""
     keep = _looked_up(table, known)["fits"].is_not_null()
     if not keep.any():
-        raise InputError("No row names a query and candidate that were ranked.")
-    left_out = [] if keep.all() else [f"Rows about pairs that were not ranked were left out: {(~keep).sum():,}."]
+        raise InputError("No row names one of the queries with one of its candidates.")
+    left_out = (
+        [] if keep.all() else [f"Rows about pairs that are not among the candidates were left out: {(~keep).sum():,}."]
+    )
     return table.filter(keep).noting(*left_out)
 
 
-def _own_keys(table: Table) -> pl.DataFrame:
+def _own_keys(table: Table, known: pl.DataFrame | None = None) -> pl.DataFrame:
     columns: dict[str, pl.Series] = {}
     for side in SIDES:
+        table = respelled(table, [side], None if known is None else known[f"{side}_text"])
+        table = respelled(table, [f"{side}_id"], None if known is None else known.select(id_in_key(side)).to_series())
         has_ids = table.has(f"{side}_id")
         text = table.keys(side if table.has(side) or not has_ids else f"{side}_id")
         key = name_keys(text, table.trimmed(f"{side}_id")) if has_ids else text
@@ -67,7 +72,7 @@ def _own_keys(table: Table) -> pl.DataFrame:
 
 def _looked_up(table: Table, known: pl.DataFrame) -> pl.DataFrame:
     """Each row beside its known pair, and how many fit it. A file may give a name by its text, its id or both."""
-    names = _own_keys(table)
+    names = _own_keys(table, known)
     known = known.select(KEYED).unique().with_columns(known_query="query", known_candidate="candidate")
     wanted = {}
     for side in SIDES:
@@ -104,7 +109,8 @@ def read_candidates(source: Source, most: int | None = None) -> pl.DataFrame:
 def read_names(source: Source, column: str) -> pl.DataFrame:
     """A list of queries, or of names to search, as `key, text`. A repeat is read once."""
     table = read_table(source)
-    text = table.keys(table.find(column, "name") or (table.columns[0] if len(table.columns) == 1 else column))
+    name = table.find(column, "name") or (table.columns[0] if len(table.columns) == 1 else column)
+    text = respelled(table, [name]).keys(name)
     ids = table.find(f"{column}_id", "id")
     keys = name_keys(text, table.trimmed(ids)) if ids else text
     return pl.DataFrame({"key": keys, "text": text}).unique(maintain_order=True)

@@ -40,9 +40,16 @@ def _word_key(word: str) -> str:
 def numbers(table: Table, name: str) -> pl.Series:
     """Finite numbers, with a decimal point or comma. A blank is null."""
     typed = table.trimmed(name)
-    values = typed.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    unreadable = ~values.is_finite().fill_null(False)
-    if unreadable.any():
-        unreadable &= ~typed.str.to_lowercase().is_in(UNSURE)
-    table.refuse(unreadable, "{column} is {value}, which is not a number.", column=name, value=typed)
-    return values.fill_nan(None)
+    table.refuse(not_numbers(table, name), "{column} is {value}, which is not a number.", column=name, value=typed)
+    return _parsed(typed).fill_nan(None)
+
+
+def not_numbers(table: Table, name: str) -> pl.Series:
+    """Whether each cell is neither a number nor a way to leave it blank."""
+    typed = table.trimmed(name)
+    unreadable = ~_parsed(typed).is_finite().fill_null(False)
+    return unreadable & ~typed.str.to_lowercase().is_in(UNSURE) if unreadable.any() else unreadable
+
+
+def _parsed(typed: pl.Series) -> pl.Series:
+    return typed.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)

@@ -25,6 +25,9 @@ USUAL = {
     "status": ("AssignmentStatus",),
     "seconds": ("WorkTimeInSeconds",),
 }
+# What a requester can have put into a task. Their `Input.status` or `Input.rank` is about the thing, not the answer.
+ASKED = ("left", "right", "item", "query", "candidate", "query_id", "candidate_id")
+ANSWERED = (*ASKED, "same", "group", "rank", "rating", "worker")
 PAIR_IN_TASK = r"""^\s*[(\[]?\s*['"]?([^|,;'"]+?)['"]?\s*[|,;]\s*['"]?([^|,;'"]+?)['"]?\s*[)\]]?\s*$"""
 
 
@@ -32,25 +35,52 @@ def in_our_layout(table: Table, mapping: Mapping[str, str]) -> Table:
     """A `*` in a mapped name stands for the number in columns such as `Answer.group1`, `Answer.group2`."""
     if unknown := [field for field in mapping if field not in FIELDS]:
         raise InputError(f"Answers have no column {quoted(unknown[0])} to map. Choose from {', '.join(FIELDS)}.")
-    table = _with_crowd_form(table)
+    table = _with_choices(_with_crowd_form(table))
     named = {field: table.require(name) for field, name in mapping.items() if "*" not in name}
     for field in FIELDS:
         if field not in mapping and (name := _usual_column(table, field)):
             named[field] = name
     table = replace(table, cells=table.cells.drop(_displaced(table, named)).hstack(_renamed(table, named)))
+    if table.has("HITId") and "worker" in named:
+        table = _with_anonymous_workers(table)
     if numbered := {field: name for field, name in mapping.items() if "*" in name}:
         return _one_row_an_item(table, numbered)
     return _from_crowd_kit(table) if table.has("label") and not table.find("same", "group", "rank", "rating") else table
 
 
 def _usual_column(table: Table, field: str) -> str | None:
-    names = (field, f"Answer.{field}", f"Input.{field}", *USUAL.get(field, ()))
+    names = [field, *USUAL.get(field, ())]
+    names += [f"Answer.{field}"] * (field in ANSWERED) + [f"Input.{field}"] * (field in ASKED)
     found = list(filter(None, map(table.find, names)))
     # Turkle leaves the user name blank for anonymous workers.
-    return next(
-        (name for name in found if name == field or (table.cells[name] != "").all()),
-        found[0] if found else None,
-    )
+    return next((name for name in found if name == field or (table.cells[name] != "").any()), next(iter(found), None))
+
+
+def _with_anonymous_workers(table: Table) -> Table:
+    """Nothing says which of Turkle's anonymous rows are one person's, so each is a worker of its own."""
+    workers = table.trimmed("worker")
+    if table.has("WorkerId"):
+        workers = workers.zip_with(workers != "", table.trimmed("WorkerId"))
+    named = workers.zip_with(workers != "", "anonymous " + table.rows.cast(pl.String))
+    note = f"Rows with no worker each count as a worker of their own: {(workers == '').sum():,}."
+    return replace(table, cells=table.cells.with_columns(worker=named)).noting(*[note] * (workers == "").any())
+
+
+def _with_choices(table: Table) -> Table:
+    """Mechanical Turk writes `{}` for a blank, and radio buttons as `Answer.same.yes` and `Answer.same.no`."""
+    answers = [name for name in table.columns if name.lower().startswith("answer.")]
+    cells = table.cells.with_columns(pl.col(answers).replace("{}", ""))
+    buttons: dict[str, dict[str, str]] = {}
+    for name in answers:
+        question, _, choice = name.rpartition(".")
+        if "." in question and not table.has(question):
+            buttons.setdefault(question, {})[choice] = name
+    for question, choices in buttons.items():
+        on = (pl.when(pl.col(name).str.to_lowercase() == "true").then(pl.lit(of)) for of, name in choices.items())
+        # A classifier's one column holds its label, and a check box's true or false.
+        chosen = pl.coalesce(*on, pl.lit("")) if len(choices) > 1 else pl.col(*choices.values())
+        cells = cells.with_columns(chosen.alias(question))
+    return replace(table, cells=cells)
 
 
 def _displaced(table: Table, named: Mapping[str, str]) -> list[str]:

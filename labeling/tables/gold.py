@@ -1,17 +1,19 @@
 """Files of known truth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from labeling.errors import InputError, listed
 from labeling.tables.candidates import keyed_names, refuse_repeated_candidates
 from labeling.tables.cells import booleans, numbers
-from labeling.tables.items import REPEATED_ID, entity_names, item_pairs, known_ids
+from labeling.tables.items import REPEATED_ID, entity_names, item_pairs, known_ids, with_ids_respelled
 from labeling.tables.reader import Source, read_table
-from labeling.tables.roster import Roster
+from labeling.tables.roster import Roster, own_ids
+from labeling.tables.spellings import plain
 from labeling.tables.table import Table
 
+ENTITY_COLUMNS = ("entity", "entities", "truth")
 SAME_COLUMNS = ("same", "same_person", "match", "is_match")
 
 
@@ -24,12 +26,12 @@ class Gold:
 
 def read_gold(source: Source, *, ids: Roster | None = None, candidates: pl.DataFrame | None = None) -> Gold:
     """Rows with a blank truth are left out. `ids` and `candidates` are what the rows may refer to."""
-    table = read_table(source)
+    table = with_ids_respelled(_with_id_column(read_table(source), ids), ids)
     if table.has("left", "right"):
         gold = Gold("pairs", _pairs(table, ids))
     elif table.find("query", "query_id"):
         gold = Gold("rankings", _rankings(table, candidates))
-    elif column := table.find("entity", "entities", "truth"):
+    elif column := table.find(*ENTITY_COLUMNS):
         gold = Gold("entities", _entities(table, column, ids))
     else:
         raise InputError(
@@ -39,6 +41,17 @@ def read_gold(source: Source, *, ids: Roster | None = None, candidates: pl.DataF
     if gold.frame.is_empty():
         raise InputError("The truth is blank in every row.")
     return gold
+
+
+def _with_id_column(table: Table, known: Roster | None) -> Table:
+    """The ids may stand under the items' own heading, such as `Customer No`. It is the one column that holds ids."""
+    if table.has("id") or not (entity := table.find(*ENTITY_COLUMNS)):
+        return table
+    others = [name for name in table.columns if name != entity]
+    if len(others) > 1 and known is not None:
+        ids = plain(own_ids(known.keys)).implode()
+        others = [name for name in others if plain(table.cells[name]).is_in(ids).all()]
+    return replace(table, cells=table.cells.rename({others[0]: "id"})) if len(others) == 1 else table
 
 
 def _entities(table: Table, column: str, known: Roster | None) -> pl.DataFrame:

@@ -13,7 +13,8 @@ from labeling.tables.joins import joined_cells, target_of
 from labeling.tables.origins import Origin
 from labeling.tables.reader import Source, read_table
 from labeling.tables.roles import Roles, column_with, columns_with, guess_roles, role_notes
-from labeling.tables.roster import Roster, new_keys, own_ids
+from labeling.tables.roster import SOURCE_COLUMNS, Roster, new_keys, own_ids
+from labeling.tables.spellings import one_spelling, respelled
 from labeling.tables.table import Table, column_key, unused_name
 
 REPEATED_ID = "the id {id} is a duplicate."
@@ -64,7 +65,7 @@ class ItemTable:
         return Items(
             ids=self.ids.gather(order).alias("id"),
             content=pl.DataFrame({name: column.gather(order) for name, column in content.items()}),
-            blocks=self.column("block").gather(order),
+            blocks=one_spelling(self.column("block")).gather(order),
             sources=self.sources.gather(order),
             key_columns=self.key_columns,
             guide=self.guide.renamed(column_key),
@@ -106,7 +107,9 @@ class ItemTable:
 
     def gold(self) -> pl.DataFrame:
         """`id, entity` for the items whose truth is known. Blocks may use the same entity names."""
-        truth = pl.DataFrame([self.ids.alias("id"), self.column("block"), entity_names(self.column("truth"))])
+        truth = pl.DataFrame(
+            [self.ids.alias("id"), one_spelling(self.column("block")), entity_names(self.column("truth"))]
+        )
         entity = pl.when(pl.col("block") == "").then("truth").otherwise(pl.format("{}/{}", "block", "truth"))
         return truth.filter(pl.col("truth") != "").select("id", entity=entity)
 
@@ -124,7 +127,7 @@ def checked_guide(guide: Guide, roles: Roles) -> Guide:
 
 def entity_names(cells: pl.Series) -> pl.Series:
     """A cell may list several entities, as for a page about two namesakes. The first stands for them."""
-    return cells.str.replace(r'^\[\s*"([^"]*)".*\]$', "${1}").replace("[]", "")
+    return one_spelling(cells.str.replace(r'^\[\s*"([^"]*)".*\]$', "${1}").replace("[]", ""))
 
 
 def item_ids(table: Table, column: str, first: int = 1) -> pl.Series:
@@ -143,6 +146,10 @@ def read_items(source: Source, roles: Mapping[str, str] | None = None) -> ItemTa
     return ItemTable(keys, table.cells, chosen, (*table.notes, *role_notes(chosen, roles)))
 
 
+def with_ids_respelled(table: Table, known: Roster | None) -> Table:
+    return respelled(table, SOURCE_COLUMNS, None if known is None else own_ids(known.keys))
+
+
 def known_ids(table: Table, name: str, known: Roster | None) -> pl.Series:
     """The keys of the items that a column refers to."""
     return table.keys(name) if known is None else known.keys_in(table, name)
@@ -156,4 +163,4 @@ def item_pairs(table: Table, known: Roster | None) -> pl.DataFrame:
 
 def read_pairs(source: Source, known: Roster | None = None) -> pl.DataFrame:
     """`left, right`, as given."""
-    return item_pairs(read_table(source), known)
+    return item_pairs(with_ids_respelled(read_table(source), known), known)

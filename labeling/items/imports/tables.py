@@ -17,7 +17,7 @@ from labeling.projects.frames.stored import stored_frame
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.tables.answers import read_answers
-from labeling.tables.candidates import read_scores
+from labeling.tables.candidates import only_known, read_scores
 from labeling.tables.gold import read_gold
 from labeling.tables.items import read_pairs
 from labeling.tables.reader import read_table
@@ -33,7 +33,10 @@ def import_gold(attempt: Attempt) -> None:
     """Later gold adds to earlier gold of the same layout, and overrules it."""
     project = attempt.project
     with job_file(attempt) as file:
-        gold = read_gold(table := read_table(file), **_known(project))
+        table, known = read_table(file), _known(project)
+        if "candidates" in known and table.find("query", "query_id"):
+            table = only_known(table, known["candidates"])
+        gold = read_gold(table, **known)
         _check_layout(gold.layout, goal_of(project).gold_layouts)
         frame = gold.frame.drop("query_text", "candidate_text", strict=False)
         earlier = None if attempt.params["replace"] else stored_frame(project, "gold")
@@ -75,7 +78,8 @@ def import_scores(attempt: Attempt) -> None:
     """Scores take the place of earlier ones of the same matcher."""
     project = attempt.project
     with job_file(attempt) as file:
-        scores = read_scores(table := read_table(file), _known(project)["candidates"])
+        known = _known(project)["candidates"]
+        scores = read_scores(table := only_known(read_table(file), known), known)
         earlier = storage.kept_files(project, "scores").filter(name=attempt.params["matcher"])
         _publish(attempt, "scores", scores.select("query", "candidate", "score"), scores.height, table.notes, earlier)
 

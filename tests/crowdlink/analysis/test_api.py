@@ -144,7 +144,7 @@ def test_own_scores_are_judged_beside_the_built_in_matchers_and_may_cover_more_p
     results = evaluate_matchers(RANKS, scores={"backwards": pl.concat([backwards, extra])})
 
     assert results.matchers.select("matcher", "spearman").row(-1) == ("backwards", pytest.approx(-1))
-    assert "backwards: Rows about pairs that were not ranked were left out: 1." in results.notes
+    assert "backwards: Rows about pairs that are not among the candidates were left out: 1." in results.notes
 
 
 def test_a_simulation_keeps_to_its_budget_and_draws_both_designs():

@@ -7,6 +7,7 @@ from labeling.errors import InputError
 from labeling.tables.answers import read_answers
 from labeling.tables.candidates import as_in_files, read_candidates
 from labeling.tables.gold import read_gold
+from labeling.tables.items import read_items
 
 
 def rows(content, mapping=None, columns=4):
@@ -86,6 +87,55 @@ def test_turkles_numbered_columns_become_one_row_an_item():
         ("ann", "7", "a", "1"),
         ("ann", "7", "b", "2"),
     ]
+
+
+def test_an_unedited_result_file_of_mechanical_turk_is_read():
+    content = (
+        "HITId,WorkerId,AssignmentStatus,WorkTimeInSeconds,Input.left,Input.right,Input.status,Input.same,"
+        "Answer.same.yes,Answer.same.no,Approve,Reject\n"
+        "H1,W1,Submitted,12,x,y,open,yes,false,true\nH1,W2,Approved,soon,x,y,open,yes,true,false\n"
+        "H1,W3,Approved,9,x,y,open,yes,{},{}\nH1,W4,Rejected,1,x,y,open,yes,true,false\n"
+    )
+
+    answers = read_answers(content.encode()).counted()
+
+    assert answers.frame.select("worker", "same", "seconds").rows() == [
+        ("W1", False, 12),
+        ("W2", True, None),
+        ("W3", None, 9),
+    ]
+    assert answers.notes[0] == "Cells of 'seconds' that are not numbers were read as blank: 1, from row 3 on."
+
+
+def test_each_of_turkles_anonymous_rows_is_a_worker():
+    content = (
+        "HITId,WorkerId,Input.left,Input.right,Answer.same,Turkle.Username\n7,3,a,b,1,ann\n7,,a,b,0,\n7,,a,b,{},\n"
+    )
+
+    assert [(row[0], row[3]) for row in rows(content)] == [("ann", True), ("anonymous 3", False), ("anonymous 4", None)]
+
+
+def test_spellings_that_look_alike_are_one_item_worker_or_candidate():
+    pairs = "worker,left,right,same\nJos\u00e9,7,8.0,1\nJose\u0301,8,9.0,1\n"
+    ranks = "worker,query,candidate,rank\nw,q,Li\u00a0Wei,1\nv,q\u200b,Li Wei,1\n"
+
+    assert rows(pairs, columns=3) == [("Jos\u00e9", "7", "8"), ("Jos\u00e9", "8", "9.0")]
+    assert rows(ranks, columns=3) == [("w", "q", "Li Wei"), ("v", "q", "Li Wei")]
+
+
+def test_a_known_spelling_is_kept_and_ids_that_are_both_known_stay_apart():
+    known = read_items("id,name\n1,a\n1.0,b\n2,c\nx\u00a0y,d\n".encode()).roster
+
+    frame = read_answers(b"worker,left,right,same\nw,1,1.0,1\nw,2.0,x y,0\n", ids=known).frame
+
+    assert frame.select("left", "right").rows() == [("1", "1.0"), ("2", "x\u00a0y")]
+
+
+@pytest.mark.parametrize("content", [b"Ref,entity\nK1,a\nK2,a\n", b"town,Ref,entity\nOslo,K1,a\nBern,K2,a\n"])
+def test_gold_may_use_the_items_own_heading_for_the_ids(content):
+    known = read_items(b"Ref,name\nK1,Ada\nK2,Bo\n", {"Ref": "id"}).roster
+
+    assert read_gold(content, ids=known).frame.rows() == [("K1", "a"), ("K2", "a")]
 
 
 def test_an_answer_packed_into_one_json_cell_is_unpacked():

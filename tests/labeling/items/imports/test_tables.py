@@ -132,7 +132,11 @@ def test_scores_are_matched_by_text_and_replace_those_of_the_same_matcher(rankin
     }
 
 
-def test_gold_for_an_unknown_query_is_refused(ranking):
-    job = upload(ranking, "query,candidate,rank\nAli,Aly,1\nCy,Aly,1\n", "gold")
+@pytest.mark.parametrize(("what", "column"), [("gold", "rank"), ("scores", "score")])
+def test_a_file_may_also_cover_pairs_that_are_not_in_the_project_but_not_only_those(ranking, what, column):
+    others = f"query,candidate,{column}\nCy,Aly,1\nAli,Zed,2\n"
 
-    assert job.error == "Row 3: the query 'Cy' is unknown."
+    job = imported(ranking, others + "Ali,Aly,1\n", what, matcher="mine")
+
+    assert job.result == {"rows": 1, "notes": ["Rows about pairs that are not among the candidates were left out: 2."]}
+    assert upload(ranking, others, what, matcher="mine").error.startswith("No row names one of the queries")
