@@ -3,9 +3,11 @@
 from collections import defaultdict
 from decimal import Decimal
 
+from django.utils import timezone
+
 from labeling.crowd.pay.rates import update_pay
 from labeling.crowd.quality.checks import request_checks
-from labeling.crowd.recruiting import studies
+from labeling.crowd.recruiting import drafts, studies
 from labeling.crowd.recruiting.entry import admit
 from labeling.hits.kinds import item_keys
 from labeling.models import Assignment
@@ -57,19 +59,30 @@ def add_checks(project, **wanted):
     return job
 
 
-def draft_study(project=None, token=TOKEN, places=6):
+def draft_study(project=None, token=TOKEN, places=6, **more):
     """25 cents a HIT, and a reward that covers two."""
     project = project or make_open_project(hits=8, workers_per_hit=6)
     update_pay(project, rate=Decimal("0.25"), covered_hits=2)
     link = f"https://crowdlink.example{project.worker_path}"
-    return studies.create_study(project, token=token, worker_url=link, places=places, minutes=3, description="Group.")
+    return drafts.create_study(
+        project, token=token, worker_url=link, places=places, minutes=3, description="Group.", **more
+    )
 
 
 def published_study(project=None):
     study = draft_study(project)
-    studies.publish_study(study, study.total)
+    drafts.publish_study(study, study.total)
     return study
 
 
 def participant(prolific, study):
     return admit(study.project, arrival=prolific.arrive(study.external_id))[0]
+
+
+def status_after_sweep(prolific, study):
+    """The study's status on Prolific, once it has been looked at."""
+    study.project.studies.update(not_before=timezone.now())
+    studies.steer_studies()
+    run_jobs()
+    study.refresh_from_db()
+    return prolific.studies[study.external_id]["status"]

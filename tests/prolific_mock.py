@@ -1,4 +1,7 @@
-"""A local stand-in for Prolific, written from its API reference. Like the real one, it pays again on every pay call."""
+"""A local stand-in for Prolific, written from its API reference.
+
+Like the real one it pays again on every pay call, and as time passes it changes studies and submissions by itself.
+"""
 
 import json
 import re
@@ -12,6 +15,8 @@ from urllib.parse import parse_qsl, urlsplit
 TOKEN = "a-prolific-token-for-tests"
 FEE = Decimal(1) / 3
 LARGEST_PAGE = 2
+DAY = 24 * 60
+PROJECT, WORKSPACE = "62fce6fff0a78eb4f3ebc09c", "60a42f4c693c29420793cb73"
 TRANSITIONS = {
     ("UNPUBLISHED", "PUBLISH"): "ACTIVE",
     ("ACTIVE", "PAUSE"): "PAUSED",
@@ -42,6 +47,9 @@ class MockProlific:
         self.received = Counter()
         self.calls = []
         self.currency = "USD"
+        self.minutes = 0
+        # Fields that its replies leave out.
+        self.omits = set()
         self._faults = []
         self._ids = count(0x60D9AADEB86739DE712FAEE0)
         self._closing = threading.Event()
@@ -55,13 +63,13 @@ class MockProlific:
         self._server.server_close()
 
     def fail(self, path, fault, times=1):
-        """The next calls whose path holds this text get a status and do nothing, or with "hang" act and never reply."""
+        """The next calls whose path holds this text get a status and do nothing, or act and "hang" or "lose"."""
         self._faults += [(path, fault)] * times
 
     def arrive(self, study_id, participant=None):
         """A participant accepts the study. Returns the parameters that Prolific puts in their link."""
         submission = {"id": self._new_id(), "participant": participant or self._new_id(), "study_id": study_id}
-        self.submissions[submission["id"]] = submission | {"status": "ACTIVE"}
+        self.submissions[submission["id"]] = submission | {"status": "ACTIVE", "since": self.minutes}
         link = self.studies[study_id]["external_study_url"]
         for name, key in (("PROLIFIC_PID", "participant"), ("STUDY_ID", "study_id"), ("SESSION_ID", "id")):
             link = link.replace("{{%" + name + "%}}", submission[key])
@@ -70,7 +78,30 @@ class MockProlific:
     def hand_in(self, submission_id, code):
         submission = self.submissions[submission_id]
         assert code in [entry["code"] for entry in self.studies[submission["study_id"]]["completion_codes"]]
-        submission["status"] = "AWAITING REVIEW"
+        submission |= {"status": "AWAITING REVIEW", "since": self.minutes}
+
+    def wait(self, minutes):
+        """Slow submissions time out, unreviewed ones are approved, and a study whose places are filled ends."""
+        self.minutes += minutes
+        for study in self.studies.values():
+            own = [entry for entry in self.submissions.values() if entry["study_id"] == study["id"]]
+            estimate = study["estimated_completion_time"]
+            longest = study.get("maximum_allowed_time", 2 + estimate + 2 * estimate**0.5)
+            for entry in own:
+                if entry["status"] == "ACTIVE" and self.minutes - entry["since"] > longest:
+                    entry["status"] = "TIMED-OUT"
+                if entry["status"] == "AWAITING REVIEW" and self.minutes - entry["since"] > 21 * DAY:
+                    self._approve(entry, "APPROVE")
+            statuses = Counter(entry["status"] for entry in own)
+            if statuses["AWAITING REVIEW"] + statuses["APPROVED"] >= study["total_available_places"]:
+                study["status"] = "AWAITING REVIEW" if statuses["AWAITING REVIEW"] else "COMPLETED"
+
+    def raise_reward(self, study_id, reward):
+        """As on Prolific's site, where those already approved get the difference."""
+        for entry in self.submissions.values():
+            if (entry["study_id"], entry["status"]) == (study_id, "APPROVED"):
+                self.received[entry["participant"]] += reward - self.studies[study_id]["reward"]
+        self.studies[study_id]["reward"] = reward
 
     def reply(self, method, url, token, body):
         path, query = urlsplit(url).path.removeprefix("/api/v1/"), dict(parse_qsl(urlsplit(url).query))
@@ -80,17 +111,20 @@ class MockProlific:
             self._faults.remove(fault)
         if token != f"Token {TOKEN}":
             return 401, {"error": {"detail": f"{token} is not valid."}}
-        if fault and fault[1] != "hang":
+        if fault and fault[1] not in ("hang", "lose"):
             return fault[1], {"error": {"detail": "Not now."}}
         try:
             result = self._route(f"{method} {path}", query, body)
         except KeyError:
             return 404, {"error": {"detail": "Not found."}}
         except Refusal as refusal:
-            return 400, {"error": {"detail": str(refusal)}}
+            return 400, {
+                "error": {"status": 400, "error_code": 140007, "title": "Bad request.", "detail": refusal.args[0]}
+            }
         if fault:
-            self._closing.wait()
+            self._closing.wait(None if fault[1] == "hang" else 0)
             return None
+        result = result and {name: value for name, value in result.items() if name not in self.omits}
         return 202 if path.endswith("/pay/") else 200, result
 
     def _route(self, call, query, body):
@@ -98,6 +132,8 @@ class MockProlific:
             "POST study-cost-calculator/": lambda: {
                 "total_cost": with_fee(body["reward"] * body["total_available_places"])
             },
+            f"GET projects/{PROJECT}/": lambda: {"id": PROJECT, "workspace": WORKSPACE},
+            f"GET workspaces/{WORKSPACE}/balance/": lambda: {"currency_code": self.currency},
             "POST studies/": lambda: self._create_study(body),
             r"GET studies/(\w+)/": lambda pk: self.studies[pk],
             r"POST studies/(\w+)/transition/": lambda pk: self._move(self.studies[pk], body["action"]),
@@ -115,7 +151,10 @@ class MockProlific:
     def _create_study(self, body):
         if STUDY_FIELDS - set(body):
             raise Refusal("A field is missing.")
-        study = body | {"id": self._new_id(), "status": "UNPUBLISHED", "currency_code": self.currency}
+        if body.get("project", PROJECT) != PROJECT:
+            raise Refusal({"project": ["No such project."]})
+        study = body | {"id": self._new_id(), "status": "UNPUBLISHED"}
+        study |= {"presentment_currency_code": self.currency}
         return self.studies.setdefault(study["id"], study)
 
     def _move(self, study, action):

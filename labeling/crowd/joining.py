@@ -2,15 +2,18 @@
 
 from secrets import token_hex
 from typing import Any
+from unicodedata import category
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
 from django.utils.crypto import salted_hmac
 
 from labeling.errors import ConflictError, InputError
-from labeling.models import Project, Worker
+from labeling.models import Project, Recruiter, Worker
+from labeling.runtime.protocol import is_one_line
 from labeling.secrets import digest, new_secret
 
-LONGEST_ID = 200
+LONGEST_ID, CODE_LENGTH = 200, 10
 ID_TAKEN = (
     "Someone has already joined with this id. If it was you, open the link in the browser that you "
     "used then, or ask the requester for a personal invitation."
@@ -18,9 +21,12 @@ ID_TAKEN = (
 
 
 def checked_id(name: str) -> str:
+    """Joiners and spaces of every width are part of people's names, and are kept."""
     name = name.strip()
-    if len(name) > LONGEST_ID or not name.isprintable():
-        raise InputError(f"A worker id is one line of at most {LONGEST_ID} characters.")
+    if len(name) > LONGEST_ID or not is_one_line(name):
+        raise InputError(f"A worker id is one line of at most {LONGEST_ID} characters, with no control characters.")
+    if name and all(category(character) in ("Cf", "Zs") for character in name):
+        raise InputError("A worker id needs at least one character that can be seen.")
     return name
 
 
@@ -50,5 +56,17 @@ def worker_for_token(project_key: str, token: str) -> Worker | None:
 
 
 def completion_code(worker: Worker) -> str:
-    """The worker's own code, where no service expects a fixed one."""
-    return salted_hmac("completion code", str(worker.pk), algorithm="sha256").hexdigest()[:10].upper()
+    """The code that their service expects, or else one of their own."""
+    if worker.study:
+        return worker.study.completion_code
+    if worker.recruiter == Recruiter.GENERIC and worker.project.completion_code:
+        return worker.project.completion_code
+    return salted_hmac("completion code", str(worker.pk), algorithm="sha256").hexdigest()[:CODE_LENGTH].upper()
+
+
+def search_workers(project: Project, text: str, *, by_code: bool) -> QuerySet[Worker]:
+    """Those with this text in their id, or with it as their own completion code."""
+    code = text.strip().upper()
+    might_be = project.workers.filter(study=None) if by_code and len(code) == CODE_LENGTH else ()
+    holders = [worker.pk for worker in might_be if completion_code(worker) == code]
+    return project.workers.filter(Q(name__icontains=text) | Q(pk__in=holders))

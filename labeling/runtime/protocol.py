@@ -2,6 +2,7 @@
 
 import json
 from typing import Any
+from unicodedata import bidirectional, category
 
 from django.http import JsonResponse
 
@@ -53,6 +54,14 @@ def json_object(raw: bytes | str, depth: int, what: str = "The body") -> Json:
 def is_text(text: str) -> bool:
     """JSON can spell NUL and half a surrogate pair, which no database column holds."""
     return "\0" not in text and text.encode(errors="replace").decode() == text
+
+
+def is_one_line(text: str) -> bool:
+    """Unlike `str.isprintable`, it allows the joiners and wide spaces with which many languages are written."""
+    return not any(
+        category(character) in ("Cc", "Cs", "Zl", "Zp") or bidirectional(character) in ("LRO", "RLO")
+        for character in text
+    )
 
 
 def is_number(text: str) -> bool:

@@ -2,9 +2,7 @@
 
 from decimal import Decimal
 
-from django.db.models import Count, F, OuterRef, Subquery
-
-from labeling.models import Assignment, Project, Recruiter, Worker
+from labeling.models import Project, Recruiter, Worker
 from labeling.models.crowd import SERVICES
 
 SYMBOLS = {"USD": "$", "GBP": "£", "EUR": "€"}
@@ -42,24 +40,12 @@ def earnings_text(worker: Worker) -> str:
     return money(worker.project, worker.earned) if paid else ""
 
 
-def terms(project: Project) -> str:
-    """What someone who opens the project's link is promised."""
-    rate = rate_for(project, project.recruiter)
+def terms(project: Project, recruiter: str) -> str:
+    """What someone who comes in this way is promised."""
+    rate = rate_for(project, recruiter)
     if not rate:
         return ""
     promise = f"Each task pays {money(project, rate)}."
-    if project.recruiter in SERVICES and project.covered_hits:
+    if recruiter in SERVICES and project.covered_hits:
         promise += f" Your reward covers the first {project.covered_hits}, and any more are paid as a bonus."
-    return promise
-
-
-def price_earlier_work(project: Project) -> None:
-    """Answers that were given while no rate applied to them earn the first one that does."""
-    rate = cents(project.rate)
-    if not rate:
-        return
-    workers = project.workers.all() if project.pay_open_link else project.workers.exclude(recruiter=Recruiter.OPEN)
-    answers = Assignment.objects.filter(worker=OuterRef("pk"), credited=True).values("worker")
-    credited = Subquery(answers.annotate(count=Count("pk")).values("count"))
-    workers.filter(priced__lt=credited).update(earned=F("earned") + (credited - F("priced")) * rate, priced=credited)
-    workers.filter(recruiter=Recruiter.GENERIC, reward=0).update(reward=reward(project))
+    return promise + (" Practice tasks are not paid." if project.tutorial_hits else "")

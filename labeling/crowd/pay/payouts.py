@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from labeling.crowd.pay.earnings import money, price_earlier_work, units
+from labeling.crowd.pay.earnings import money, units
 from labeling.crowd.pay.ledger import ledger
 from labeling.errors import ConflictError, InputError
 from labeling.models import Job, Payment, Payout, Project, Recruiter, User, Worker
@@ -26,7 +26,6 @@ def prepare_payout(project: Project, channel: str) -> Payout:
     """Moves no money. Prolific's is ready once a job has asked it for statuses and fees."""
     if channel not in CHANNELS:
         raise InputError(f"A payout goes by one of: {', '.join(CHANNELS)}.")
-    price_earlier_work(project)
     with transaction.atomic():
         life.lock(project)
         cancel_unconfirmed(project)
@@ -62,6 +61,8 @@ def cancel_unconfirmed(project: Project) -> None:
 
 def payout_frame(payout: Payout) -> pl.DataFrame:
     """The payout file. It exists only once confirmed, so that nobody pays from a list that may be offered again."""
+    if payout.channel == Channel.ARCHIVE:
+        raise ConflictError("This work is paid from the server that wrote the archive, so it has no payout file here.")
     if payout.state != State.CONFIRMED:
         raise ConflictError("Confirm the total first. The payout file is then ready.")
     payments = payout.payments.order_by("worker__name", "kind").values_list("worker__name", "amount", "state")
@@ -86,6 +87,23 @@ def settle(payout: Payout, *, paid: bool) -> None:
     payout.payments.filter(state=Payment.State.UNKNOWN).update(state=outcome[0], error=outcome[1])
 
 
+def payment_to(worker: Worker, payout: Payout, kind: str, amount: int) -> Payment:
+    """Not yet saved. It settles what the worker has earned so far."""
+    settles = {"earned": worker.earned, "priced": worker.priced, "submission": worker.submission}
+    return Payment(payout=payout, worker=worker, kind=kind, amount=amount, **settles)
+
+
+def leave_to_first_server(project: Project) -> int:
+    """For an imported project: what its workers had earned is never owed here. Returns that amount."""
+    workers = list(project.workers.filter(earned__gt=0))
+    if total := sum(worker.earned for worker in workers):
+        done = {"state": State.CONFIRMED, "confirmed_at": timezone.now()}
+        payout = project.payouts.create(channel=Channel.ARCHIVE, total=total, **done)
+        Payment.objects.bulk_create(payment_to(worker, payout, Payment.Kind.BONUS, worker.earned) for worker in workers)
+        payout.payments.update(state=Payment.State.PAID)
+    return total
+
+
 def job_of(payout: Payout) -> Job | None:
     """The latest job that worked on this payout."""
     return payout.project.jobs.filter(kind__in=[PREPARE_JOB, SEND_JOB], params__payout=payout.pk).order_by("pk").last()
@@ -96,9 +114,7 @@ def _by_file(project: Project) -> Payout:
     if not owed:
         raise ConflictError("Nothing is owed to workers who are paid by file.")
     payout = project.payouts.create(channel=Channel.FILE, state=State.READY, total=sum(line.owed for line in owed))
-    Payment.objects.bulk_create(
-        Payment(payout=payout, worker=line.worker, kind=Payment.Kind.BONUS, amount=line.owed) for line in owed
-    )
+    Payment.objects.bulk_create(payment_to(line.worker, payout, Payment.Kind.BONUS, line.owed) for line in owed)
     return payout
 
 

@@ -1,26 +1,27 @@
 """The jobs that prepare a payout through Prolific, and send it once it is confirmed."""
 
-from labeling.crowd.pay.ledger import GAVE_UP, Line, ledger
-from labeling.crowd.pay.payouts import PREPARE_JOB, SEND_JOB
-from labeling.crowd.recruiting.prolific import NoReplyError, Prolific, RefusedError, status_of
+from django.db.models import QuerySet
+
+from labeling.crowd.pay.ledger import APPROVED, AWAITING, GAVE_UP, REWARDED, Line, ledger
+from labeling.crowd.pay.payouts import PREPARE_JOB, SEND_JOB, payment_to
+from labeling.crowd.recruiting.prolific import NoReplyError, Prolific, RefusedError, number_in, status_of
+from labeling.crowd.recruiting.studies import look_at, note_submissions
 from labeling.errors import ConflictError
-from labeling.models import Payment, Payout, Study, Worker
+from labeling.models import Payment, Payout, Project, Study, Worker
 from labeling.projects import life
 from labeling.runtime.bulk import batches
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 
 Kind, State = Payment.Kind, Payment.State
-AWAITING, APPROVED = "AWAITING REVIEW", "APPROVED"
+CHANGED = "The submission or its reward changed on Prolific after the payout was prepared."
 BONUSES_IN_A_BATCH = 200
 
 
 @job_handler(PREPARE_JOB)
 def prepare(attempt: Attempt) -> None:
     project, payout = attempt.project, Payout.objects.get(pk=attempt.params["payout"])
-    studies = list(project.studies.filter(workers__isnull=False).distinct())
-    for study in studies:
-        attempt.progress(0.1, "Asking Prolific which submissions are complete")
-        _note_statuses(study)
+    attempt.progress(0.1, "Asking Prolific which submissions are complete")
+    studies = _ask_prolific(project)
     lines, payments, fees = ledger(project), [], 0
     for study in studies:
         due = [payment for line in lines if line.worker.study_id == study.pk for payment in _payments(payout, line)]
@@ -28,7 +29,10 @@ def prepare(attempt: Attempt) -> None:
             fees += _set_up(study, bonuses)
         payments += due
     if not payments:
-        raise ConflictError("Nothing can be paid now. Workers are paid once they have handed in or left on Prolific.")
+        raise ConflictError(
+            "Nothing can be paid now. Workers are paid once they have handed in or left on Prolific. "
+            "One who timed out may still hand in, and so waits for the study to end and a day to pass."
+        )
     with attempt.publishing():
         life.lock(project)
         total = fees + sum(payment.amount for payment in payments)
@@ -41,6 +45,7 @@ def prepare(attempt: Attempt) -> None:
 def send(attempt: Attempt) -> None:
     """One call at a time, as Prolific asks. A retry of this job finds only what was never sent."""
     queued = Payment.objects.filter(payout=attempt.params["payout"], state=State.QUEUED).order_by("pk")
+    _drop_what_is_no_longer_due(attempt.project, queued)
     rewards = list(queued.filter(kind=Kind.REWARD).select_related("worker__study"))
     for done, payment in enumerate(rewards):
         attempt.progress(done / len(rewards), "Approving submissions")
@@ -49,24 +54,42 @@ def send(attempt: Attempt) -> None:
         _pay(attempt, bonus)
 
 
-def _note_statuses(study: Study) -> None:
-    statuses = {found["id"]: status_of(found) for found in Prolific.of(study).submissions(study.external_id)}
-    for pk, submission, known in list(study.workers.values_list("pk", "submission", "submission_status")):
-        if statuses.get(submission, known) != known:
-            Worker.objects.filter(pk=pk).update(submission_status=statuses[submission])
+def _ask_prolific(project: Project) -> list[Study]:
+    """The studies that have workers, brought up to date with their submissions."""
+    studies = list(project.studies.filter(workers__isnull=False).distinct())
+    for study in studies:
+        look_at(study)
+        note_submissions(study)
+    return studies
 
 
 def _payments(payout: Payout, line: Line) -> list[Payment]:
     """Nothing until the submission has ended there: finishing here is not handing in on Prolific."""
     worker = line.worker
-    if not line.owed or worker.submission_status not in (AWAITING, APPROVED, *GAVE_UP):
+    if not line.owed or worker.submission_status not in (AWAITING, *REWARDED, *GAVE_UP):
         return []
     reward = worker.reward if worker.submission_status == AWAITING and not line.approved else 0
-    return [
-        Payment(payout=payout, worker=worker, kind=kind, amount=amount, submission=worker.submission)
-        for kind, amount in ((Kind.REWARD, reward), (Kind.BONUS, line.owed - reward))
-        if amount > 0
-    ]
+    amounts = ((Kind.REWARD, reward), (Kind.BONUS, line.owed - line.held_back - reward))
+    return [payment_to(worker, payout, kind, amount) for kind, amount in amounts if amount > 0]
+
+
+def _drop_what_is_no_longer_due(project: Project, queued: QuerySet[Payment]) -> None:
+    """Days may pass between preparing and confirming. Only what was confirmed is paid, and never more than is due."""
+    try:
+        _ask_prolific(project)
+    except ConflictError as error:
+        queued.update(state=State.FAILED, error=str(error))
+    lines = {line.worker.pk: line for line in ledger(project, leaving_out=queued)}
+    for payment in list(queued.select_related("payout")):
+        line = lines.get(payment.worker_id)
+        due = {each.kind: each.amount for each in _payments(payment.payout, line)} if line else {}
+        if payment.kind == Kind.BONUS and payment.amount > due.get(Kind.BONUS, 0):
+            queued.filter(batch=payment.batch).update(state=State.FAILED, error=CHANGED)
+        elif payment.kind == Kind.REWARD and payment.amount != due.get(Kind.REWARD):
+            # An earlier attempt may have approved it, and died before it could say so.
+            done = line and line.worker.submission_status == APPROVED
+            outcome = {"state": State.PAID} if done else {"state": State.FAILED, "error": CHANGED}
+            queued.filter(pk=payment.pk).update(**outcome)
 
 
 def _set_up(study: Study, bonuses: list[Payment]) -> int:
@@ -74,11 +97,11 @@ def _set_up(study: Study, bonuses: list[Payment]) -> int:
     amounts = {bonus.submission: bonus.amount for bonus in bonuses}
     batch = Prolific.of(study).set_up_bonuses(study.external_id, amounts)
     # Bonuses go out in units and come back in cents. Were that ever to change, it would be a hundredfold error.
-    if round(batch["amount"]) != sum(amounts.values()):
+    if number_in(batch, "amount") != sum(amounts.values()):
         raise ConflictError("Prolific read the bonuses as another amount than we sent, so nothing is offered.")
     for bonus in bonuses:
         bonus.batch = batch["id"]
-    return round(batch["total_amount"]) - sum(amounts.values())
+    return number_in(batch, "total_amount") - sum(amounts.values())
 
 
 def _approve(payment: Payment) -> None:

@@ -25,9 +25,9 @@ def ending(worker: Worker) -> Ending:
     """For a worker whom `claim` has told that they are finished. Nobody else may see a service's code."""
     project, code, url = worker.project, joining.completion_code(worker), ""
     if worker.study:
-        code, url = worker.study.completion_code, prolific.RETURN_URL
+        url = prolific.RETURN_URL
     elif worker.recruiter == Recruiter.GENERIC:
-        code, url = project.completion_code or code, project.return_url
+        url = project.return_url
     url = url.replace("{code}", quote(code, safe="")).replace("{worker}", quote(worker.name, safe=""))
     return Ending(code, url, _message(worker))
 
@@ -39,7 +39,7 @@ def is_capped(worker: Worker) -> bool:
 
 def may_leave(worker: Worker) -> bool:
     """Whether they have done the HITs that their service's reward covers."""
-    return worker.recruiter in SERVICES and 0 < worker.project.covered_hits <= worker.hits_done
+    return worker.recruiter in SERVICES and 0 < worker.project.covered_hits <= worker.tasks_done
 
 
 def leave(worker: Worker) -> Ending:

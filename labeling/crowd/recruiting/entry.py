@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from labeling.crowd import joining
@@ -16,6 +18,8 @@ from labeling.errors import ConflictError, InputError
 from labeling.models import Project, Recruiter, Study, Worker
 
 SHORTEST_ATTEMPT = 16
+# Of the time that Prolific allows. The rest is for reading before they join, the last HIT, and handing in.
+USABLE_TIME = 0.7
 
 
 @dataclass(frozen=True)
@@ -23,13 +27,16 @@ class Welcome:
     """What the page before joining shows."""
 
     consent: str
+    # What the project's own link promises, and what a personal invitation does.
     pay: str
+    invited_pay: str
     # The parts of a link that name a person, so that a browser can keep a token for each.
     id_parameters: list[str]
 
 
 def welcome(project: Project) -> Welcome:
-    return Welcome(project.consent, earnings.terms(project), id_parameters(project))
+    pay, invited_pay = earnings.terms(project, project.recruiter), earnings.terms(project, Recruiter.INVITED)
+    return Welcome(project.consent, pay, invited_pay, id_parameters(project))
 
 
 def admit(
@@ -47,9 +54,10 @@ def admit(
     `attempt` is a random text of the caller's. Sending it again, after a lost reply, gives the same worker.
     """
     came = arrival_of(project, arrival or {})
+    name = came.name or joining.checked_id(name)
+    invitations.check_not_shut_out(project, name)
     if came.is_vouched_for:
         return _admit_known_person(project, came, consent=consent, simulated=simulated)
-    name = came.name or joining.checked_id(name)
     token = _token_for(project, attempt, name)
     if token and (worker := joining.worker_for_token(project.key, token)):
         return worker, token
@@ -84,6 +92,10 @@ def _admit_known_person(project: Project, came: Arrival, *, consent: bool, simul
         # Prolific vouches for the participant, not for someone else who typed that id; and a second
         # submission would earn a second reward for the same work.
         raise ConflictError("You have taken part in this project before. Please return this submission on Prolific.")
+    if came.invitation and worker.recruiter == Recruiter.OPEN:
+        # The invitation promises an invited worker's pay. A service's worker keeps that service's terms.
+        worker.recruiter = Recruiter.INVITED
+        worker.save(update_fields=["recruiter"])
     return worker, joining.replace_token(worker)
 
 
@@ -92,7 +104,9 @@ def _new_worker(project: Project, came: Arrival, *, consent: bool, simulated: bo
         raise InputError("You must agree to the consent text before you join. Send `consent: true` if you do.")
     fields = {"recruiter": came.recruiter, "consented": bool(project.consent), "simulated": simulated}
     if came.study:
-        return {**fields, "study": came.study, "submission": came.submission, "reward": came.study.reward}
+        study, minutes = came.study, came.study.longest_minutes
+        leave_by = timezone.now() + USABLE_TIME * timedelta(minutes=minutes) if minutes else None
+        return {**fields, "study": study, "submission": came.submission, "reward": study.reward, "leave_by": leave_by}
     return {**fields, "reward": earnings.reward(project) if came.recruiter == Recruiter.GENERIC else 0}
 
 

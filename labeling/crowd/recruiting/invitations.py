@@ -15,6 +15,7 @@ from labeling.runtime.protocol import is_number
 
 PARAMETER = "invite"
 MOST_AT_ONCE = 1000
+WITHDRAWN = "This invitation was withdrawn. Ask the requester for a new one."
 
 
 def invite(project: Project, names: Iterable[str]) -> list[Invitation]:
@@ -42,22 +43,29 @@ def invitation_for(project: Project, secret: str) -> Invitation:
     if found is None or not constant_time_compare(secret, secret_of(found)):
         raise TurnedAwayError("This invitation is not valid. Check that you copied all of the link.")
     if found.revoked_at:
-        raise TurnedAwayError("This invitation was withdrawn. Ask the requester for a new one.")
+        raise TurnedAwayError(WITHDRAWN)
     return found
+
+
+def check_not_shut_out(project: Project, name: str) -> None:
+    """An id whose invitation was revoked gets in by no other link, until it is invited again."""
+    revoked = list(project.invitations.filter(name=name).values_list("revoked_at", flat=True)) if name else []
+    if revoked and all(revoked):
+        raise TurnedAwayError(WITHDRAWN)
 
 
 def use(invitation: Invitation) -> None:
     """Call this in the transaction that issues the token, so that a revocation cannot slip between them."""
     if not Invitation.objects.filter(pk=invitation.pk, revoked_at=None).update(used_at=timezone.now()):
-        raise TurnedAwayError("This invitation was withdrawn. Ask the requester for a new one.")
+        raise TurnedAwayError(WITHDRAWN)
 
 
 @transaction.atomic
 def revoke(invitation: Invitation) -> None:
-    """Close the link, and shut out whoever came in by it. Their answers and earnings stay."""
+    """Close the link, and shut out the worker with its id, however they came in. Their answers and earnings stay."""
     revoked = Invitation.objects.filter(pk=invitation.pk, revoked_at=None).update(revoked_at=timezone.now())
     invitation.refresh_from_db()
-    if revoked and invitation.used_at:
+    if revoked:
         for worker in invitation.project.workers.filter(name=invitation.name):
             joining.replace_token(worker)
             leases.give_back(worker)

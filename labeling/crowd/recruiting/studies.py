@@ -1,100 +1,58 @@
-"""A Prolific study's life: drafting it, publishing it, and keeping it in step with the project."""
+"""Keeping a study in step: with what Prolific says of it, and with whether the project has work to give."""
 
 from contextlib import suppress
 from datetime import timedelta
-from secrets import token_hex
+from typing import Any
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from labeling.crowd.pay.earnings import money, reward
 from labeling.crowd.recruiting import prolific
-from labeling.crowd.recruiting.arrivals import PROLIFIC_PARAMETERS
-from labeling.crowd.recruiting.prolific import Prolific, status_of
-from labeling.errors import ConflictError, InputError
+from labeling.crowd.recruiting.prolific import Prolific, RefusedError, number_in, status_of
+from labeling.errors import ConflictError
 from labeling.hits import budget, supply
-from labeling.models import Job, Project, Recruiter, Study
-from labeling.projects import life
-from labeling.projects.links import is_local
+from labeling.models import Job, Project, Recruiter, Study, Worker
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.runtime.jobs.queue import enqueue
 
 State = Study.State
 LIVE = (State.RECRUITING, State.PAUSED)
 STEER_JOB = "steer-study"
-MOST_PLACES, MOST_MINUTES = 10_000, 24 * 60
 BETWEEN_CALLS, AFTER_A_FAULT = timedelta(seconds=10), timedelta(minutes=2)
-# From the state that we want and Prolific's status, to the action that leads there.
+OFTEN, SELDOM, DAILY = timedelta(seconds=20), timedelta(minutes=10), timedelta(days=1)
+# Each status on Prolific as our state, and when to look again. A full study reopens if a submission is returned.
+STATUSES = {
+    "UNPUBLISHED": (State.DRAFT, OFTEN),
+    "PUBLISHING": (State.RECRUITING, BETWEEN_CALLS),
+    "SCHEDULED": (State.RECRUITING, OFTEN),
+    "ACTIVE": (State.RECRUITING, OFTEN),
+    "PAUSED": (State.PAUSED, OFTEN),
+    "AWAITING REVIEW": (State.COMPLETED, OFTEN),
+    "COMPLETED": (State.COMPLETED, DAILY),
+    "DELETED": (State.STOPPED, DAILY),
+}
+# From the state that we want and Prolific's status, to the action that leads there and the status after it.
 ACTIONS = {
-    (State.STOPPED.value, "ACTIVE"): "STOP",
-    (State.STOPPED.value, "PAUSED"): "STOP",
-    (State.PAUSED.value, "ACTIVE"): "PAUSE",
-    (State.RECRUITING.value, "PAUSED"): "START",
+    (State.STOPPED.value, "ACTIVE"): ("STOP", "AWAITING REVIEW"),
+    (State.STOPPED.value, "PAUSED"): ("STOP", "AWAITING REVIEW"),
+    (State.PAUSED.value, "ACTIVE"): ("PAUSE", "PAUSED"),
+    (State.RECRUITING.value, "PAUSED"): ("START", "ACTIVE"),
 }
 
 
 def current_study(project: Project) -> Study | None:
-    return project.studies.order_by("pk").last()
+    return live_studies(project).order_by("pk").last() or project.studies.order_by("pk").last()
 
 
 def live_studies(project: Project) -> QuerySet[Study]:
     return project.studies.filter(state__in=LIVE)
 
 
-def create_study(
-    project: Project, *, token: str, worker_url: str, places: int, minutes: int, description: str
-) -> Study:
-    """A draft on Prolific, which costs nothing. From here on the project takes Prolific's workers only."""
-    # Only a stand-in for Prolific on this machine could follow such a link.
-    if is_local(worker_url) and not is_local(settings.PROLIFIC_API):
-        raise ConflictError("Prolific's workers could not reach this server. Set CROWDLINK_PUBLIC_URL first.")
-    _notice_published_drafts(project)
-    if live_studies(project).exists():
-        raise ConflictError("This project has a study under way. Stop it before you create another.")
-    if not reward(project):
-        raise ConflictError(
-            "Set the pay per HIT, and how many HITs Prolific's reward covers, before you create a study."
-        )
-    if not (1 <= places <= MOST_PLACES and 1 <= minutes <= MOST_MINUTES and description.strip()):
-        raise InputError(f"A study needs a description, 1 to {MOST_PLACES:,} places and 1 to {MOST_MINUTES:,} minutes.")
-    sealed, code = prolific.seal(token.strip()), token_hex(4).upper()
-    api = Prolific(sealed)
-    total = api.cost(reward(project), places)
-    draft = api.create_study(_draft(project, worker_url, code, places, minutes, description))
-    if (currency := draft.get("currency_code") or project.currency) != project.currency:
-        raise ConflictError(f"Your Prolific account pays in {currency}. Make that the project's currency first.")
-    with transaction.atomic():
-        life.update_project(project, recruiter=Recruiter.PROLIFIC)
-        project.studies.filter(state=State.DRAFT).update(state=State.STOPPED)
-        terms = {"places": places, "reward": reward(project), "total": total}
-        return project.studies.create(external_id=draft["id"], sealed_token=sealed, completion_code=code, **terms)
-
-
-def publish_study(study: Study, total: int) -> None:
-    """Start recruiting, which locks `total` in the Prolific account. It is safe to call again after any fault."""
-    project, api = study.project, Prolific.of(study)
-    if study.state != State.DRAFT:
-        raise ConflictError("This study is no longer a draft.")
-    if _wanted(project) != State.RECRUITING:
-        raise ConflictError("Workers would find nothing to do. Launch the project, for Prolific's workers, first.")
-    there = api.study(study.external_id)
-    if status_of(there) == "UNPUBLISHED":
-        if not round(there["reward"]) == study.reward == reward(project):
-            raise ConflictError("The reward has changed since the study was created. Create the study again.")
-        # The draft can be edited on Prolific's site.
-        study.places = round(there["total_available_places"])
-        study.total = api.cost(study.reward, study.places)
-        study.save(update_fields=["places", "total"])
-        _check_affordable(study, total)
-        api.move_study(study.external_id, "PUBLISH")
-    _record(study, State.RECRUITING)
-
-
 def stop_study(study: Study) -> None:
     """Take no more workers. Those at work can finish, and everyone can still be paid."""
-    _steer(study, State.STOPPED)
+    _save(study, stopping=True, not_before=timezone.now())
+    reconcile(study)
 
 
 def replace_api_token(project: Project, token: str) -> None:
@@ -105,79 +63,113 @@ def replace_api_token(project: Project, token: str) -> None:
 
 
 def steer_studies() -> None:
-    """For the sweep: a study recruits only while its project has work, since each arrival must be paid."""
-    due = Study.objects.filter(state__in=LIVE, not_before__lte=timezone.now())
-    for study in due.select_related("project"):
-        if _wanted(study.project) != study.state:
-            with transaction.atomic():
-                if due.filter(pk=study.pk).update(not_before=timezone.now() + AFTER_A_FAULT):
-                    enqueue(STEER_JOB, study.project, {"study": study.pk}, lane=Job.Lane.NETWORK, serial=False)
+    """For the sweep: look at each study now and then, and soon after its project has changed."""
+    now = timezone.now()
+    rested = Q(state__in=[State.DRAFT, *LIVE], looked_at__lt=now - BETWEEN_CALLS)
+    for study in Study.objects.filter(Q(not_before__lte=now) | rested, project__deleted=False).select_related(
+        "project"
+    ):
+        wanted = wanted_state(study)
+        if study.not_before > now and wanted == study.wanted:
+            continue
+        with transaction.atomic():
+            unchanged = Study.objects.filter(pk=study.pk, not_before=study.not_before)
+            if unchanged.update(not_before=now + AFTER_A_FAULT, looked_at=now, wanted=wanted):
+                study.project.jobs.filter(kind=STEER_JOB).exclude(state__in=Job.UNFINISHED).delete()
+                enqueue(STEER_JOB, study.project, {"study": study.pk}, lane=Job.Lane.NETWORK, serial=False)
 
 
 @job_handler(STEER_JOB)
 def steer(attempt: Attempt) -> None:
-    for study in live_studies(attempt.project).filter(pk=attempt.params["study"]):
+    for study in attempt.project.studies.filter(pk=attempt.params["study"]):
         try:
-            _steer(study, _wanted(attempt.project))
+            reconcile(study)
+            note_submissions(study)
         except ConflictError as error:
-            Study.objects.filter(pk=study.pk).update(error=str(error))
+            _save(study, error=str(error))
             raise
 
 
-def _notice_published_drafts(project: Project) -> None:
-    """A draft may be live without our knowing: published on Prolific's site, or by a call whose reply was lost."""
-    for draft in project.studies.filter(state=State.DRAFT):
-        # It may have been deleted there.
-        with suppress(prolific.RefusedError):
-            if status_of(Prolific.of(draft).study(draft.external_id)) != "UNPUBLISHED":
-                _record(draft, State.RECRUITING)
-
-
-def _steer(study: Study, wanted: str) -> None:
-    api = Prolific.of(study)
-    status = status_of(api.study(study.external_id))
-    if status in ("PUBLISHING", "SCHEDULED"):
+def reconcile(study: Study) -> None:
+    """Record what Prolific says, and let the study recruit only while there is work, since each arrival is paid."""
+    status = look_at(study)
+    wanted = wanted_state(study)
+    if wanted != State.RECRUITING and status in ("PUBLISHING", "SCHEDULED"):
         raise ConflictError("Prolific has not started the study yet, so it cannot be paused or stopped.")
-    if action := ACTIONS.get((wanted, status)):
-        api.move_study(study.external_id, action)
-    _record(study, wanted)
+    action, after = ACTIONS.get((wanted, status), ("", status))
+    # Whoever else paused it, Prolific or the requester, had a reason that we do not know.
+    if action and (action != "START" or study.paused_by_us):
+        _save(study, **({"stopping": True} if action == "STOP" else {"paused_by_us": True}))
+        Prolific.of(study).move_study(study.external_id, action)
+        _record(study, after)
 
 
-def _record(study: Study, state: str) -> None:
-    # Stopping is for good, whatever a job that began before it goes on to report.
-    row = Study.objects.filter(pk=study.pk).exclude(state=State.STOPPED)
-    row.update(state=state, error="", not_before=timezone.now() + BETWEEN_CALLS * (state == State.PAUSED))
+def look_at(study: Study) -> str:
+    """Record the study's state and terms as Prolific has them, and return its status."""
     study.refresh_from_db()
+    try:
+        there = Prolific.of(study).study(study.external_id)
+    except RefusedError as error:
+        if error.reply_status != 404 or study.state in LIVE:
+            raise
+        status = "DELETED"
+    else:
+        if (status := status_of(there)) not in STATUSES:
+            raise ConflictError(f"Prolific gives the study a status that we do not know: {status[:40]!r}.")
+        _note_terms(study, there)
+    _record(study, status)
+    return status
 
 
-def _wanted(project: Project) -> str:
-    if project.state == Project.State.FINISHED or project.closed or project.deleted:
+def notice_published_drafts(project: Project) -> None:
+    """A draft may have gone live since we last looked. One that its token no longer opens is beyond our reach."""
+    for draft in project.studies.filter(state=State.DRAFT):
+        with suppress(prolific.LockedOutError):
+            look_at(draft)
+
+
+def note_submissions(study: Study) -> None:
+    known = list(study.workers.exclude(submission="").values_list("pk", "submission", "submission_status"))
+    found = Prolific.of(study).submissions(study.external_id) if known else ()
+    statuses = {submission.get("id"): status_of(submission) for submission in found}
+    for pk, submission, before in known:
+        if statuses.get(submission, before) != before:
+            # A payout may have approved it while we read.
+            Worker.objects.filter(pk=pk, submission_status=before).update(submission_status=statuses[submission])
+
+
+def wanted_state(study: Study) -> str:
+    project = study.project
+    if study.stopping or project.state == Project.State.FINISHED or project.closed:
         return State.STOPPED
     has_work = budget.remaining(project) != 0 and (not project.planning_done or supply.any_open(project))
     takes_them = project.state == Project.State.OPEN and project.recruiter == Recruiter.PROLIFIC
     return State.RECRUITING if has_work and takes_them else State.PAUSED
 
 
-def _check_affordable(study: Study, confirmed: int) -> None:
-    project = study.project
-    if confirmed != study.total:
-        raise ConflictError(f"The total is {money(project, study.total)}. Confirm that amount to publish the study.")
-    covered, left = study.places * project.covered_hits, budget.remaining(project)
-    if left is not None and covered > left:
-        raise ConflictError(f"The rewards pay for {covered:,} answers, and the budget has {left:,} left.")
+def _note_terms(study: Study, there: prolific.Json) -> None:
+    """They can be edited on Prolific's site. A raised reward holds for everyone, also for those already approved."""
+    reward, places = number_in(there, "reward"), number_in(there, "total_available_places")
+    if (reward, places) != (study.reward, study.places):
+        _save(study, reward=reward, places=places, total=Prolific.of(study).cost(reward, places))
+    study.workers.exclude(reward=reward).update(reward=reward)
+    if there.get("maximum_allowed_time"):
+        _save(study, longest_minutes=number_in(there, "maximum_allowed_time"))
 
 
-def _draft(project: Project, worker_url: str, code: str, places: int, minutes: int, description: str) -> prolific.Json:
-    query = "&".join(f"{name}={{{{%{name}%}}}}" for name in PROLIFIC_PARAMETERS)
-    return {
-        "name": project.name,
-        "description": description,
-        "external_study_url": f"{worker_url}?{query}",
-        "prolific_id_option": "url_parameters",
-        # Not approved automatically: money moves only when the requester confirms it.
-        "completion_codes": [{"code": code, "code_type": "COMPLETED", "actions": [{"action": "MANUALLY_REVIEW"}]}],
-        "total_available_places": places,
-        "estimated_completion_time": minutes,
-        "reward": reward(project),
-        "filters": [],
-    }
+def _record(study: Study, status: str) -> None:
+    state, interval = STATUSES[status]
+    if study.state == State.STOPPED:
+        # Stopping is for good, whatever becomes of the study on Prolific's site.
+        _save(study, stopping=True)
+    wanted = wanted_state(study)
+    if state not in LIVE and wanted == State.STOPPED:
+        state, interval = State.STOPPED if study.stopping else state, max(interval, SELDOM)
+    now, ours = timezone.now(), study.paused_by_us and state == State.PAUSED
+    _save(study, state=state, paused_by_us=ours, error="", wanted=wanted, looked_at=now, not_before=now + interval)
+
+
+def _save(study: Study, **fields: Any) -> None:
+    for name, value in fields.items():
+        setattr(study, name, value)
+    study.save(update_fields=list(fields))

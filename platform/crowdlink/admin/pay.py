@@ -1,5 +1,6 @@
 """The rate, the ledger and payouts."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -10,9 +11,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from crowdlink.admin.crowd_forms import chosen, number_in, saved, settings_form
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from crowdlink.exports.downloads import frame_response
-from labeling.crowd.pay import payouts, rates
-from labeling.crowd.pay.earnings import money, rate_for
+from labeling.crowd.pay import payouts, rates, repricing
+from labeling.crowd.pay.earnings import cents, money, rate_for
 from labeling.crowd.pay.ledger import ledger, ledger_frame, money_left
+from labeling.errors import ConflictError
 from labeling.models import Payment, Payout, Project, Recruiter
 from labeling.projects.access import Role
 from labeling.runtime.jobs.recovery import waiting_reason
@@ -24,7 +26,9 @@ AMOUNTS = ("due", "covered", "paid", "owed")
 @project_page("pay/", "pay", read=Role.OWNER)
 def pay(request: HttpRequest, project: Project) -> HttpResponse:
     form = settings_form(request, project, rates.PAY_FIELDS)
-    if saved(request, project, form, rates.update_pay):
+    form.fields["rate"].label = f"Pay per HIT, in {project.currency}"
+    # Work that is already done is priced by a step of its own, which shows the total.
+    if saved(request, project, form, partial(rates.update_pay, earlier_work=repricing.NONE)):
         return to_page("pay", project)
     lines, seconds, left = ledger(project), rates.seconds_per_hit(project), money_left(project)
     page = Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page"))
@@ -35,6 +39,9 @@ def pay(request: HttpRequest, project: Project) -> HttpResponse:
         "admin/crowd/pay.html",
         "Pay",
         form=form,
+        rate=money(project, cents(project.rate)),
+        pricing=_offered(project, repricing.pricing_offer(project)),
+        correction=_offered(project, repricing.correction_offer(project)),
         seconds=seconds,
         hourly=money(project, rates.hourly_rate(project, seconds or 60)),
         link_unpaid=project.rate and not rate_for(project, project.recruiter),
@@ -44,12 +51,22 @@ def pay(request: HttpRequest, project: Project) -> HttpResponse:
         lines=[
             {"worker": line.worker, "open": line.owed > 0}
             | {name: money(project, getattr(line, name)) for name in AMOUNTS}
+            | {name: money(project, amount) for name in ("held_back", "overpaid") if (amount := getattr(line, name))}
             for line in page
         ],
         owed_by_file=any(line.owed and line.worker.recruiter != Recruiter.PROLIFIC for line in lines),
         owed_by_prolific=any(line.owed and line.worker.recruiter == Recruiter.PROLIFIC for line in lines),
         payouts=[_described(payout) for payout in latest],
     )
+
+
+@project_page("pay/reprice/", "reprice", read=None)
+def reprice(request: HttpRequest, project: Project) -> HttpResponse:
+    if number_in(request.POST, "rate") != cents(project.rate):
+        raise ConflictError("The rate has changed since the page was loaded. Check the new total.")
+    repricing.reprice(project, repricing.UNPAID if "correct" in request.POST else repricing.UNPRICED)
+    messages.success(request, f"That work now earns {money(project, cents(project.rate))} a HIT.")
+    return to_page("pay", project)
 
 
 @project_page("pay/payout/", "payout", read=None)
@@ -81,6 +98,13 @@ def pay_file(request: HttpRequest, project: Project) -> HttpResponseBase:
         payout = chosen(project.payouts.all(), request.GET, "payout")
         return frame_response(project, payouts.payout_frame(payout), f"payout-{payout.pk}")
     return frame_response(project, ledger_frame(project), "ledger")
+
+
+def _offered(project: Project, offer: repricing.Offer | None) -> dict[str, Any]:
+    if offer is None:
+        return {}
+    amounts = {"before": money(project, offer.before), "after": money(project, offer.after)}
+    return {"answers": offer.answers, "rate": cents(project.rate), **amounts}
 
 
 def _described(payout: Payout) -> dict[str, Any]:

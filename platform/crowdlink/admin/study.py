@@ -9,7 +9,7 @@ from crowdlink.admin.crowd_forms import chosen, number_in
 from crowdlink.admin.forms import errors_on, posted
 from crowdlink.admin.pages import project_page, render_page, to_page
 from labeling.crowd.pay.earnings import money, reward
-from labeling.crowd.recruiting import studies
+from labeling.crowd.recruiting import drafts, studies
 from labeling.models import Project
 from labeling.projects.access import Role
 from labeling.projects.links import absolute_url, is_local
@@ -21,9 +21,17 @@ class StudyForm(forms.Form):
         max_length=5000,
         help_text="What people read on Prolific before they accept.",
     )
-    places = forms.IntegerField(min_value=1, max_value=studies.MOST_PLACES, help_text="How many people to recruit.")
+    places = forms.IntegerField(min_value=1, max_value=drafts.MOST_PLACES, help_text="How many people to recruit.")
     minutes = forms.IntegerField(
-        min_value=1, max_value=studies.MOST_MINUTES, help_text="How long the HITs that the reward covers will take."
+        min_value=1,
+        max_value=drafts.MOST_MINUTES,
+        help_text="How long the HITs that the reward covers will take. Prolific is told to allow time for more.",
+    )
+    prolific_project = forms.CharField(
+        label="Project on Prolific",
+        required=False,
+        max_length=300,
+        help_text="Paste the address of its page. Its workspace pays. Blank leaves the choice to Prolific.",
     )
     token = forms.CharField(
         label="API token",
@@ -38,7 +46,7 @@ def study_page(request: HttpRequest, project: Project) -> HttpResponse:
     link, form = absolute_url(request, project.worker_path), StudyForm(posted(request))
     if form.is_valid():
         with errors_on(form):
-            studies.create_study(project, worker_url=link, **form.cleaned_data)
+            drafts.create_study(project, worker_url=link, **form.cleaned_data)
             messages.success(request, "The draft is on Prolific. Nothing is spent until you publish it.")
             return to_page("study", project)
     study = studies.current_study(project)
@@ -61,7 +69,7 @@ def study_page(request: HttpRequest, project: Project) -> HttpResponse:
 
 @project_page("recruiting/prolific/publish/", "publish-study", read=None)
 def publish(request: HttpRequest, project: Project) -> HttpResponse:
-    studies.publish_study(chosen(project.studies.all(), request.POST, "study"), number_in(request.POST, "total"))
+    drafts.publish_study(chosen(project.studies.all(), request.POST, "study"), number_in(request.POST, "total"))
     messages.success(request, "The study is published. It stops by itself when the project ends.")
     return to_page("study", project)
 

@@ -5,9 +5,12 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from crowdlink.admin.crowd_forms import number_in
 from crowdlink.admin.forms import errors_on, posted
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from crowdlink.lifecycle.deletion import delete_project
+from labeling.crowd.pay.earnings import money
+from labeling.crowd.pay.ledger import total_owed
 from labeling.errors import InputError
 from labeling.models import Project
 from labeling.projects import teams
@@ -35,7 +38,9 @@ def team(request: PageRequest, project: Project) -> HttpResponse:
             messages.success(request, f"{membership.user} now has the role {membership.role}.")
             return to_page("team", project)
     members = project.memberships.select_related("user").order_by("pk")
-    return render_page(request, project, "admin/team.html", "Team", form=form, members=members)
+    owed = total_owed(project)
+    debt = {"cents": owed, "text": money(project, owed)} if owed else None
+    return render_page(request, project, "admin/team.html", "Team", form=form, members=members, debt=debt)
 
 
 @project_page("team/<int:member_id>/remove/", "remove_member", read=None)
@@ -54,6 +59,6 @@ def copy(request: PageRequest, project: Project) -> HttpResponse:
 def delete(request: PageRequest, project: Project) -> HttpResponse:
     if request.POST.get("name", "").split() != project.name.split():
         raise InputError("Nothing was deleted. To delete the project, type its name exactly.")
-    delete_project(project)
+    delete_project(project, number_in(request.POST, "unpaid") if "unpaid" in request.POST else 0)
     messages.success(request, f"“{project.name}” is deleted.")
     return redirect("admin:index")

@@ -10,7 +10,7 @@ from crowdlink.api.calls import CallRequest, Download, one, project_call
 from crowdlink.api.paging import PageQuery, page_by_key, page_from, page_of
 from crowdlink.api.recruiting import TotalSerializer
 from crowdlink.exports.downloads import frame_response
-from labeling.crowd.pay import payouts, rates
+from labeling.crowd.pay import payouts, rates, repricing
 from labeling.crowd.pay.ledger import ledger, ledger_frame, money_left
 from labeling.models import Payout, Project
 from labeling.projects.access import Role
@@ -22,10 +22,16 @@ PAYOUT = "payouts/<int:payout_id>/"
 class PaySerializer(s.ModelSerializer):
     hourly = s.SerializerMethodField(help_text="Cents an hour, at the workers' median pace.")
     left = s.SerializerMethodField(help_text="Cents that the rest of the budget would cost.")
+    earlier_work = s.ChoiceField(
+        repricing.EARLIER_WORK,
+        write_only=True,
+        required=False,
+        help_text="Which earlier work gets the rate too. The default, unpriced, is work that had no rate.",
+    )
 
     class Meta:
         model = Project
-        fields = (*rates.PAY_FIELDS, "hourly", "left")
+        fields = (*rates.PAY_FIELDS, "hourly", "left", "earlier_work")
 
     def get_hourly(self, project: Project) -> int | None:
         seconds = rates.seconds_per_hit(project)
@@ -44,6 +50,8 @@ class LedgerLineSerializer(s.Serializer):
     covered = s.IntegerField(help_text="What their service pays by itself.")
     paid = s.IntegerField()
     owed = s.IntegerField()
+    held_back = s.IntegerField(help_text="Of what is owed, the part that waits as they may still hand in on Prolific.")
+    overpaid = s.IntegerField()
 
 
 class PayoutSerializer(s.ModelSerializer):
@@ -91,7 +99,7 @@ def get_pay(request: CallRequest, project: Project) -> Project:
 
 @project_call("PATCH pay/", takes=PaySerializer, gives=PaySerializer)
 def update_pay(request: CallRequest, project: Project, **settings: Any) -> Project:
-    """Change the pay. What has been earned never falls."""
+    """Change the pay, or correct it for work that is not yet paid."""
     rates.update_pay(project, **settings)
     return project
 

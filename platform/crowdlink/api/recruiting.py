@@ -8,7 +8,7 @@ from crowdlink.api.calls import CallRequest, one, project_call
 from crowdlink.api.inputs import LARGEST_NUMBER
 from crowdlink.api.paging import SearchQuery, page_by_key, page_of
 from crowdlink.api.views import not_found
-from labeling.crowd.recruiting import choices, invitations, studies
+from labeling.crowd.recruiting import choices, drafts, invitations, studies
 from labeling.models import Invitation, Project, Study
 from labeling.projects.access import Role
 from labeling.projects.links import absolute_url
@@ -55,8 +55,11 @@ class ProlificTokenSerializer(s.Serializer):
 
 class DraftSerializer(ProlificTokenSerializer):
     description = s.CharField(max_length=5000)
-    places = s.IntegerField(min_value=1, max_value=studies.MOST_PLACES)
-    minutes = s.IntegerField(min_value=1, max_value=studies.MOST_MINUTES)
+    places = s.IntegerField(min_value=1, max_value=drafts.MOST_PLACES)
+    minutes = s.IntegerField(min_value=1, max_value=drafts.MOST_MINUTES)
+    prolific_project = s.CharField(
+        default="", allow_blank=True, max_length=300, help_text="The id of the project there whose workspace pays."
+    )
 
 
 class TotalSerializer(s.Serializer):
@@ -90,7 +93,7 @@ def invite(request: CallRequest, project: Project, workers: list[str]) -> Json:
 
 @project_call("DELETE invitations/<int:invitation_id>/")
 def revoke_invitation(request: CallRequest, project: Project, invitation_id: int) -> None:
-    """Close a personal link, and shut out whoever came in by it."""
+    """Close a personal link, and shut out the worker with its id."""
     invitations.revoke(one(project.invitations.all(), pk=invitation_id))
 
 
@@ -105,13 +108,13 @@ def get_study(request: CallRequest, project: Project) -> Study:
 @project_call("POST study/", takes=DraftSerializer, gives=StudySerializer, status=201)
 def create_study(request: CallRequest, project: Project, **draft: Any) -> Study:
     """Draft a study on Prolific. Nothing is spent yet."""
-    return studies.create_study(project, worker_url=absolute_url(request, project.worker_path), **draft)
+    return drafts.create_study(project, worker_url=absolute_url(request, project.worker_path), **draft)
 
 
 @project_call("POST study/publish/", takes=TotalSerializer, gives=StudySerializer)
 def publish_study(request: CallRequest, project: Project, total: int) -> Study:
     """Start recruiting, by confirming the study's total."""
-    studies.publish_study(get_study(request, project), total)
+    drafts.publish_study(get_study(request, project), total)
     return get_study(request, project)
 
 

@@ -3,8 +3,11 @@
 from django.db import transaction
 
 from aggregation.models import Entity, QueryRanking
+from labeling.crowd.pay.earnings import money
+from labeling.crowd.pay.ledger import total_owed
+from labeling.crowd.recruiting import studies
 from labeling.errors import ConflictError
-from labeling.models import Chunk, Item, Job, Payment, Project, Study
+from labeling.models import Chunk, Item, Job, Payment, Project
 from labeling.projects import life
 from labeling.runtime.bulk import BATCH_ROWS, delete_in_batches
 from labeling.runtime.jobs.attempts import Attempt, job_handler, run_job
@@ -12,13 +15,22 @@ from labeling.runtime.jobs.queue import enqueue
 from labeling.secrets import new_link_key
 
 
-def delete_project(project: Project) -> None:
-    """A small project is gone when this returns, and a large one once a job worker has seen to it."""
+def delete_project(project: Project, unpaid: int = 0) -> None:
+    """A small project is gone when this returns, and a large one once a job worker has seen to it.
+
+    If workers are owed anything, `unpaid` must name that amount in cents.
+    """
+    studies.notice_published_drafts(project)
     with transaction.atomic():
         # A job that is publishing holds its own row and then wants the project's.
         list(project.jobs.filter(state=Job.State.RUNNING).select_for_update())
         life.lock(project)
         _check_no_money_is_moving(project)
+        if (owed := total_owed(project)) and owed != unpaid:
+            raise ConflictError(
+                f"Workers are still owed {money(project, owed)}, and the record of it would be lost. "
+                f"Pay them first, or confirm that {owed} cents stay unpaid."
+            )
         Project.objects.filter(pk=project.pk).update(deleted=True, key=new_link_key())
         # A job that is running stops at its next write.
         project.jobs.all().delete()
@@ -43,7 +55,7 @@ def delete_rows(attempt: Attempt) -> None:
 
 
 def _check_no_money_is_moving(project: Project) -> None:
-    if project.studies.filter(state=Study.State.RECRUITING).exists():
-        raise ConflictError("The project's Prolific study is still recruiting. Close the project first.")
+    if studies.live_studies(project).exists():
+        raise ConflictError("The project's Prolific study is still recruiting, or only paused. Stop it first.")
     if Payment.objects.filter(payout__project=project, state=Payment.State.QUEUED).exists():
         raise ConflictError("Payments to workers are under way. Wait until they have gone through.")

@@ -12,6 +12,7 @@ from labeling.projects.access import projects_of
 from labeling.projects.copying import copy_project
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import claim_job
+from tests.crowds import draft_study
 from tests.factories import answer, make_open_project, make_user, make_worker, run_jobs
 from tests.uploads import exported, imported
 
@@ -108,3 +109,12 @@ def test_erasure_ends_the_token_and_restarts_a_run_that_has_read_the_id():
     assert (worker_for_token(project.key, token), project.runs.count()) == (None, 0)
     run_jobs()
     assert project.runs.get().version == 1
+
+
+@pytest.mark.parametrize("status", ["PAUSED", "ACTIVE"])
+def test_a_study_that_is_paused_or_was_published_on_prolifics_site_stops_a_deletion(prolific, status):
+    study = draft_study()
+    prolific.studies[study.external_id]["status"] = status
+
+    with pytest.raises(ConflictError, match="Stop it first"):
+        deletion.delete_project(study.project)

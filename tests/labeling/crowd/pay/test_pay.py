@@ -9,9 +9,10 @@ from labeling.crowd.pay import payouts, rates
 from labeling.crowd.pay.earnings import earnings_text, terms
 from labeling.crowd.pay.ledger import ledger, ledger_frame, money_left
 from labeling.crowd.pay.rates import update_pay
+from labeling.crowd.pay.repricing import Offer, correction_offer, pricing_offer
 from labeling.crowd.quality.pausing import pause
 from labeling.crowd.recruiting import invitations
-from labeling.crowd.recruiting.entry import admit
+from labeling.crowd.recruiting.entry import admit, welcome
 from labeling.errors import ConflictError, InputError
 from labeling.worker.submissions import skip
 from tests.crowds import work
@@ -34,12 +35,12 @@ def test_the_open_link_earns_nothing_until_the_requester_says_so():
     stranger, invited = make_worker(project, "stranger"), admit(project, arrival={"invite": secret})[0]
     for worker in (stranger, invited):
         work(worker, hits=2)
-    assert (earnings_text(stranger), earnings_text(invited), terms(project)) == ("", "$0.30", "")
+    assert (earnings_text(stranger), earnings_text(invited), terms(project, "open")) == ("", "$0.30", "")
     assert owed(project) == {"invited": 30}
 
     update_pay(project, pay_open_link=True)
 
-    assert (owed(project), terms(project)) == ({"invited": 30, "stranger": 30}, "Each task pays $0.15.")
+    assert (owed(project), terms(project, "open")) == ({"invited": 30, "stranger": 30}, "Each task pays $0.15.")
 
 
 def test_a_new_rate_holds_from_then_on_and_the_first_covers_earlier_work():
@@ -143,3 +144,44 @@ def test_a_services_reward_is_not_paid_again_and_someone_who_walked_away_is_stil
     project.workers.update(answered_at=timezone.now() - timedelta(days=2))
 
     assert owed(project) == {"keen": 45, "gone": 15}
+
+
+def test_someone_who_joined_by_the_open_link_and_is_then_invited_earns_what_the_page_promises():
+    project = paying(pay_open_link=False)
+    work(make_worker(project, "ana"), hits=1)
+    secret = invitations.secret_of(invitations.invite(project, ["ana"])[0])
+
+    work(admit(project, arrival={"invite": secret})[0], hits=2)
+
+    assert (welcome(project).invited_pay, owed(project)) == ("Each task pays $0.15.", {"ana": 30})
+    assert payouts.prepare_payout(project, "file").total == 30
+    assert pricing_offer(project) == Offer(answers=1, before=0, after=15)
+
+
+def test_a_wrong_rate_can_be_corrected_for_all_that_is_not_yet_paid():
+    project = paying(rate=Decimal(0))
+    ana, bo = make_worker(project, "ana"), make_worker(project, "bo")
+    work(ana, hits=1)
+    update_pay(project, rate=Decimal(15))
+    paid = payouts.prepare_payout(project, "file")
+    work(ana, hits=2)
+    payouts.confirm_payout(paid, 1500, None)
+    work(bo, hits=1)
+    stale = payouts.prepare_payout(project, "file")
+
+    update_pay(project, rate=Decimal("0.15"))
+    assert correction_offer(project) == Offer(answers=3, before=4500, after=45)
+    update_pay(project, earlier_work="unpaid")
+
+    assert (owed(project), correction_offer(project)) == ({"ana": 30, "bo": 15}, None)
+    with pytest.raises(ConflictError, match="not ready"):
+        payouts.confirm_payout(stale, stale.total, None)
+
+
+def test_correcting_the_rate_corrects_what_a_services_reward_was_taken_to_cover():
+    project = paying(recruiter="generic", covered_hits=2, rate=Decimal(15))
+    work(admit(project, arrival={"participantId": "keen"})[0], hits=5)
+
+    update_pay(project, rate=Decimal("0.15"), earlier_work="unpaid")
+
+    assert owed(project) == {"keen": 45}

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from django.utils import timezone
 
@@ -6,9 +8,11 @@ from labeling.crowd.pay.ledger import ledger
 from labeling.crowd.quality.pausing import pause
 from labeling.crowd.recruiting.ending import ending
 from labeling.crowd.recruiting.prolific import Prolific
+from labeling.crowd.recruiting.studies import stop_study
 from labeling.errors import ConflictError
 from tests.crowds import participant, published_study, work
 from tests.factories import run_jobs
+from tests.prolific_mock import DAY
 
 pytestmark = pytest.mark.django_db
 
@@ -71,7 +75,10 @@ def test_finished_here_is_not_submitted_there(prolific, study):
     assert set(payout.payments.values_list("worker", "submission")) == {(worker.pk, worker.submission)}
 
 
-@pytest.mark.parametrize(("status", "sent"), [("RETURNED", 75), ("TIMED-OUT", 75), ("APPROVED", 25), ("REJECTED", 0)])
+@pytest.mark.parametrize(
+    ("status", "sent"),
+    [("RETURNED", 75), ("SCREENED OUT", 75), ("APPROVED", 25), ("PARTIALLY APPROVED", 25), ("REJECTED", 0)],
+)
 def test_work_is_paid_as_a_bonus_when_no_approval_of_ours_will_cover_it(prolific, study, status, sent):
     worker = worked(prolific, study, 3, status)
     worked(prolific, study, 2)
@@ -158,3 +165,78 @@ def test_bonuses_that_prolific_reads_in_another_unit_are_not_offered(prolific, s
     assert "another amount" in payouts.job_of(payout).error
     with pytest.raises(ConflictError, match="not ready"):
         payouts.confirm_payout(payout, payout.total, None)
+
+
+def timed_out(prolific, study, hits):
+    worker = worked(prolific, study, hits, "ACTIVE")
+    prolific.wait(DAY)
+    return worker
+
+
+def test_someone_who_timed_out_and_then_hands_in_is_paid_once(prolific, study):
+    worker = timed_out(prolific, study, 3)
+    pay(study)
+    assert (prolific.received[worker.name], ledger(study.project)[0].held_back) == (25, 50)
+
+    prolific.hand_in(worker.submission, study.completion_code)
+    prolific.wait(22 * DAY)
+
+    assert nothing_more_is_offered(study)
+    assert prolific.received == {worker.name: 75}
+
+
+def test_someone_who_timed_out_for_good_is_paid_once_the_study_has_ended_and_a_day_has_passed(prolific, study):
+    worker = timed_out(prolific, study, 1)
+    stop_study(study)
+    assert nothing_more_is_offered(study)
+    study.workers.update(answered_at=timezone.now() - timedelta(hours=25))
+
+    pay(study)
+    assert (prolific.received, ledger(study.project)[0].overpaid) == ({worker.name: 25}, 0)
+
+    prolific.hand_in(worker.submission, study.completion_code)
+    prepared(study)
+    assert ledger(study.project)[0].overpaid == 25
+
+
+def test_a_reward_raised_on_prolifics_site_is_taken_off_the_bonus(prolific, study):
+    early = worked(prolific, study, 2)
+    pay(study)
+    late = worked(prolific, study, 7)
+
+    prolific.raise_reward(study.external_id, 100)
+    pay(study)
+
+    assert prolific.received == {early.name: 100, late.name: 175}
+    assert [(line.owed, line.overpaid) for line in ledger(study.project)] == [(0, 0)] * 2
+
+
+@pytest.mark.parametrize("change", ["raise", "hand in"])
+def test_a_change_on_prolific_between_preparing_and_confirming_pays_nothing_twice(prolific, study, change):
+    worker = worked(prolific, study, 7, {"raise": "AWAITING REVIEW", "hand in": "RETURNED"}[change])
+    payout = prepared(study)
+    if change == "raise":
+        prolific.raise_reward(study.external_id, 100)
+    else:
+        prolific.hand_in(worker.submission, study.completion_code)
+
+    payouts.confirm_payout(payout, payout.total, None)
+    run_jobs()
+    assert prolific.received == {}
+
+    pay(study)
+    assert prolific.received == {worker.name: 175}
+
+
+@pytest.mark.parametrize("call", ["studies/", "submissions/", "transition", "bonus-payments", "/pay/"])
+def test_whichever_reply_is_lost_everyone_ends_with_exactly_their_due(prolific, study, call):
+    workers = [worked(prolific, study, hits) for hits in (1, 4)]
+    prolific.fail(call, "lose")
+
+    for _ in range(3):
+        if (payout := prepared(study)).state == "ready":
+            payouts.confirm_payout(payout, payout.total, None)
+            run_jobs()
+    prolific.wait(22 * DAY)
+
+    assert [prolific.received[worker.name] for worker in workers] == [50, 100]

@@ -1,9 +1,8 @@
 import pytest
 from django.core import serializers
-from django.utils import timezone
 
 from labeling.crowd.pay.rates import update_pay
-from labeling.crowd.recruiting import studies
+from labeling.crowd.recruiting import drafts, studies
 from labeling.crowd.recruiting.choices import update_recruiting
 from labeling.crowd.recruiting.ending import ending
 from labeling.crowd.recruiting.entry import admit
@@ -11,19 +10,11 @@ from labeling.crowd.recruiting.refusals import TryLaterError, TurnedAwayError
 from labeling.errors import ConflictError, InputError
 from labeling.projects import life
 from labeling.worker.claims import NoHit
-from tests.crowds import draft_study, participant, published_study, work
-from tests.factories import ask, make_open_project, run_jobs
+from tests.crowds import draft_study, participant, published_study, status_after_sweep, work
+from tests.factories import ask, make_open_project
 from tests.prolific_mock import TOKEN
 
 pytestmark = pytest.mark.django_db
-
-
-def status_after_sweep(prolific, study):
-    study.project.studies.update(not_before=timezone.now())
-    studies.steer_studies()
-    run_jobs()
-    study.refresh_from_db()
-    return prolific.studies[study.external_id]["status"]
 
 
 def test_a_draft_has_the_reward_in_cents_and_approves_nobody_by_itself(prolific):
@@ -59,11 +50,11 @@ def test_a_new_secret_key_asks_for_the_token_again(prolific, settings):
     study = draft_study()
     settings.SECRET_KEY = "another key"
     with pytest.raises(ConflictError, match="token again"):
-        studies.publish_study(study, study.total)
+        drafts.publish_study(study, study.total)
 
     studies.replace_api_token(study.project, TOKEN)
     study.refresh_from_db()
-    studies.publish_study(study, study.total)
+    drafts.publish_study(study, study.total)
 
     assert study.state == "recruiting"
 
@@ -82,10 +73,10 @@ def test_only_the_total_that_prolific_would_charge_now_publishes(prolific):
     prolific.studies[study.external_id]["total_available_places"] = 60
 
     with pytest.raises(ConflictError, match=r"\$40\.00"):
-        studies.publish_study(study, 400)
+        drafts.publish_study(study, 400)
     assert prolific.studies[study.external_id]["status"] == "UNPUBLISHED"
 
-    studies.publish_study(study, 4000)
+    drafts.publish_study(study, 4000)
     assert prolific.studies[study.external_id]["status"] == "ACTIVE"
 
 
@@ -94,13 +85,13 @@ def test_rewards_beyond_the_budget_are_not_published(prolific):
         published_study(make_open_project(budget=11))
 
 
-def test_publishing_again_after_a_time_out_publishes_once(prolific):
+@pytest.mark.parametrize("fault", ["hang", "lose"])
+def test_a_publish_whose_reply_is_lost_is_found_out_and_not_repeated(prolific, fault):
     study = draft_study()
-    prolific.fail("transition", "hang")
-    with pytest.raises(ConflictError, match="did not reply"):
-        studies.publish_study(study, study.total)
+    prolific.fail("transition", fault)
 
-    studies.publish_study(study, study.total)
+    for _ in range(2):
+        drafts.publish_study(study, study.total)
 
     assert (study.state, sum("transition" in call for call in prolific.calls)) == ("recruiting", 1)
 
@@ -217,4 +208,4 @@ def test_no_study_is_made_with_a_link_that_works_on_this_machine_only(settings):
     project = make_open_project()
     link = f"http://127.0.0.1:8000{project.worker_path}"
     with pytest.raises(ConflictError, match="could not reach this server"):
-        studies.create_study(project, token=TOKEN, worker_url=link, places=1, minutes=3, description="Group.")
+        drafts.create_study(project, token=TOKEN, worker_url=link, places=1, minutes=3, description="Group.")

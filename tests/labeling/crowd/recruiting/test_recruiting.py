@@ -92,13 +92,29 @@ def test_revoking_closes_the_link_ends_the_token_frees_the_hit_and_keeps_the_ans
     assert by_invitation(invitations.invite(project, ["ana"])[0])[0] == worker
 
 
-def test_revoking_an_unused_invitation_leaves_the_worker_in():
+def test_revoking_an_unused_invitation_stops_that_id_by_every_link_until_it_is_invited_again():
     project = make_open_project()
     worker, token = admit(project, name="ana")
 
-    invitations.revoke(invitations.invite(project, ["ana"])[0])
+    for invitation in invitations.invite(project, ["ana", "bo"]):
+        invitations.revoke(invitation)
 
-    assert worker_for_token(project.key, token) == worker
+    assert worker_for_token(project.key, token) is None
+    with pytest.raises(TurnedAwayError, match="withdrawn"):
+        admit(project, name="bo")
+    secret = invitations.secret_of(invitations.invite(project, ["ana"])[0])
+    assert admit(project, arrival={"invite": secret})[0] == worker
+
+
+@pytest.mark.parametrize("name", ["علی\u200cرضا", "山田\u3000太郎", "Ana\u00a0B", "क्\u200dष"])
+def test_a_name_may_hold_joiners_and_spaces_of_any_width(name):
+    assert admit(make_open_project(), name=name)[0].name == name
+
+
+@pytest.mark.parametrize(("name", "reason"), [("a\tb", "control"), ("a\u202eb", "control"), ("\u200c", "can be seen")])
+def test_a_name_is_refused_for_its_true_reason(name, reason):
+    with pytest.raises(InputError, match=reason):
+        admit(make_open_project(), name=name)
 
 
 def test_nobody_joins_without_agreeing_to_the_consent_text():
