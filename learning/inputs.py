@@ -85,6 +85,7 @@ class Inputs:
         project = self.project
         settings = Settings(
             duplicate_free=tuple(project.duplicate_free_sources),
+            prefer=project.prefer,
             design=project.design,
             hit_size=project.hit_size,
             hits_per_item=project.hits_per_item,
@@ -98,6 +99,7 @@ class Inputs:
             settings,
             decisions=self._decisions(),
             own_pairs=self._shelf.get("own pairs", self._own_pairs),
+            vouched_for=frozenset(project.workers.filter(trusted=True).values_list("name", flat=True)),
             keeper=lambda work_out: self._shelf.get("evidence", lambda: self._kept_evidence(work_out)),
             shards=shards_for(project),
             progress=self.progress,

@@ -8,6 +8,7 @@ import numpy as np
 
 from labeling.maths.arrays import Floats
 
+NOT_CHECKED = "not checked yet"
 LEVEL = 0.9
 """How often a range is meant to hold the truth."""
 

@@ -29,6 +29,7 @@ def plan_entities(inputs: Inputs) -> Plan:
         again_at=answers + answers_until_next(len(made)) if project.is_adaptive else None,
         done=round_.done,
         estimated_quality=round_.estimate.quality if round_.estimate else None,
+        quality=round_.estimate.summary() if round_.estimate else {},
         notes=round_.notes,
     )
 

@@ -1,6 +1,7 @@
 """What a design decides. It is worked out first, and then stored in one transaction."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from labeling.hits import budget, supply
 from labeling.models import Project
@@ -23,6 +24,8 @@ class Plan:
     done: bool = False
     """Whether the design will ask for nothing after this."""
     estimated_quality: float | None = None
+    quality: dict[str, Any] = field(default_factory=dict)
+    """The range around that figure, or what would check the results."""
     notes: tuple[str, ...] = ()
 
     @property

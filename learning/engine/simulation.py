@@ -16,6 +16,8 @@ from learning.maths.planning.rounds import Backlog
 from learning.maths.simulation.crowds import BudgetCrowd, Crowd
 from learning.maths.simulation.desk import Desk
 
+CURVE = {"answers": pl.Int64} | dict.fromkeys(("cost", "f1", "b_cubed", "estimated_quality"), pl.Float64)
+
 
 @dataclass(frozen=True)
 class Simulation:
@@ -23,7 +25,10 @@ class Simulation:
     """`worker,hit,item,group,status`, in the order given."""
     entities: Entities
     curve: pl.DataFrame
-    """`answers,cost,f1,b_cubed,estimated_quality`, from no answers on. Cost is items shown for each item."""
+    """`answers,cost,f1,b_cubed,estimated_quality`, from no answers on. Cost is items shown for each item.
+
+    The estimate is blank until answers have checked the result.
+    """
     notes: tuple[str, ...]
 
 
@@ -70,5 +75,5 @@ def simulate(
             break
         if screening:
             desk.screen(hints)
-    curve = pl.DataFrame(rows, schema=["answers", "cost", "f1", "b_cubed", "estimated_quality"], orient="row")
+    curve = pl.DataFrame(rows, schema=CURVE, orient="row")
     return Simulation(desk.answers, flow.entities, curve, ("The workers are simulated.", *planned.notes))

@@ -28,6 +28,7 @@ from learning.maths.model import Model, train_model
 from learning.maths.planning.blind import blind_evidence
 from learning.maths.planning.evenly import even_hits
 from learning.maths.planning.rounds import Backlog, Round, plan_round
+from learning.maths.plausibility import implausible_workers
 from learning.maths.resolution import Resolution, resolve_votes
 from learning.maths.rules.binding import Binding, bind
 from learning.maths.shards import Shards, in_process
@@ -57,6 +58,8 @@ class Workflow:
     model: Model | None = None
     """A trained model, to read the content in place of the general rules."""
     previous: Previous | None = None
+    vouched_for: frozenset[str] = frozenset()
+    """Workers whom the requester has looked at, and believes."""
     keeper: Keeper = lambda work_out: work_out()
     shards: Shards = in_process
     progress: Progress = no_progress
@@ -111,13 +114,22 @@ class Workflow:
         return stable_ids(previous.entity_ids, self.entities.labels, next_id=previous.last_id + 1)
 
     @cached_property
+    def implausible(self) -> dict[str, str]:
+        """The workers whose answers the content cannot bear, each with what they did."""
+        votes = self.votes
+        believed = votes.trusted | votes.worker_names.is_in(self.vouched_for).to_numpy()
+        return implausible_workers(self.items, votes[~votes.is_model[votes.worker]], self.evidence, believed)
+
+    @cached_property
     def estimate(self) -> Estimate:
-        return estimate_quality(self.resolution)
+        return estimate_quality(self.resolution, self.votes, bool(self.implausible))
 
     @property
     def notes(self) -> tuple[str, ...]:
         read = self.evidence.notes if self.settings.method == "auto" else ()
-        return (*self.binding.notes, *read, *self.resolution.notes)
+        odd = self.implausible.items() if self.settings.method == "auto" else ()
+        doubted = (f"The answers of {name} are implausible: they {reason}." for name, reason in odd)
+        return (*self.binding.notes, *read, *doubted, *self.resolution.notes)
 
     def odds(self, pairs: Pairs) -> Floats:
         """The log odds of any pairs by their content alone."""

@@ -76,7 +76,7 @@ def plan_round(
 
     if budget is not None and budget <= 0:
         return result([], "The budget is spent.")
-    if target_quality is not None and estimate.quality >= target_quality and trial <= 0:
+    if estimate.reaches(target_quality) and trial <= 0:
         return result([], "The estimated quality has reached the target.")
 
     room = backlog.room if budget is None else min(backlog.room, budget)

@@ -12,6 +12,7 @@ from crowdlink.admin.forms import errors_on, posted
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, back, project_page, render_page, to_page
 from crowdlink.admin.setup_form import DesignForm, SetupForm
+from crowdlink.pipeline.quality import quality_of
 from crowdlink.pipeline.status import progress_of, request_run
 from labeling.crowd.pay.earnings import cents, money
 from labeling.errors import InputError
@@ -58,7 +59,8 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
         can_fetch=can_fetch(project),
         progress=progress_of(project),
         crowd=crowd_of(project),
-        run=latest_run(project),
+        run=(run := latest_run(project)),
+        run_quality=run and quality_of(run),
         notices=job_notices(project, with_imports=True),
         **(_cost(project) if project.state == Project.State.DRAFT else {"launched": True}),
     )

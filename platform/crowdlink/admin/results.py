@@ -11,6 +11,7 @@ from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page
 from crowdlink.admin.paging import whole_number
 from crowdlink.admin.report_charts import Json
+from crowdlink.pipeline.quality import quality_of
 from crowdlink.pipeline.status import progress_of
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.models import Project
@@ -51,6 +52,7 @@ def results(request: PageRequest, project: Project) -> HttpResponse:
         "admin/results.html",
         "Results",
         run=run,
+        run_quality=run and quality_of(run),
         versions=list(runs.values_list("version", flat=True)[:MOST_VERSIONS]),
         progress=progress_of(project),
         notices=job_notices(project),

@@ -35,6 +35,7 @@ def aggregate(
     method: str = "auto",
     mapping: Mapping[str, str] | None = None,
     duplicate_free: Sequence[str] = (),
+    prefer: str = "balance",
     seed: int = 0,
     progress: Progress = no_progress,
     **columns: Unpack[Columns],
@@ -46,8 +47,9 @@ def aggregate(
     ratings of items `ratings` and `workers`.
 
     `mapping` names the answers' column for each of ours, and `duplicate_free` the sources with no duplicates.
+    `prefer` is `precision` if a false merge is worse than a missed match, and `recall` if it is the other way round.
     """
-    settings = Settings(method, tuple(duplicate_free), seed=seed)
+    settings = Settings(method, tuple(duplicate_free), prefer, seed=seed)
     if items is None and (roles_in(columns) or Guide.of(columns) or duplicate_free):
         raise InputError("Options about columns and sources describe the items. Give the items too.")
     progress(0, "Reading")
@@ -111,6 +113,8 @@ def _entities(voting: _Voting, table: ItemTable | None, settings: Settings, prog
     )
     if table is None:
         return Results(tables, summary, resolution.notes)
+    if settings.method == "auto":
+        summary += f"\n{flow.estimate.words()}"
     return Results(tables | own_tables(table, tables["entities"]), summary, flow.notes)
 
 

@@ -29,6 +29,7 @@ class Options(OtherColumns, total=False):
     mapping: Mapping[str, str] | None
     previous: Earlier | None
     duplicate_free: Sequence[str]
+    prefer: str
     seed: int
     progress: Progress
 
@@ -57,6 +58,11 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"There is no option {min(unknown)!r}.")
     progress = options.get("progress", no_progress)
+    settings = Settings(
+        duplicate_free=tuple(options.get("duplicate_free", ())),
+        prefer=options.get("prefer", "balance"),
+        seed=options.get("seed", 0),
+    )
     progress(0, "Reading")
     table = read_sources(sources, {name: options.get(name) for name in Columns.__annotations__})
     previous, answers = read_previous(options.get("previous"), table), _answers(given, table, options)
@@ -64,13 +70,14 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     flow = Workflow(
         items,
         Votes.from_frame(answers.frame, items.ids) if answers else Votes.none(len(items)),
-        Settings(duplicate_free=tuple(options.get("duplicate_free", ())), seed=options.get("seed", 0)),
+        settings,
         progress=progress,
     )
     tables = _tables(table, flow, previous)
     notes = (*table.notes, *previous.notes, *(answers.notes if answers else ()), *flow.notes)
     kind = FrameKind.of(*sources.values(), id_column=table.key_columns.get("id"))
-    return Results(tables, _summary(table, tables, options.get("previous") is not None), notes, kind)
+    summary = _summary(table, tables, options.get("previous") is not None)
+    return Results(tables, f"{summary}\n{flow.estimate.words()}", notes, kind)
 
 
 def _answers(source: Source, table: ItemTable, options: Options) -> Answers | None:

@@ -52,6 +52,7 @@ class EntityModel:
         pairs: Source = None,
         *,
         duplicate_free: Sequence[str] = (),
+        prefer: str = "balance",
         progress: Progress = no_progress,
         **columns: Unpack[Columns],
     ) -> Results:
@@ -60,7 +61,7 @@ class EntityModel:
         table = self._read(items, columns)
         content = table.items()
         asked = None if pairs is None else _pair_codes(pairs, table, content)
-        settings = Settings(duplicate_free=tuple(duplicate_free))
+        settings = Settings(duplicate_free=tuple(duplicate_free), prefer=prefer)
         flow = replace(Workflow.applying(self.model, content, settings), progress=progress)
         entities, (left, right) = flow.entities, asked or (flow.evidence.pairs.left, flow.evidence.pairs.right)
         distinct = Pairs.of(left, right)
@@ -68,7 +69,8 @@ class EntityModel:
         found = entity_table(content, entities)
         return Results(
             {"pairs": scored, "entities": found, **own_tables(table, found)},
-            f"Found {counted(entities.count, 'entity', 'entities')} among {counted(len(content), 'item')}.",
+            f"Found {counted(entities.count, 'entity', 'entities')} among {counted(len(content), 'item')}.\n"
+            + flow.estimate.words(),
             tuple(dict.fromkeys((*table.notes, *flow.binding.notes, *flow.evidence.notes, *entities.notes))),
             FrameKind.of(items, pairs, id_column=table.key_columns.get("id")),
         ).named_by(table.roster)

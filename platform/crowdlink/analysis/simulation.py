@@ -31,6 +31,7 @@ def simulate(
     budget: int | None = None,
     target_quality: float | None = None,
     duplicate_free: Sequence[str] = (),
+    prefer: str = "balance",
     seed: int = 0,
     progress: Progress = no_progress,
     **columns: Unpack[Columns],
@@ -42,6 +43,7 @@ def simulate(
     """
     settings = Settings(
         duplicate_free=tuple(duplicate_free),
+        prefer=prefer,
         hit_size=hit_size,
         hits_per_item=hits_per_item,
         workers_per_hit=workers_per_hit,

@@ -24,7 +24,7 @@ from learning.costs import Estimate, estimate
 COST_SETTINGS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget")
 SETTINGS = (
     *("name", "kind", "question", "instructions", *COST_SETTINGS),
-    *("target_quality", "train_after", "duplicate_free_sources", "seed"),
+    *("target_quality", "train_after", "prefer", "duplicate_free_sources", "seed"),
 )
 
 

@@ -16,6 +16,7 @@ FILE_COMMANDS = {
     "evaluate-matchers": "judge name matchers by how well they agree with rankings",
     "simulate": "try a project on items with known truth, with simulated workers",
 }
+MAKE_ENTITIES = ("dedupe", "link", "aggregate", "resolve", "simulate")
 SERVER_COMMANDS = """commands for a server:
     demo              start a server with sample projects
     serve             migrate the database, then run the web server and the jobs
@@ -60,6 +61,8 @@ def build_parser() -> argparse.ArgumentParser:
     for (name, text), build in zip(FILE_COMMANDS.items(), builders, strict=True):
         command = commands.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.", epilog=FILES)
         build(command)
+        if name in MAKE_ENTITIES:
+            _preference(command)
         _reading(command)
     return parser
 
@@ -169,6 +172,12 @@ def _method(command: argparse.ArgumentParser, names: str) -> None:
 def _folder(command: argparse.ArgumentParser, tables: str) -> None:
     command.add_argument("--out", metavar="DIR", required=True, help=f"the folder for the tables {tables}")
     command.add_argument("--format", default="csv", choices=("csv", "xlsx", "jsonl", "parquet"), help="(default: csv)")
+
+
+def _preference(command: argparse.ArgumentParser) -> None:
+    text = "precision if a false merge is worse than a missed match, recall if it is the other way round"
+    choices = ("balance", "precision", "recall")
+    command.add_argument("--prefer", metavar="P", choices=choices, default="balance", help=f"{text} (default: balance)")
 
 
 def _seed(command: argparse.ArgumentParser) -> None:

@@ -24,7 +24,7 @@ def link(options: Namespace, progress: Progress) -> list[str]:
 
 
 def aggregate(options: Namespace, progress: Progress) -> list[str]:
-    settings = _settings(options, "method", "seed", "duplicate_free")
+    settings = _settings(options, "method", "seed", "duplicate_free", "prefer")
     answers, mapping = first_file(options.answers, options), _distinct(options.map, "--map")
     items = other_file(options.items, options)
     return _saved(crowdlink.aggregate(answers, items, mapping=mapping, progress=progress, **settings), options)
@@ -44,7 +44,9 @@ def resolve(options: Namespace, progress: Progress) -> list[str]:
     if not isinstance(model, crowdlink.EntityModel):
         raise InputError(f"{options.model} is a name matcher. Use it with `crowdlink match-names --matcher`.")
     items, pairs = first_file(options.items, options), other_file(options.pairs, options)
-    return _saved(model.resolve(items, pairs, progress=progress, **_settings(options, "duplicate_free")), options)
+    return _saved(
+        model.resolve(items, pairs, progress=progress, **_settings(options, "duplicate_free", "prefer")), options
+    )
 
 
 def match_names(options: Namespace, progress: Progress) -> list[str]:
@@ -66,7 +68,7 @@ def evaluate_matchers(options: Namespace, progress: Progress) -> list[str]:
 
 def simulate(options: Namespace, progress: Progress) -> list[str]:
     sizes = ("hit_size", "hits_per_item", "workers_per_hit", "budget", "target_quality")
-    settings = _settings(options, "design", "compare", "seed", "duplicate_free", *sizes)
+    settings = _settings(options, "design", "compare", "prefer", "seed", "duplicate_free", *sizes)
     return _saved(crowdlink.simulate(first_file(options.items, options), progress=progress, **settings), options)
 
 
@@ -87,7 +89,7 @@ def _settings(options: Namespace, *names: str) -> dict[str, Any]:
 
 
 def _linking(options: Namespace) -> dict[str, Any]:
-    settings = _settings(options, "previous", "seed", "duplicate_free")
+    settings = _settings(options, "previous", "prefer", "seed", "duplicate_free")
     return settings | {"answers": other_file(options.answers, options), "mapping": _distinct(options.map, "--map")}
 
 

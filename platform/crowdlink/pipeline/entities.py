@@ -34,6 +34,7 @@ def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
         "answers": int(votes.answers_per_worker.sum()),
         "agreement": float(np.mean(votes.same == resolution.consensus.same[votes.pair])) if len(votes) else None,
         "estimated_quality": flow.estimate.quality,
+        "quality": flow.estimate.summary(),
         "expected_errors": flow.estimate.errors,
         "items": len(items),
         "entities": resolution.entities.count,

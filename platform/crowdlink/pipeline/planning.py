@@ -1,6 +1,7 @@
 """The jobs that make HITs: the launch, and each later round."""
 
 from crowdlink.pipeline import due
+from crowdlink.pipeline.holding import hold_implausible
 from labeling.hits import supply
 from labeling.hits.rounds import PLAN_JOB
 from labeling.hits.stranded import bring_back_stranded
@@ -32,7 +33,11 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
     seen = due.seen_by_plan(project)
     attempt.remember(seen=seen)
     planned_for = _settings(project)
-    made = next_plan(Inputs(project, attempt.progress))
+    inputs = Inputs(project, attempt.progress)
+    made = next_plan(inputs)
+    if hold_implausible(attempt, inputs):
+        _plan(attempt, opening=opening)
+        return
     with attempt.publishing():
         life.lock(project)
         if project.state == Project.State.DRAFT and _settings(project) != planned_for:
@@ -46,12 +51,15 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
         project.save(update_fields=["planned_items", "planning_done"])
         if opening:
             life.open_(project)
-        if made.estimated_quality is not None and not project.rounds.filter(answers=seen["answers"]).exists():
+        if made.estimated_quality is not None or made.quality:
+            # Rounds that saw more answers rested on some that no longer count.
+            project.rounds.filter(answers__gte=seen["answers"]).delete()
             Round.objects.create(
                 project=project,
                 answers=seen["answers"],
                 new_slots=made.new_slots,
                 estimated_quality=made.estimated_quality,
+                quality=made.quality,
             )
         after = {"planning_done": project.planning_done, "drained": seen["drained"] and not made.new_slots}
         attempt.remember(seen=seen | after)

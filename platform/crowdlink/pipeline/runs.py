@@ -9,6 +9,7 @@ from crowdlink.integrations.webhooks import announce_model
 from crowdlink.pipeline import due
 from crowdlink.pipeline.comparisons import queue_comparison
 from crowdlink.pipeline.entities import stage_entities
+from crowdlink.pipeline.holding import hold_implausible
 from crowdlink.pipeline.rankings import stage_rankings
 from labeling.errors import ConflictError
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
@@ -27,7 +28,11 @@ def run(attempt: Attempt) -> None:
     if not project.item_count:
         raise ConflictError("The project has no items.")
     until = project.assignments.aggregate(last=Max("answered_at"))["last"] or project.created_at
-    staged, inputs = StagedRun(attempt, **seen), Inputs(project, attempt.progress)
+    inputs = Inputs(project, attempt.progress)
+    if hold_implausible(attempt, inputs):
+        run(attempt)
+        return
+    staged = StagedRun(attempt, **seen)
     summary = STAGES[goal_of(project)](staged, inputs)
     answers = inputs.answers
     staged.run.summary = summary | {

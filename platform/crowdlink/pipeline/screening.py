@@ -10,12 +10,14 @@ from django.utils import timezone
 
 from aggregation.maths.screening import SCREENING_GROWTH, Screening, screen_groupings, screen_rankings
 from aggregation.screening import sample
+from crowdlink.pipeline.holding import hold_implausible
 from labeling.crowd.quality.pausing import pause_on_evidence
 from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.models import Job, Project, Worker
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from learning.inputs import Inputs
+from learning.maths.plausibility import SMALL_CROWD
 
 SCREEN_JOB = "screen"
 # Screening rests this many times as long as it took: a twentieth of a core at most, and less on a busy machine.
@@ -44,6 +46,9 @@ def screen(attempt: Attempt) -> None:
         with attempt.holding():
             paused = pause_on_evidence(worker, verdict.reason)
             _flag(worker, [*([] if paused else [verdict.reason]), *verdict.flags])
+    # The adaptive design looks for them itself, before each round.
+    if not project.is_adaptive and project.workers.filter(counted__gt=0).count() <= SMALL_CROWD:
+        hold_implausible(attempt, Inputs(project))
     with attempt.publishing():
         for worker in due:
             if (found := verdicts.get(worker.pk)) and not found.pause:

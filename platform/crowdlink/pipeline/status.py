@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from aggregation.results import latest_run
 from crowdlink.pipeline import due
+from crowdlink.pipeline.ending import Ended, why_ended
+from crowdlink.pipeline.holding import held_workers
+from crowdlink.pipeline.quality import EstimatedQuality, latest_quality
 from labeling.errors import ConflictError
 from labeling.hits import leases, supply
 from labeling.models import Job, Project
@@ -14,6 +17,7 @@ from learning.costs import estimate
 
 # Where the progress of an adaptive project stands once it has the answers that were estimated.
 SHARE_AT_ESTIMATE = 0.9
+MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,12 @@ class Progress:
     """HITs that workers skipped, or for which no further worker came."""
     share: float
     estimated_quality: float | None
+    """The middle of `quality`, or null while the results are not checked."""
+    quality: EstimatedQuality
+    ended: Ended | None
+    """Why the work ended, once the project has finished."""
+    held: list[str]
+    """Workers whose answers are implausible. They get no HITs, and do not count, until an owner reinstates them."""
     results_outdated: bool
 
 
@@ -44,17 +54,18 @@ def progress_of(project: Project) -> Progress:
     seen, run = due.seen_by_run(project), latest_run(project)
     planned = min(project.planned_answers, project.budget or project.planned_answers)
     estimated = estimate(project).answers if project.item_count and not project.planning_done else 0
-    last_round = project.rounds.order_by("pk").last()
-    summary = run.summary if run else {}
-    quality = last_round.estimated_quality if last_round else summary.get("estimated_quality")
+    quality, set_aside = latest_quality(project, run), supply.set_aside_hits(project).count()
     return Progress(
         answers=seen["answers"],
         planned=planned,
         expected=max(planned, estimated),
         leases=leases.leases_of(project).count(),
-        set_aside=supply.set_aside_hits(project).count(),
+        set_aside=set_aside,
         share=_share(project, seen["answers"], planned, estimated),
-        estimated_quality=quality,
+        estimated_quality=quality.middle,
+        quality=quality,
+        ended=why_ended(project, quality, answers=seen["answers"], set_aside=set_aside),
+        held=list(held_workers(project).values_list("name", flat=True)[:MOST_NAMED]),
         results_outdated=run is not None and not due.is_current(run, seen),
     )
 

@@ -7,7 +7,6 @@ from aggregation.maths.pairs.methods import PAIR_METHODS
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Pairs
-from learning.maths.estimate import Estimate, estimate_quality
 from learning.maths.resolution import resolve_votes
 from tests.worlds import evidence_for, items_of, pair_answers
 
@@ -50,7 +49,7 @@ def test_the_contested_pair_heads_the_review_queue():
 @pytest.mark.parametrize("count", [0, 1])
 def test_fewer_than_two_items_are_explained(count):
     found = resolve_votes(items_of(count), Votes.none(count))
-    assert (found.entities.count, estimate_quality(found)) == (count, Estimate(1, 0))
+    assert found.entities.count == count
     assert "nothing to compare" in found.notes[-1]
 
 

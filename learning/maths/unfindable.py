@@ -1,0 +1,56 @@
+"""Matches that no search of the content can find, because the cells that would tell are blank.
+
+The matches that were found show which columns give a match away. Rows that lack those columns are taken to have as
+many matches as the complete rows of their source, and what they fall short by is counted as missed.
+"""
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.items import Items
+
+MATCHES_READ = 1000
+LEAST_MATCHES = 20
+COMPLETE = 0.9
+"""A row is complete if its matches are this share as easy to see as those of the best rows of its source."""
+
+
+def unfindable_pairs(items: Items, labels: Ints) -> float:
+    mates = np.bincount(labels)[labels] - 1
+    if np.count_nonzero(mates) < LEAST_MATCHES or items.content.width < 2:
+        return 0.0
+    filled = items.content.select(pl.all() != "").to_numpy()
+    sources = items.source_codes
+    missed = 0.0
+    for source in np.unique(sources[mates > 0]):
+        rows = np.flatnonzero(sources == source)
+        visible = 1 - np.exp(filled[rows] @ np.log1p(-_telling(items, labels, rows[mates[rows] > 0], filled)))
+        visible = (visible / max(np.quantile(visible, 0.9), 1e-9)).clip(max=1)
+        usual, lacking = mates[rows][visible >= COMPLETE].mean() if visible.any() else 0, visible < COMPLETE
+        # No more than the blanks can explain, and no more than is really missing.
+        short = (usual - mates[rows][lacking]).sum()
+        missed += max(0.0, min(short, usual * (1 - visible[lacking]).sum()))
+    return float(missed)
+
+
+def _telling(items: Items, labels: Ints, matched: Ints, filled: Bools) -> Floats:
+    """For each column, how often it would be enough to find one of these rows' matches."""
+    rows = matched[:: len(matched) // MATCHES_READ + 1]
+    first, last = np.full(len(labels), len(labels)), np.zeros(len(labels), int)
+    np.minimum.at(first, labels, np.arange(len(labels)))
+    np.maximum.at(last, labels, np.arange(len(labels)))
+    mate = np.where(first[labels[rows]] == rows, last[labels[rows]], first[labels[rows]])
+    theirs = items.content[mate].select(_words(pl.concat_str(pl.all(), separator=" "))).to_series()
+    telling = []
+    for place, column in enumerate(items.content.iter_columns()):
+        own = pl.select(_words(pl.lit(column.gather(rows)))).to_series()
+        shared = (own.list.set_intersection(theirs).list.len() / own.list.len().clip(1)).to_numpy()
+        present = filled[rows, place]
+        variety = column.gather(rows[present]).n_unique() / max(len(np.unique(labels[rows[present]])), 1)
+        telling.append(shared[present].sum() / (present.sum() + 1) * min(variety, 1))
+    return np.array(telling)
+
+
+def _words(text: pl.Expr) -> pl.Expr:
+    return text.str.to_lowercase().str.extract_all(r"\w+").list.unique()
