@@ -91,7 +91,8 @@ def receiver(settings):
         def do_POST(self):
             server.received.append((dict(self.headers), self.rfile.read(int(self.headers["Content-Length"]))))
             self.send_response(server.statuses.pop(0) if server.statuses else 200)
-            self.send_header("Location", server.url)
+            for name, value in server.headers.items():
+                self.send_header(name, value)
             self.end_headers()
 
         def log_message(self, *args):
@@ -100,6 +101,7 @@ def receiver(settings):
     settings.ALLOW_PRIVATE_ADDRESSES = True
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.received, server.statuses, server.url = [], [], f"http://127.0.0.1:{server.server_port}/hook"
+    server.headers = {"Location": server.url}
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     yield server
     server.shutdown()

@@ -57,9 +57,10 @@ class Format:
     write: Callable[[Batches], Iterator[bytes]]
 
 
+# In the order in which pages offer them. CSV has to change cells that look like formulas, so xlsx leads.
 FORMATS = {
-    "csv": Format("text/csv; charset=utf-8", _csv),
     "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
+    "csv": Format("text/csv; charset=utf-8", _csv),
     "jsonl": Format("application/x-ndjson", _json_lines),
     "parquet": Format("application/vnd.apache.parquet", _parquet),
 }

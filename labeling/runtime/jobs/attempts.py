@@ -89,12 +89,12 @@ class Attempt:
                 connection.close()
             self.give_up(f"{type(error).__name__}: {error}", retry=True)
 
-    def give_up(self, error: str, *, retry: bool) -> None:
+    def give_up(self, error: str, *, retry: bool, not_within: float = 0) -> None:
         """End this attempt. The job is tried again, each time after a longer wait, until its limit."""
         now = timezone.now()
         error = error.replace("\0", "")[:2000]
         if retry and self.job.attempts < self.job.max_attempts:
-            wait = timedelta(seconds=4 ** (self.job.attempts - 1))
+            wait = timedelta(seconds=max(4 ** (self.job.attempts - 1), not_within))
             self._row.update(state=Job.State.QUEUED, error=error, sent_at=None, not_before=now + wait)
         else:
             stopped = f"Stopped after attempt {self.job.attempts}. " if retry else ""

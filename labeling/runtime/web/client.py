@@ -2,9 +2,11 @@
 
 import asyncio
 import ssl
+import time
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from functools import cache
 
 import httpx
@@ -26,6 +28,16 @@ class Reply:
     headers: httpx.Headers
     body: bytes
     cut_short: bool
+
+    @property
+    def retry_after(self) -> float:
+        """The seconds that the server asks us to wait, as a number or until a date. At most a day."""
+        asked = self.headers.get("Retry-After", "").strip()
+        try:
+            seconds = float(asked) if asked.isdecimal() else parsedate_to_datetime(asked).timestamp() - time.time()
+        except (ValueError, OverflowError):
+            return 0
+        return min(max(seconds, 0), 24 * 3600)
 
 
 async def request(

@@ -40,7 +40,7 @@ def reconcile(directory: Directory, batch: Json) -> Json:
     limits = [_limit(key, query) for key, query in batch.items()]
     found = directory.candidates(questions) if questions else []
     ids = [*(asked.text for asked in questions), *(candidate.id for listed in found for candidate in listed)]
-    listings = directory.listings(ids)
+    listings = listings_of(directory, ids)
     results = {}
     for key, asked, limit, listed in zip(batch, questions, limits, found, strict=True):
         # An id must find its entity. It is no sure match, since a name such as a part's number may look like one.
@@ -50,9 +50,15 @@ def reconcile(directory: Directory, batch: Json) -> Json:
     return results
 
 
+def listings_of(directory: Directory, ids: list[str]) -> dict[str, Listing]:
+    """An id may come as `_described` gave it."""
+    found = directory.listings([*ids, *(id_.replace("%23", "#") for id_ in ids)])
+    return {id_: listing for id_ in ids if (listing := found.get(id_) or found.get(id_.replace("%23", "#")))}
+
+
 def suggest_entities(directory: Directory, prefix: str, cursor: int) -> Json:
     ids = [*([] if cursor else [prefix]), *directory.search(prefix, cursor, SUGGESTIONS)]
-    listings = directory.listings(ids)
+    listings = listings_of(directory, ids)
     return {"result": [_described(listings[id_]) for id_ in dict.fromkeys(ids) if id_ in listings]}
 
 
@@ -71,7 +77,7 @@ def extend(directory: Directory, query: Json) -> Json:
         raise InputError("extend needs a list of ids, and a list of properties that each have an id.")
     if len(ids) > MOST_EXTENDED or len(query["properties"]) > MOST_EXTENDED // 10:
         raise Refusal(413, "too_large", f"Ask for at most {MOST_EXTENDED:,} ids and {MOST_EXTENDED // 10} properties.")
-    wanted, listings = [wish["id"] for wish in query["properties"]], directory.listings(ids)
+    wanted, listings = [wish["id"] for wish in query["properties"]], listings_of(directory, ids)
     rows = {}
     for id_ in ids:
         cells = {column_key(name): cell for name, cell in listings[id_].cells.items()} if id_ in listings else {}
@@ -123,7 +129,12 @@ def _named(id_: str) -> Json:
 
 def _described(listing: Listing) -> Json:
     others = " · ".join(cell[:NAME_LENGTH] for cell in listing.cells.values() if cell != listing.name)
-    return {"id": listing.id, "name": listing.name[:NAME_LENGTH], "description": others[:NAME_LENGTH]}
+    # OpenRefine puts an id into a link with its `#` bare, and a browser would send only what comes before.
+    return {
+        "id": listing.id.replace("#", "%23"),
+        "name": listing.name[:NAME_LENGTH],
+        "description": others[:NAME_LENGTH],
+    }
 
 
 def _result(directory: Directory, candidate: Candidate, listing: Listing) -> Json:

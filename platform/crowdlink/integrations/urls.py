@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from urllib.parse import unquote
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -13,8 +14,8 @@ from django.views.decorators.csrf import csrf_exempt
 from crowdlink.api.views import JSON_DEPTH, body_too_large, not_found
 from crowdlink.integrations import reconciliation
 from crowdlink.integrations.directories import directory_of
-from crowdlink.integrations.keys import project_for_key, service_path
-from labeling.errors import InputError
+from crowdlink.integrations.keys import awaits_first_run, project_for_key, service_path, start_first_run
+from labeling.errors import ConflictError, InputError
 from labeling.models import Project
 from labeling.projects.links import absolute_url
 from labeling.runtime.protocol import Json, Refusal, error_response, json_object
@@ -59,12 +60,22 @@ def _respond(answer: Answer, request: HttpRequest, key: str) -> HttpResponse:
             raise Refusal(405, "method_not_allowed", "This path takes GET and POST.")
         if (project := project_for_key(key)) is None:
             raise Refusal(401, "not_authenticated", "The key in this address is wrong, or has been revoked.")
-        reply = answer(request, project, key)
+        reply = _answer_or_put_off(answer, request, project, key)
     except InputError as error:
         return error_response(error)
     except RequestDataTooBig:
         return error_response(body_too_large())
     return reply if isinstance(reply, HttpResponse) else JsonResponse(reply)
+
+
+def _answer_or_put_off(answer: Answer, request: HttpRequest, project: Project, key: str) -> Json | HttpResponse:
+    try:
+        return answer(request, project, key)
+    except ConflictError:
+        if awaits_first_run(project):
+            # OpenRefine tries again by itself after a 503.
+            raise Refusal(503, "try_later", "The first results are being worked out.", retry_after=5) from None
+        raise
 
 
 @endpoint("")
@@ -75,6 +86,7 @@ def service(request: HttpRequest, project: Project, key: str) -> Json:
             return answer(directory, json_object(given, JSON_DEPTH, name))
     if request.method == "POST":
         raise InputError("Send a form with JSON in the field `queries` or `extend`.")
+    start_first_run(project)
     directory.prepare()
     # Clients keep the space with each matched cell, and users share those, so it holds no key.
     space = absolute_url(request, f"/api/v1/projects/{project.pk}/entities/")
@@ -99,8 +111,10 @@ def properties(request: HttpRequest, project: Project, key: str) -> Json:
 
 @endpoint("preview")
 def preview(request: HttpRequest, project: Project, key: str) -> HttpResponse:
-    id_ = _text(request, "id")
-    if (listing := directory_of(project).listings([id_]).get(id_)) is None:
+    # OpenRefine leaves `&` and `+` in an id as they are, so the whole rest of the address is tried first.
+    whole = unquote(request.META.get("QUERY_STRING", "").removeprefix("id=")).replace("\0", "")
+    found = reconciliation.listings_of(directory_of(project), [whole, _text(request, "id")])
+    if (listing := found.get(whole) or found.get(_text(request, "id"))) is None:
         raise not_found("entity")
     return render(request, "reconciliation/preview.html", {"listing": listing, "cells": list(listing.cells.items())})
 

@@ -5,6 +5,7 @@ import hmac
 import json
 import time
 from collections.abc import Sequence
+from http import HTTPStatus
 from typing import Any
 from uuid import uuid4
 
@@ -29,6 +30,7 @@ DELIVERY_JOB = "webhook"
 MOST_WEBHOOKS = 10
 # The wait grows fourfold from a second, so the last attempt comes after a day.
 ATTEMPTS = 10
+GONE = "The receiver answered with the status 410, so this webhook is switched off. Add it again to go on."
 
 
 @transaction.atomic
@@ -83,16 +85,22 @@ def deliver(attempt: Attempt) -> None:
     webhook = attempt.project.webhooks.filter(pk=attempt.params["webhook"]).first()
     if webhook is None:
         return
+    if attempt.params["event"] not in (*webhook.events, "test"):
+        raise InputError(GONE)
     body = attempt.params["body"].encode()
     headers = _signed_headers(webhook, attempt.params["id"], body)
     try:
-        status = client.post(webhook.url, body, headers, allow_private=settings.ALLOW_PRIVATE_ADDRESSES).status
+        reply = client.post(webhook.url, body, headers, allow_private=settings.ALLOW_PRIVATE_ADDRESSES)
     except InputError as error:
         attempt.give_up(str(error), retry=True)
         return
-    attempt.result = {"status": status}
-    if not 200 <= status < 300:
-        attempt.give_up(f"The receiver answered with the status {status}.", retry=True)
+    attempt.result = {"status": reply.status}
+    if reply.status == HTTPStatus.GONE:
+        Webhook.objects.filter(pk=webhook.pk).update(events=[])
+        raise InputError(GONE)
+    if not 200 <= reply.status < 300:
+        error = f"The receiver answered with the status {reply.status}."
+        attempt.give_up(error, retry=True, not_within=reply.retry_after)
 
 
 def _signed_headers(webhook: Webhook, message_id: str, body: bytes) -> dict[str, str]:

@@ -4,17 +4,20 @@ import json
 import re
 from urllib.parse import quote, urlencode
 
+import polars as pl
 import pytest
 from django.test import Client
 from django.urls import reverse
+from django.utils.html import escape
 
 from crowdlink.integrations import reconciliation
 from crowdlink.lifecycle.deletion import delete_project
 from labeling.models import ReconciliationKey
-from tests.crowdlink.api.caller import refusal
+from tests.crowdlink.api.caller import settle
 from tests.crowdlink.api.worlds import clustered, owner_of, ranked
 from tests.crowdlink.pipeline.world import people
-from tests.factories import make_open_project
+from tests.factories import make_open_project, make_project
+from tests.uploads import imported
 
 pytestmark = pytest.mark.django_db
 
@@ -46,7 +49,31 @@ def test_the_manifest_has_what_the_specification_requires_and_its_spaces_hold_no
     assert (manifest["name"], "0.2" in manifest["versions"]) == ("Staff", True)
     assert "cl_" not in manifest["identifierSpace"] + manifest["schemaSpace"]
     assert service.client.get(service.url.rstrip("/")).json() == manifest
-    assert refusal(service.post(queries={"q0": {"query": "Name 1"}}))[:2] == (409, "conflict")
+
+
+def test_a_new_key_starts_the_first_run_and_questions_are_put_off_until_it_ends():
+    project = make_project()
+    imported(project, pl.DataFrame(people(6)).write_csv())
+    service = Service(project)
+
+    early = service.post(queries={"q0": {"query": "Boris Lindqvist"}})
+    settle()
+
+    assert (early.status_code, early["Retry-After"], project.runs.count()) == (503, "5", 1)
+    assert service.ask(query="Boris Lindqvist")[0]["id"] == service.entity_of("a1")
+
+
+@pytest.mark.parametrize("name", ["Marks & Spencer", "C++ Users", "Unit #2", "100% Zoë?"])
+def test_an_id_survives_the_link_that_openrefine_makes_of_it(name):
+    project = make_project(kind="rank5")
+    imported(project, f"query,candidate\nq,{name}\nq,Unit #1\n")
+    service = Service(project)
+    id_ = service.ask(query=name)[0]["id"]
+
+    # As JavaScript's encodeURI does it.
+    link = quote(service.manifest["preview"]["url"].replace("{{id}}", id_), safe=";,/?:@&=+$!*'()#")
+
+    assert escape(name) in service.client.get(link).text
 
 
 def test_a_name_an_id_and_properties_each_find_the_entity():

@@ -1,10 +1,12 @@
 """Webhooks, sent to a server of the test's own."""
 
 import json
+import time
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import http_date
 from standardwebhooks import Webhook as Verifier
 from standardwebhooks import WebhookVerificationError
 
@@ -63,6 +65,31 @@ def test_a_failed_message_is_tried_again_later_under_the_same_id_and_a_redirect_
     assert (delivered["state"], delivered["attempts"], delivered["event"]) == ("done", 3, "finished")
     assert len({(headers["webhook-id"], body) for headers, body in receiver.received}) == 1
     Verifier(secret).verify(*reversed(receiver.received[-1]))
+
+
+def test_a_receiver_that_says_it_is_gone_gets_nothing_more(receiver):
+    receiver.statuses += [410]
+    api, hook, _ = announced(receiver)
+    project = Webhook.objects.get().project
+    webhooks.announce_finished(project)
+    settle()
+
+    webhooks.announce_finished(project)
+    skip_the_wait()
+
+    assert len(receiver.received) == 1
+    assert [(row["state"], "410" in row["error"]) for row in api.rows(hook + "deliveries/")] == [("failed", True)] * 2
+
+
+@pytest.mark.parametrize(("asked", "minutes"), [("600", 10), ("in an hour", 60), ("9" * 400, 24 * 60), ("soon", 0)])
+def test_the_next_attempt_waits_as_long_as_the_receiver_asks(receiver, asked, minutes):
+    receiver.statuses += [429]
+    receiver.headers["Retry-After"] = http_date(time.time() + 3600) if asked == "in an hour" else asked
+    announced(receiver)
+
+    settle()
+
+    assert round((Job.objects.get(kind="webhook").not_before - timezone.now()).total_seconds() / 60) == minutes
 
 
 def test_a_receiver_that_always_fails_is_given_up_on(receiver):
