@@ -38,6 +38,15 @@ def estimate(project: Project) -> Estimate:
     return Estimate(hits, expected, low, high)
 
 
+def model_calls(project: Project) -> tuple[int, int]:
+    """The fewest and the most calls that a language model is likely to need. It answers no HIT twice."""
+    if not (project.is_adaptive and goal_of(project) is ENTITIES):
+        return (hits := estimate(project).hits), hits
+    items = sum(size * blocks for size, blocks in block_sizes(project).items() if size > 1)
+    cost = estimate_cost(items, hit_size=project.hit_size)
+    return cost.low, cost.expected
+
+
 def _hits_for_block(project: Project, size: int) -> int:
     return hit_count(size, project.hit_size, project.hits_per_item)
 

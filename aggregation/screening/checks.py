@@ -9,6 +9,7 @@ import polars as pl
 from aggregation.review import standing
 from aggregation.screening.known import known_entities, known_rankings
 from labeling.crowd.quality.checks import CHECKS_JOB, PURPOSES, Check, checks_of, replace_checks
+from labeling.crowd.quality.examples import example_items
 from labeling.crowd.quality.marks import places_of
 from labeling.errors import ConflictError
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
@@ -62,7 +63,7 @@ def _basis(project: Project, source: str) -> list[object]:
         known: list[object] = [project.decisions.exclude(undone_at=None).count()]
     else:
         known = [*storage.kept_files(project, "gold").values_list("pk", flat=True), *project.columns_with("truth")]
-    return [project.hit_size, project.first_order, *known]
+    return [project.hit_size, project.first_order, *known, *project.examples]
 
 
 @job_handler(CHECKS_JOB)
@@ -109,7 +110,13 @@ def _ranking_checks(
 def _grouping_checks(
     project: Project, ids: pl.DataFrame, source: str, wanted: dict[str, int], rng: random.Random
 ) -> list[Check]:
-    cases = list(islice(known_entities(project, ids, source, rng), TRIES_PER_HIT * sum(wanted.values())))
+    shown = example_items(project)
+    unshown = (
+        [[i for i in group if i not in shown] for group in case] for case in known_entities(project, ids, source, rng)
+    )
+    cases = list(
+        islice((list(filter(None, case)) for case in unshown if case[0]), TRIES_PER_HIT * sum(wanted.values()))
+    )
     checks: list[Check] = []
     turns = cycle(cases)
     for purpose, count in wanted.items():

@@ -64,11 +64,11 @@ def _gold_hits(project: Project) -> QuerySet[Hit]:
 
 
 def _frame(project: Project, answers: QuerySet[Assignment]) -> pl.DataFrame:
-    fields = ["worker", "worker__simulated", "hit", "hit__step", "leased_at", "answered_at", "shown", "answer"]
+    fields = ["worker", "worker__simulated", "seat", "hit", "hit__step", "leased_at", "answered_at", "shown", "answer"]
     rows: list[tuple[object, ...]] = []
     goal = goal_of(project)
-    for worker, simulated, hit, step, start, end, shown, answer in answers.order_by("pk").values_list(*fields):
-        turn = (worker, hit, step, None if simulated else (end - start).total_seconds())
+    for worker, simulated, seat, hit, step, start, end, shown, answer in answers.order_by("pk").values_list(*fields):
+        turn = (worker, hit, step, None if simulated or seat else (end - start).total_seconds())
         query = [[min(shown)] * len(shown)] if goal.query_column else []
         cells = (*query, shown, *(answer.get(part, [None] * len(shown)) for part in goal.answer_parts))
         rows += [(*turn, place, *values) for place, values in enumerate(zip(*cells, strict=True), 1)]

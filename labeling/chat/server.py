@@ -50,7 +50,11 @@ class Endpoint:
 
     @property
     def host(self) -> str:
-        return httpx.URL(self.url.strip()).netloc.decode()
+        return host_of(self.url)
+
+
+def host_of(url: str) -> str:
+    return httpx.URL(url.strip()).netloc.decode()
 
 
 @dataclass(frozen=True)

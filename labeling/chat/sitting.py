@@ -62,7 +62,6 @@ class Turn:
     question: Question
     deliver: Callable[[Result], None]
     """It gets an answer or the reason why there is none, unless the sitting stops first."""
-    seat: int = 0
     faults: int = 0
 
 
@@ -79,19 +78,17 @@ class Sitting:
     _waits: int = 0
     _resume_at: float = 0
 
-    def work(self, take: Callable[[int, bool], Turn | None]) -> None:
-        """Until `take` has no more. It is told a free seat, from 1, and whether all the others are free too."""
+    def work(self, take: Callable[[bool], Turn | None]) -> None:
+        """Until `take` has no more. It is told whether every earlier turn is over."""
         done: SimpleQueue[tuple[Turn, Usage, float, Result | Exception]] = SimpleQueue()
         waiting: deque[Turn] = deque()
-        flying: set[int] = set()
+        flying = 0
         stop: Exception | None = None
         while True:
             # One call at a time until the server has shown that it works.
-            while not stop and len(flying) < (self.at_once if any(self.recent) and not self._waits else 1):
-                seat = min(set(range(1, self.at_once + 2)) - flying)
-                if (turn := waiting.popleft() if waiting else take(seat, not flying)) is None:
+            while not stop and flying < (self.at_once if any(self.recent) and not self._waits else 1):
+                if (turn := waiting.popleft() if waiting else take(not flying)) is None:
                     break
-                turn.seat = turn.seat or seat
                 call = Call(self.endpoint, self.manner, turn.question)
                 time.sleep(max(0, self._resume_at - time.monotonic()))
                 if not self.account.charge(call.most):
@@ -99,12 +96,12 @@ class Sitting:
                     waiting.appendleft(turn)
                     stop = None if flying else CapReachedError()
                     break
-                flying.add(turn.seat)
+                flying += 1
                 threading.Thread(target=_make, args=(call, turn, done), daemon=True).start()
             if not flying:
                 break
             turn, charged, began, result = done.get()
-            flying.remove(turn.seat)
+            flying -= 1
             if isinstance(result, Exception):
                 raise result
             self.account.settle(charged, result.usage)

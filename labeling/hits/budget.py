@@ -18,13 +18,14 @@ def refund(project: Project) -> None:
         Project.objects.filter(pk=project.pk, spent__gt=0).update(spent=F("spent") - 1)
 
 
-def is_paid(hit: Hit) -> bool:
-    return hit.purpose != Hit.Purpose.TUTORIAL
+def is_paid(turn: Assignment) -> bool:
+    """A language model, which has a seat, earns nothing and has a cap of its own."""
+    return turn.hit.purpose != Hit.Purpose.TUTORIAL and not turn.seat
 
 
 def recount(project: Project) -> None:
     """Count what is spent when a budget is set: without one, workers are spared the shared counter."""
-    leases = Q(status=Assignment.Status.LEASED) & ~Q(hit__purpose=Hit.Purpose.TUTORIAL)
+    leases = Q(status=Assignment.Status.LEASED, seat=0) & ~Q(hit__purpose=Hit.Purpose.TUTORIAL)
     project.spent = project.assignments.filter(Q(credited=True) | leases).count()
     project.save(update_fields=["spent"])
 

@@ -35,6 +35,13 @@ def held_by(worker: Worker) -> Assignment | None:
     return next(iter(worker.assignments.filter(status=Status.LEASED).select_related("hit")), None)
 
 
+def free_seat(worker: Worker) -> int:
+    if not worker.is_model:
+        return 0
+    taken = set(worker.assignments.filter(status=Status.LEASED).values_list("seat", flat=True))
+    return min(set(range(1, len(taken) + 2)) - taken)
+
+
 def renew(assignment: Assignment, *, leaving: bool = False) -> datetime | None:
     """The lease's new end, or None if it has ended. An answer is welcome even then.
 
@@ -52,14 +59,14 @@ def release(project: Project, assignment: Assignment, status: str = Status.EXPIR
     """End a lease, and give back its slot and its share of the budget. False if it had ended already."""
     if not Assignment.objects.filter(pk=assignment.pk, status=Status.LEASED).update(status=status):
         return False
-    if budget.is_paid(assignment.hit):
+    if budget.is_paid(assignment):
         budget.refund(project)
     slots.free(project, [assignment.hit_id])
     return True
 
 
 def give_back(worker: Worker) -> None:
-    if held := held_by(worker):
+    while held := held_by(worker):
         release(worker.project, held)
 
 
@@ -83,7 +90,7 @@ def hoarded(worker: Worker) -> Assignment | None:
 def of_use_to(worker: Worker) -> Q:
     """Leases whose end would give this worker a slot, or the budget for one."""
     if budget.remaining(worker.project) == 0 and slots.has_next(worker):
-        return ~Q(hit__purpose=Hit.Purpose.TUTORIAL)
+        return ~Q(hit__purpose=Hit.Purpose.TUTORIAL) & Q(seat=0)
     # As in `slots`: with `~Exists`, or without `+ 0`, PostgreSQL may read all of the worker's answers.
     turns = Assignment.objects.filter(hit=OuterRef("hit")).alias(by=F("worker") + 0)
     dealt_with = turns.filter(by=worker.pk).exclude(status=Status.EXPIRED)

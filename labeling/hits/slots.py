@@ -15,7 +15,7 @@ from labeling.runtime.statements import columns, instances, rows
 # A worker whose lease ran out may have that HIT again.
 _NEXT = f"""
     SELECT id FROM {Hit._meta.db_table} AS hit
-    WHERE project_id = %s AND id + 0 > %s AND NOT set_aside AND taken < slots AND NOT EXISTS (
+    WHERE project_id = %s AND id + 0 > %s AND NOT set_aside AND taken < slots AND audience <> %s AND NOT EXISTS (
         SELECT 1 FROM {Assignment._meta.db_table}
         WHERE hit_id = hit.id AND worker_id + 0 = %s AND status <> 'expired' LIMIT 1 OFFSET 0
     )
@@ -31,14 +31,14 @@ def take_next(worker: Worker) -> Hit | None:
     """Take a slot of the next HIT that this worker can do, going round from where they left off."""
     sql = _TAKE_NEXT.format(lock="FOR NO KEY UPDATE SKIP LOCKED" if connection.vendor == "postgresql" else "")
     for after in dict.fromkeys([worker.cursor, 0]):
-        for row in rows(sql, [worker.project_id, after, worker.pk]):
+        for row in rows(sql, _about(worker, after)):
             return instances(row, Hit)[0]
     return None
 
 
 def has_next(worker: Worker) -> bool:
     """Whether any HIT has a free slot that this worker can use."""
-    return any(rows(_NEXT, [worker.project_id, after, worker.pk]) for after in dict.fromkeys([worker.cursor, 0]))
+    return any(rows(_NEXT, _about(worker, after)) for after in dict.fromkeys([worker.cursor, 0]))
 
 
 def take(hit: Hit) -> bool:
@@ -53,3 +53,13 @@ def free(project: Project, hit_ids: list[int]) -> None:
     Hit.objects.filter(pk__in=hit_ids, purpose=Hit.Purpose.WORK).update(
         taken=F("taken") - 1, slots=Greatest(Least("slots", project.workers_per_hit), F("taken") - 1)
     )
+
+
+def leave_to_people(hit: Hit) -> None:
+    """For a HIT that a language model could not answer."""
+    Hit.objects.filter(pk=hit.pk, audience=Hit.Audience.MODELS).update(audience=Hit.Audience.PEOPLE)
+
+
+def _about(worker: Worker, after: int) -> list[object]:
+    not_theirs = Hit.Audience.PEOPLE if worker.is_model else Hit.Audience.MODELS
+    return [worker.project_id, after, not_theirs.value, worker.pk]

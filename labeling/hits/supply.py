@@ -40,22 +40,28 @@ def set_aside_hits(project: Project) -> QuerySet[Hit]:
 
 
 def free_slots(project: Project) -> int:
-    return open_hits(project).aggregate(free=Sum(F("slots") - F("taken")))["free"] or 0
+    """Those that people may take."""
+    return (
+        open_hits(project).exclude(audience=Hit.Audience.MODELS).aggregate(free=Sum(F("slots") - F("taken")))["free"]
+        or 0
+    )
 
 
 def active_workers(project: Project) -> QuerySet[Worker]:
-    """Those who have joined, answered or asked for work in the last few minutes."""
+    """The people who have joined, answered or asked for work in the last few minutes."""
     since = timezone.now() - timedelta(minutes=5)
     lately = Q(answered_at__gt=since) | Q(idle_at__gt=since) | Q(joined_at__gt=since)
-    return project.workers.filter(lately, paused=False, finished_at=None)
+    return project.workers.filter(lately, paused=False, finished_at=None, is_model=False)
 
 
-def create_hits(project: Project, step: str, hits: Iterable[tuple[Sequence[int], int]]) -> None:
+def create_hits(
+    project: Project, step: str, hits: Iterable[tuple[Sequence[int], int]], audience: str = Hit.Audience.ANYONE
+) -> None:
     """Add HITs, each given as its item numbers and its slots. They are handed out in this order."""
-    columns = ["project_id", "step", "purpose", "items", "slots", "taken", "skips", "set_aside"]
-    purpose = Hit.Purpose.WORK.value
+    columns = ["project_id", "step", "purpose", "audience", "items", "slots", "taken", "skips", "set_aside"]
+    alike = (project.pk, str(step), Hit.Purpose.WORK.value, str(audience))
     for batch in batches(hits):
-        rows = [(project.pk, str(step), purpose, json.dumps(items), slots, 0, 0, False) for items, slots in batch]
+        rows = [(*alike, json.dumps(items), slots, 0, 0, False) for items, slots in batch]
         insert_rows(Hit, columns, rows)
         _add_planned(project, sum(slots for _, slots in batch))
 

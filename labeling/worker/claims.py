@@ -7,6 +7,7 @@ from enum import Enum
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from labeling.crowd.language_models.alone import reopen_for
 from labeling.crowd.quality.schedule import check_due
 from labeling.crowd.recruiting.ending import is_capped, note_finished
 from labeling.hits import budget, leases, rounds, slots
@@ -18,10 +19,10 @@ from labeling.worker.waiting import Prospect
 # A worker who returns to a HIT whose lease ran out gets the same assignment, so a page still open can submit.
 _ASSIGN = f"""
     INSERT INTO {Assignment._meta.db_table}
-        (project_id, hit_id, worker_id, shown, leased_at, expires_at, status, credited)
-    VALUES (%s, %s, %s, %s, %s, %s, 'leased', FALSE)
+        (project_id, hit_id, worker_id, shown, leased_at, expires_at, seat, status, credited)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, 'leased', FALSE)
     ON CONFLICT (hit_id, worker_id) DO UPDATE
-        SET status = 'leased', leased_at = excluded.leased_at, expires_at = excluded.expires_at
+        SET status = 'leased', leased_at = excluded.leased_at, expires_at = excluded.expires_at, seat = excluded.seat
         WHERE {Assignment._meta.db_table}.status = 'expired'
     RETURNING {columns(Assignment)}
 """
@@ -48,6 +49,8 @@ def claim(worker: Worker, *, may_hold: bool = True) -> Assignment | NoHit:
 
 def _hit_or_prospect(worker: Worker, may_hold: bool) -> Assignment | Prospect:
     project = worker.project
+    if project.planning_done and project.is_adaptive:
+        reopen_for(worker)
     if worker.paused or project.state == Project.State.FINISHED:
         return Prospect.NEVER
     if may_hold and (held := leases.held_by(worker)) and leases.renew(held):
@@ -77,7 +80,7 @@ def _lease(worker: Worker, check: Hit | None, instead_of: Assignment | None = No
         with transaction.atomic():
             if instead_of:
                 leases.release(worker.project, instead_of)
-            if _afford(worker.project, check):
+            if worker.is_model or _afford(worker.project, check):
                 hit = slots.take_next(worker) if check is None else check if slots.has_next(worker) else None
                 if hit:
                     return _assign(worker, hit)
@@ -89,7 +92,7 @@ def _lease(worker: Worker, check: Hit | None, instead_of: Assignment | None = No
 
 
 def _afford(project: Project, check: Hit | None) -> bool:
-    if check and not budget.is_paid(check):
+    if check and check.purpose == Hit.Purpose.TUTORIAL:
         return budget.remaining(project) != 0
     return budget.reserve(project)
 
@@ -99,9 +102,8 @@ def _assign(worker: Worker, hit: Hit) -> Assignment:
     if hit.step != Hit.Step.ORDER:
         random.Random(f"{worker.project.seed} {hit.pk} {worker.pk}").shuffle(shown)
     now = timezone.now()
-    for row in rows(
-        _ASSIGN, [worker.project_id, hit.pk, worker.pk, json.dumps(shown), now, now + leases.lease_length()]
-    ):
+    lease = [json.dumps(shown), now, now + leases.lease_length(), leases.free_seat(worker)]
+    for row in rows(_ASSIGN, [worker.project_id, hit.pk, worker.pk, *lease]):
         (assignment,) = instances(row, Assignment)
         assignment.hit = hit
         return assignment

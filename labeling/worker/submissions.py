@@ -57,7 +57,7 @@ def skip(worker: Worker, assignment: Assignment) -> None:
 @transaction.atomic
 def _store_on_time(worker: Worker, assignment: Assignment, answer: dict[str, Any]) -> bool:
     """The usual case, in two statements: the lease's slot and budget pass to the answer."""
-    credited = budget.is_paid(assignment.hit)
+    credited = budget.is_paid(assignment)
     stored = _tally(worker, assignment.hit, Status.COUNTED, credited) and _write(
         assignment, Status.LEASED, answer, Status.COUNTED, credited
     )
@@ -79,7 +79,7 @@ def _store_after_lease(worker: Worker, assignment: Assignment, answer: dict[str,
     if before in Assignment.ANSWERED:
         return
     capped = is_capped(fresh)
-    credited = budget.is_paid(hit) and not capped and budget.reserve(project)
+    credited = budget.is_paid(assignment) and not capped and budget.reserve(project)
     status = Status.EXCLUDED if fresh.paused else Status.COUNTED if not capped and slots.take(hit) else Status.LATE
     if credited and before == Status.SKIPPED and status != Status.COUNTED:
         budget.refund(project)

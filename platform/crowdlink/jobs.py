@@ -7,6 +7,7 @@ import crowdlink.integrations.webhooks
 import crowdlink.lifecycle.archive.reading
 import crowdlink.lifecycle.deletion
 import crowdlink.pipeline.comparisons
+import crowdlink.pipeline.model_trials
 import crowdlink.pipeline.planning
 import crowdlink.pipeline.runs
 import crowdlink.pipeline.screening
@@ -16,6 +17,7 @@ import labeling.items.fetching.job
 import labeling.items.imports.items
 import labeling.items.imports.tables
 import labeling.projects.copying
+import labeling.worker.model_jobs
 import learning.query_import
 from labeling.runtime.jobs.attempts import run_job, run_next
 

@@ -14,6 +14,7 @@ DATABASE_URL = env.str("DATABASE_URL", "")
 REDIS_URL = env.str("REDIS_URL", "")
 PUBLIC_URL = env.str("CROWDLINK_PUBLIC_URL", "").rstrip("/")
 ALLOW_PRIVATE_ADDRESSES = env.bool("CROWDLINK_ALLOW_PRIVATE_ADDRESSES", False)
+MODEL_HOSTS = env.list("CROWDLINK_MODEL_HOSTS", default=[])
 # How many proxies of the operator's add to X-Forwarded-For. TLS always ends at one.
 PROXIES = env.int("CROWDLINK_PROXIES", int(PUBLIC_URL.startswith("https://")))
 PROLIFIC_API = env.str("CROWDLINK_PROLIFIC_API", "https://api.prolific.com/api/v1/")

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from labeling.crowd.quality.examples import example_items
 from labeling.crowd.quality.marks import places_of
 from labeling.errors import InputError
 from labeling.hits.kinds import KINDS
@@ -71,5 +72,5 @@ def replace_checks(project: Project, checks: list[Check]) -> None:
 def items_used(project: Project) -> set[int]:
     """The numbers of the items whose truth has taught or screened workers, and which scores must leave out."""
     retired = project.hits.filter(purpose__in=PURPOSES, truth__isnull=True, assignments__isnull=False).distinct()
-    known = {item for hit in checks_of(project) for item in places_of(hit)}
+    known = {item for hit in checks_of(project) for item in places_of(hit)} | example_items(project)
     return known | {item for items in retired.values_list("items", flat=True) for item in items}

@@ -17,12 +17,17 @@ REMEMBERED_HITS = 200
 def check_due(worker: Worker) -> Hit | None:
     """The HIT that they should get instead of work. Whoever has just failed the test comes back paused."""
     project = worker.project
-    if (project.tutorial_hits or project.qualification_hits) and not (worker.qualified or worker.hits_done):
+    if is_warming_up(worker):
         # "tutorial" sorts after "qualification".
         if hit := _not_yet_done(worker).filter(purpose__in=Hit.WARM_UPS).order_by("-purpose", "pk").first():
             return hit
         _mark_test(worker)
     return _gold_for(worker) if project.gold_hits and _is_gold_turn(worker) else None
+
+
+def is_warming_up(worker: Worker) -> bool:
+    project = worker.project
+    return bool(project.tutorial_hits or project.qualification_hits) and not (worker.qualified or worker.hits_done)
 
 
 def _not_yet_done(worker: Worker) -> QuerySet[Hit]:

@@ -12,10 +12,11 @@ from labeling.models import Assignment, Hit, Project
 from labeling.projects.frames.items import candidates_of, ids_and_blocks
 from labeling.runtime import storage
 from labeling.tables.candidates import SIDES, as_in_files, id_in_key
+from labeling.tables.foreign_answers import MARKS
 
 BATCH_ANSWERS = 2500
 TEXT, NUMBER, FLAG = pl.String(), pl.Float64(), pl.Boolean()
-DETAILS = {"step": TEXT, "shown": pl.Int32(), "status": TEXT, "seconds": NUMBER, "simulated": FLAG, "trusted": FLAG}
+DETAILS = {"step": TEXT, "shown": pl.Int32(), "status": TEXT, "seconds": NUMBER} | dict.fromkeys(MARKS, FLAG)
 PAIRS = pl.Schema({"worker": TEXT, "left": TEXT, "right": TEXT, "same": pl.Boolean(), "hit": TEXT} | DETAILS)
 GROUPINGS = pl.Schema({"worker": TEXT, "hit": TEXT, "item": TEXT, "group": TEXT} | DETAILS)
 RANKED = pl.Schema(
@@ -35,6 +36,7 @@ FIELDS: dict[str, str | Cast] = {
     "worker": "worker__name",
     "simulated": "worker__simulated",
     "trusted": "worker__requester",
+    "is_model": "worker__is_model",
     "hit": "hit_id",
     "step": "hit__step",
     "status": "status",
@@ -116,7 +118,7 @@ def _one_row_an_item(batch: pl.DataFrame, names: pl.DataFrame, parts: dict[str, 
     batch = batch.filter(numbers.list.max() < names.height)
     blanks = pl.lit(None, pl.Int32).repeat_by(numbers.list.len())
     batch = batch.select(
-        *("worker", "hit", "step", "status", "seconds", "simulated", "trusted", numbers),
+        *("worker", "hit", "step", "status", "seconds", *MARKS, numbers),
         *(pl.col("answer").struct.field(part).fill_null(blanks).alias(name) for part, name in parts.items()),
         shown=pl.int_ranges(1, numbers.list.len() + 1, dtype=pl.Int32),
     ).explode("number", "shown", *parts.values())
@@ -130,7 +132,7 @@ def _time(name: str) -> pl.Expr:
 
 def _conformed(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     step = "group" if schema == GROUPINGS else None
-    defaults = {"status": "counted", "simulated": False, "trusted": False, "hit": "", "step": step}
+    defaults = {"status": "counted", "hit": "", "step": step} | dict.fromkeys(MARKS, False)
     return frame.select(
         (pl.col(name) if name in frame.columns else pl.lit(defaults.get(name))).cast(dtype).alias(name)
         for name, dtype in schema.items()

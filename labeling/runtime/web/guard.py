@@ -60,5 +60,6 @@ async def permitted_addresses(url: httpx.URL, *, allow_private: bool) -> list[st
 def _refusal(host: str) -> InputError:
     return InputError(
         f"{quoted(host)} is a private or loopback address. "
-        "The operator can allow those with CROWDLINK_ALLOW_PRIVATE_ADDRESSES."
+        "The operator can allow those with CROWDLINK_ALLOW_PRIVATE_ADDRESSES, "
+        "or a language model's host alone with CROWDLINK_MODEL_HOSTS."
     )

@@ -30,6 +30,7 @@ LABELS = {
 ROUTINE = {
     "plan": "Planning the next HITs",
     "screen": "Checking the workers",
+    "model-work": "A language model at work",
 }
 # How long an import that has ended is mentioned.
 GOOD_NEWS, BAD_NEWS = timedelta(minutes=1), timedelta(hours=1)

@@ -11,6 +11,7 @@ from crowdlink.api import (  # noqa: F401
     items,
     jobs,
     matching,
+    model_workers,
     new_data,
     pay,
     projects,

@@ -12,7 +12,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from aggregation.models import Run
-from labeling.hits import budget, leases, supply
+from labeling.crowd.language_models.steering import models_at_work
+from labeling.hits import budget, leases, slots, supply
 from labeling.hits.rounds import PLAN_JOB, is_spent
 from labeling.models import Job, Project
 from labeling.projects.life import LAUNCH_JOB, answer_count
@@ -23,6 +24,8 @@ FIRST_RUN_SHARE = 1 / 5
 RUN_GROWTH = 1.5
 # The next round is planned when this share of the last is still unclaimed.
 LOW_WATER = 1 / 4
+# Between runs that only a check of the models calls for, as a multiple of the last one's length.
+REST_AFTER_RUN = 5
 
 Seen = dict[str, Any]
 
@@ -45,13 +48,13 @@ def seen_by_plan(project: Project) -> Seen:
 
 def drained(project: Project) -> bool:
     """No HIT is held, and none can be handed out."""
-    available = not project.closed and budget.remaining(project) != 0 and supply.any_open(project)
+    available = not project.closed and _can_go_on(project) and supply.any_open(project)
     # In this order: a HIT that is claimed between the two questions shows as a lease.
     return not available and not leases.leases_of(project).exists()
 
 
 def labeling_over(project: Project) -> bool:
-    return (_no_more_hits(project) or budget.remaining(project) == 0) and drained(project)
+    return (_no_more_hits(project) or not _can_go_on(project)) and drained(project)
 
 
 def plan_due(project: Project) -> bool:
@@ -84,7 +87,27 @@ def run_due(project: Project, *, at_the_end: bool) -> bool:
         return True
     # A reviewer makes decisions in bursts, and each need not have a run of its own.
     rested = timezone.now() - timedelta(seconds=settings.PATIENCE_SECONDS / 4)
-    return now["revision"] != before["revision"] and (last.finished_at or last.created_at) < rested
+    ended = last.finished_at or last.created_at
+    if now["revision"] != before["revision"]:
+        return ended < rested
+    return ended + REST_AFTER_RUN * (ended - last.created_at) < rested and _models_were_checked(project, last)
+
+
+def _models_were_checked(project: Project, since: Job) -> bool:
+    """Beside a language model's many answers, the few from people are the news."""
+    workers = project.workers.filter(counted__gt=0)
+    return (
+        workers.filter(is_model=True).exists()
+        and workers.filter(is_model=False, answered_at__gt=since.created_at).exists()
+    )
+
+
+def _can_go_on(project: Project) -> bool:
+    """The budget binds people alone, so a language model may still have HITs to do or to come."""
+    if budget.remaining(project) != 0:
+        return True
+    models = models_at_work(project).select_related("worker")
+    return any(slots.has_next(model.worker) or not _no_more_hits(project) for model in models)
 
 
 def _no_more_hits(project: Project) -> bool:

@@ -16,6 +16,7 @@ from crowdlink.integrations.webhooks import announce_finished
 from crowdlink.pipeline import due
 from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
 from crowdlink.pipeline.status import request_run
+from labeling.crowd.language_models.alone import end_without_people, nobody_came
 from labeling.crowd.recruiting.studies import steer_studies
 from labeling.hits import leases
 from labeling.hits.rounds import PLAN_JOB
@@ -25,6 +26,7 @@ from labeling.projects import life
 from labeling.runtime import storage
 from labeling.runtime.jobs import recovery
 from labeling.runtime.jobs.queue import enqueue, send_ready
+from labeling.worker.model_jobs import models_due, queue_work
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +40,11 @@ def plan_ahead(project: Project) -> None:
     if project.is_adaptive:
         set_aside_stranded(project)
     _when(project, lambda: due.plan_due(project), lambda: enqueue(PLAN_JOB, project))
+
+
+def employ_models(project: Project) -> None:
+    _when(project, lambda: bool(models_due(project)), lambda: queue_work(project))
+    _when(project, lambda: nobody_came(project) and not due.plan_due(project), lambda: end_without_people(project))
 
 
 def refresh_checks(project: Project) -> None:
@@ -79,6 +86,7 @@ STEPS: list[Callable[[Project], object]] = [
     refresh_checks,
     screen_workers,
     plan_ahead,
+    employ_models,
     run_when_due,
     finish,
 ]

@@ -45,6 +45,9 @@ INPUTS = {
     "confirm_payout": {"total": 300},
     "settle_payout": {"paid": True},
     "withhold_pay": {"withheld": True},
+    "add_model_worker": {"url": "https://model.invalid/v1", "model": "large", "start": False},
+    "approve_example": {"left": "a1", "right": "b1", "same": False},
+    "remove_example": {"left": "a1", "right": "b1"},
     "add_webhook": {"url": "https://receiver.invalid/"},
 }
 # What a finished clustering project with no study and no debts refuses even to its owner.

@@ -7,6 +7,7 @@ from aggregation import review
 from aggregation.results import latest_run
 from crowdlink.demo import simulated
 from crowdlink.integrations import keys
+from labeling.crowd.language_models.steering import add_model
 from labeling.crowd.pay import payouts
 from labeling.crowd.quality.reports import report_item
 from labeling.crowd.recruiting.invitations import invite
@@ -64,8 +65,11 @@ def furnished(**settings):
     payouts.confirm_payout(payout, 300, owner)
     # Made directly and with no URL, so that nothing is ever sent anywhere.
     webhook = Webhook.objects.create(project=project, url="", events=["finished"])
+    # It is never started or tried for real: what a call queues is undone.
+    model = add_model(project, url="https://model.invalid/v1", model="small")
     project.refresh_from_db()
     return project, {
+        "model_id": model.pk,
         "project_id": project.pk,
         "job_id": project.jobs.first().pk,
         "worker_id": worker.pk,

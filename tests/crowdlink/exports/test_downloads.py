@@ -45,7 +45,9 @@ def test_a_lease_is_no_answer_and_an_empty_export_still_has_its_header():
     project = make_open_project()
     ask(make_worker(project))
 
-    assert download(project, "answers") == b"worker,hit,item,group,step,shown,status,seconds,simulated,trusted\n"
+    assert (
+        download(project, "answers") == b"worker,hit,item,group,step,shown,status,seconds,simulated,trusted,is_model\n"
+    )
 
 
 @pytest.mark.parametrize("format", FORMATS)

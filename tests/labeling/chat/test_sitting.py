@@ -10,15 +10,9 @@ from labeling.chat.sitting import CapReachedError, Sitting, StoppedError, TokenA
 from labeling.errors import InputError
 from tests.chat_mock import KEY, MockChat, completion, grouping_by, refusal, rows_in
 
+pytest_plugins = ["tests.chat_mock"]
+
 APART = grouping_by(lambda row: row["item"])
-
-
-@pytest.fixture
-def chat(monkeypatch):
-    monkeypatch.setattr(sitting, "FIRST_WAIT", 0.001)
-    mock = MockChat()
-    yield mock
-    mock.close()
 
 
 class Desk:
@@ -28,7 +22,7 @@ class Desk:
         self.sitting = Sitting(Endpoint(url or chat.url, "small", key, allow_private=True), self.account)
 
     def work(self):
-        self.sitting.work(lambda seat, alone: Turn(self.left.pop(), self.results.append) if self.left else None)
+        self.sitting.work(lambda alone: Turn(self.left.pop(), self.results.append) if self.left else None)
         return [result.outcome for result in self.results]
 
 

@@ -28,7 +28,7 @@ SETTINGS = """name kind design question instructions hit_size hits_per_item work
     target_quality train_after duplicate_free_sources golden_rules seed consent hits_per_worker gold_every pass_mark
     auto_pause rate currency prefer column_types apart_if_different same_if_equal""".split()  # noqa: SIM905
 STATE = """state columns item_count planned_items planned_answers planning_done closed revision launched_at
-    finished_at gone_count edition origins tutorial_hits qualification_hits gold_hits""".split()  # noqa: SIM905
+    finished_at gone_count edition origins tutorial_hits qualification_hits gold_hits examples""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,13 @@ PARTS = (
         "workers",
         Worker,
         "name simulated skips joined_at answered_at finished_at consented qualified paused pause_reason trusted flags "
-        "screen_at earned priced audit requester",
+        "screen_at earned priced audit requester is_model",
     ),
-    Part("hits", Hit, "step purpose audit items truth slots skips set_aside", item_numbers=("items", "truth")),
+    Part("hits", Hit, "step purpose audience audit items truth slots skips set_aside", item_numbers=("items", "truth")),
     Part(
         "assignments",
         Assignment,
-        "status shown answer credited leased_at expires_at answered_at",
+        "status seat shown answer credited leased_at expires_at answered_at",
         {"hit_id": "hits", "worker_id": "workers"},
         ("shown",),
     ),
