@@ -12,6 +12,7 @@ from aggregation.results import result_table
 from labeling.models import Item
 
 MOST_SEARCH_WORDS = 8
+MOST_MERGE_CANDIDATES = 2000
 
 
 class CurrentEntities:
@@ -35,23 +36,41 @@ class CurrentEntities:
 
     def search(self, text: str, start: int, count: int, *, doubtful_first: bool = False) -> list[Entity]:
         """Those whose members have all of these words: first the freshly decided, then the largest."""
-        words = _words(text)
-        fresh = [entity for entity in self.fresh if all(word in entity.search_text for word in words)]
-        stored = self.stored.filter(*(Q(search_text__contains=word) for word in words))
+        # A run of the first release kept the accents.
+        words = list(zip(_words(text), _unaccented_words(text), strict=True))
+        fresh = [
+            entity for entity in self.fresh if all(any(form in entity.search_text for form in word) for word in words)
+        ]
+        stored = self.stored
+        for typed, plain in words:
+            having = Q(search_text__contains=plain)
+            stored = stored.filter(having if typed == plain else having | Q(search_text__contains=typed))
         stored = stored.order_by(*(("confidence", "pk") if doubtful_first else ("-size", "-pk")))
         end = start + count
         return [*fresh[start:end], *stored[max(start - len(fresh), 0) : max(end - len(fresh), 0)]]
 
+    def mergeable_with(self, entity: Entity, text: str) -> list[Entity]:
+        """Other entities that have these words and are in its block."""
+        found = [other for other in self.search(text, 0, MOST_MERGE_CANDIDATES) if other.key != entity.key]
+        firsts = Item.numbered(self.run.project, [each.items[0] for each in (entity, *found)])
+        blocks = dict(firsts.values_list("number", "block"))
+        return [other for other in found if blocks[other.items[0]] == blocks[entity.items[0]]]
+
+
+def searchable(text: pl.Expr) -> pl.Expr:
+    """In small letters and without accents, so that "jose" finds "José"."""
+    return text.str.normalize("NFKD").str.replace_all("[\u0300-\u036f]", "").str.to_lowercase()
+
 
 def search_rankings(run: Run, text: str, start: int, count: int) -> list[QueryRanking]:
     """The queries that have all of these words, the most doubtful first."""
-    found = run.rankings.all()
-    for word in _words(text):
-        # SQLite ignores the case of ASCII letters only.
-        found = found.filter(
-            Q(query__icontains=word) | Q(query__contains=word.title()) | Q(query__contains=word.upper())
-        )
-    return as_decided(run, found.order_by("confidence", "pk")[start : start + count])
+    found = run.rankings.order_by("confidence", "pk")
+    if not (words := _unaccented_words(text)):
+        return as_decided(run, found[start : start + count])
+    queries = pl.DataFrame(list(found.values_list("pk", "query")), {"pk": pl.Int64, "query": pl.String}, orient="row")
+    queries = queries.with_columns(searchable(pl.col("query")))
+    having = queries.filter(*(pl.col("query").str.contains(word, literal=True) for word in words))
+    return as_decided(run, found.filter(pk__in=having["pk"].slice(start, count).to_list()))
 
 
 def as_decided(run: Run, rankings: Iterable[QueryRanking]) -> list[QueryRanking]:
@@ -69,6 +88,10 @@ def as_decided(run: Run, rankings: Iterable[QueryRanking]) -> list[QueryRanking]
 
 def _words(text: str) -> list[str]:
     return text.replace("\0", " ").lower().split()[:MOST_SEARCH_WORDS]
+
+
+def _unaccented_words(text: str) -> list[str]:
+    return pl.select(searchable(pl.lit(pl.Series(_words(text), dtype=pl.String)))).to_series().to_list()
 
 
 def _stored_holding(run: Run, numbers: Collection[int]) -> list[Entity]:

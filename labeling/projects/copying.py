@@ -1,4 +1,4 @@
-"""Copying a project: its settings, items and gold, as a draft with no workers, answers or other members."""
+"""Copying a project: its settings, items, gold and checks, as a draft with no workers, answers or other members."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from labeling.errors import ConflictError
-from labeling.models import Item, Job, Project, User
+from labeling.models import Hit, Item, Job, Project, User
 from labeling.projects import life
 from labeling.runtime import storage
 from labeling.runtime.bulk import BATCH_ROWS, delete_in_batches, insert_rows, refresh_statistics
@@ -15,6 +15,7 @@ from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.runtime.jobs.queue import enqueue
 
 COPIED_FILES = ("gold", "pairs", "scores")
+COPIED_WITH_ITEMS = ("kind", "item_count", "columns", "tutorial_hits", "qualification_hits", "gold_hits")
 
 
 @transaction.atomic
@@ -43,9 +44,9 @@ def copy_items(attempt: Attempt) -> None:
     files = [storage.store(copy, file.holds, storage.read(file), file.name) for file in originals]
     attempt.result = {"rows": source.item_count, "notes": []}
     with attempt.publishing():
-        Project.objects.filter(pk=copy.pk).update(
-            kind=source.kind, item_count=source.item_count, columns=source.columns
-        )
+        Project.objects.filter(pk=copy.pk).update(**{name: getattr(source, name) for name in COPIED_WITH_ITEMS})
+        checks = source.hits.filter(truth__isnull=False).order_by("pk").values("step", "purpose", "items", "truth")
+        Hit.objects.bulk_create(Hit(project=copy, slots=0, **check) for check in checks)
         storage.keep(*files)
         life.outdate_results(copy)
 

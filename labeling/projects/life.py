@@ -67,7 +67,9 @@ def request_launch(project: Project) -> Job:
     importing = project.jobs.filter(state__in=Job.UNFINISHED).exclude(kind=LAUNCH_JOB).exists()
     if not importing:
         check_launchable(project)
-    return enqueue_once(LAUNCH_JOB, project)
+    job = enqueue_once(LAUNCH_JOB, project)
+    Job.objects.filter(pk=job.pk).update(overruled=False)
+    return job
 
 
 def check_launchable(project: Project) -> None:
@@ -79,12 +81,16 @@ def check_launchable(project: Project) -> None:
 
 
 def open_(project: Project) -> None:
-    """The launch job's last step."""
+    """The launch job's last step. A pause or a close that was asked for since then stands."""
+    if project.jobs.filter(kind=LAUNCH_JOB, state=Job.State.RUNNING, overruled=True).exists():
+        return
     launched_at = project.launched_at or timezone.now()
     _move(project, list(State), "", state=State.OPEN, closed=False, launched_at=launched_at, finished_at=None)
 
 
+@transaction.atomic
 def pause(project: Project) -> None:
+    _overrule_launches(project)
     _move(project, [State.OPEN, State.PAUSED], "Only an open project can be paused.", state=State.PAUSED)
 
 
@@ -92,8 +98,10 @@ def resume(project: Project) -> None:
     _move(project, [State.OPEN, State.PAUSED], "Only a paused project can be resumed.", state=State.OPEN)
 
 
+@transaction.atomic
 def close(project: Project) -> None:
     """Hand out no more HITs. The project finishes with the answers that it has."""
+    _overrule_launches(project)
     refusal = "Only an open or paused project can be closed."
     _move(project, [State.OPEN, State.PAUSED], refusal, state=State.OPEN, closed=True)
 
@@ -118,6 +126,10 @@ def answer_count(project: Project, counter: str = "answers") -> int:
 def lock(project: Project) -> None:
     """Read the project afresh and hold its row until the transaction ends. Rows that refer to it can still be added."""
     project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+
+
+def _overrule_launches(project: Project) -> None:
+    project.jobs.filter(kind=LAUNCH_JOB, state__in=Job.UNFINISHED).update(overruled=True)
 
 
 def _move(project: Project, allowed: list[State], refusal: str, **fields: Any) -> None:

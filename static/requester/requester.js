@@ -1,6 +1,8 @@
 // Small behaviours that markup asks for with data attributes. Every page works without them.
 
 const REFRESH_MS = 2000;
+// A page that is still here after this long was stopped from leaving.
+const RESEND_MS = 10_000;
 
 // data-copy: a button that copies the input beside it.
 document.addEventListener("click", async ({ target }) => {
@@ -19,10 +21,16 @@ document.addEventListener("click", async ({ target }) => {
 document.addEventListener("change", (event) => event.target.matches(".requester [type=file]") && event.stopPropagation(), true);
 
 // data-confirm: a form or submit button that asks first.
+// And a page changes one thing, however fast the button or key is pressed again.
+let sentAt = -Infinity;
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented || form.method !== "post" || submitter?.formTarget) return;
+  const question = submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (performance.now() - sentAt < RESEND_MS || (question && !confirm(question))) event.preventDefault();
+  else sentAt = performance.now();
 });
+addEventListener("pageshow", () => (sentAt = -Infinity));
 
 // data-live: a part of the page, with an id, that is fetched again while the page is in view.
 // data-live-along: one that is brought up to date along with those, but is no reason to fetch.

@@ -59,11 +59,4 @@ form?.addEventListener("click", ({ target }) => {
   const member = target.closest("[data-member]");
   if (target.dataset.move) moveTo(member, members().indexOf(member) + Number(target.dataset.move));
 });
-// One decision for each page, however fast the key is pressed again.
-let sent = false;
-document.addEventListener("submit", (event) => {
-  if (sent) event.preventDefault();
-  sent = true;
-});
-window.addEventListener("pageshow", () => (sent = false));
 if (form?.querySelector("select")) showGroups();

@@ -32,3 +32,23 @@ document.addEventListener("refreshed", ({ target }) => target.id === "items" && 
 // The browser cannot point at a wrong value inside a folded step.
 document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 showColumns();
+
+// The other forms on the page leave it, so what was typed into the settings is saved first.
+const settings = document.getElementById("setup");
+let edited = false;
+settings.addEventListener("input", () => (edited = true));
+
+async function saveFirst(event) {
+  const { target: form, submitter } = event;
+  if (!edited || form === settings || form.method !== "post") return;
+  event.preventDefault();
+  if (!settings.reportValidity()) return;
+  edited = false;
+  const body = new URLSearchParams(new FormData(settings));
+  const reply = await fetch(location.href, { method: "POST", body, redirect: "manual" }).catch(() => null);
+  // If they were not saved, sending them in the usual way shows why.
+  if (reply?.type === "opaqueredirect") form.requestSubmit(submitter);
+  else settings.requestSubmit();
+}
+
+document.addEventListener("submit", saveFirst, true);

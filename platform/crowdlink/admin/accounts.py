@@ -4,26 +4,40 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
+from crowdlink.admin.forms import refuse_repeat
 from crowdlink.admin.pages import PageRequest, render_site_page, site_page
 from crowdlink.admin.site import site
 from labeling.errors import InputError
 from labeling.models import User
 from labeling.projects import access
+from labeling.runtime.protocol import is_one_line
 
 LONGEST_TOKEN_NAME = 100
+
+
+class RequesterForm(UserChangeForm):
+    def clean(self) -> dict[str, Any]:
+        """The admin saves in the same transaction, so two administrators cannot remove each other at once."""
+        given = super().clean()
+        administrators = User.objects.filter(is_superuser=True, is_active=True).select_for_update(no_key=True)
+        is_last = list(administrators.order_by("pk")) == [self.instance]
+        if is_last and not (given.get("is_superuser") and given.get("is_active")):
+            raise ValidationError("This is the only administrator. Make someone else one first.")
+        return given
 
 
 @admin.register(User, site=site)
 class RequesterAdmin(UserAdmin, ModelAdmin):
     """Rights come from the roles in each project, so Django's groups and permissions are left out."""
 
-    form = UserChangeForm
+    form = RequesterForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
     list_display = ("username", "email", "is_active", "is_superuser", "last_login")
@@ -47,8 +61,9 @@ def tokens(request: PageRequest) -> HttpResponse:
     secret = ""
     if request.method == "POST":
         name = request.POST.get("name", "").strip()
-        if len(name) > LONGEST_TOKEN_NAME or not name.isprintable():
+        if len(name) > LONGEST_TOKEN_NAME or not is_one_line(name):
             raise InputError(f"A token's name is one line of at most {LONGEST_TOKEN_NAME} characters.")
+        refuse_repeat(request, "token")
         # Shown in this response alone: a message would pass through a cookie or the session.
         _, secret = access.issue_token(request.user, name)
     own = request.user.tokens.order_by("-pk")

@@ -44,7 +44,7 @@ def entity(request: PageRequest, project: Project, number: int) -> HttpResponse:
     current, search = CurrentEntities(required_run(project)), search_text(request)
     if number >= project.item_count or (found := current.holding(number)) is None:
         raise ConflictError("The latest results have no entity with this item.")
-    others = [other for other in current.search(search, 0, MERGE_OFFERS) if other.key != found.key] if search else []
+    others = current.mergeable_with(found, search)[:MERGE_OFFERS] if search else []
     firsts = items_by_number(project, [other.items[0] for other in others])
     return render_page(
         request,
@@ -53,6 +53,7 @@ def entity(request: PageRequest, project: Project, number: int) -> HttpResponse:
         f"Entity {found.key}",
         tab="entities",
         search=search,
+        last=cases.last_decision(project, request.user),
         others=[(other, short_name(project, firsts[other.items[0]])) for other in others],
         **cases.entity_case(project, found),
     )
@@ -89,5 +90,5 @@ def ranking(request: PageRequest, project: Project, number: int) -> HttpResponse
     run, query = required_run(project), Item.visible(project).filter(number=number).values("block")
     if not (found := as_decided(run, run.rankings.filter(query__in=query)[:1])):
         raise ConflictError("The latest results have no ranking with this candidate.")
-    context = cases.ranking_case(project, found[0])
+    context = cases.ranking_case(project, found[0]) | {"last": cases.last_decision(project, request.user)}
     return render_page(request, project, "admin/ranking.html", "Ranking", tab="rankings", **context)

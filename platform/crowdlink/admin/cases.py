@@ -5,12 +5,18 @@ from collections.abc import Iterable
 from statistics import mean
 from typing import Any
 
-from aggregation.models import DoubtfulPair, Entity, QueryRanking
+from aggregation.models import Decision, DoubtfulPair, Entity, QueryRanking
 from aggregation.queues import members_to_review
+from aggregation.review import standing
 from crowdlink.admin.item_cards import item_cards, items_by_number
-from labeling.models import Project
+from labeling.models import Project, User
 
 GROUPS = range(1, 10)
+
+
+def last_decision(project: Project, user: User) -> Decision | None:
+    """The one that the key U undoes."""
+    return standing(project).filter(user=user).defer("groups").first()
 
 
 def entity_case(project: Project, entity: Entity) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
-from crowdlink.admin.forms import errors_on, posted
+from crowdlink.admin.forms import changes_in, errors_on, posted, remember_what_was_shown
 from labeling.errors import InputError
 from labeling.models import Project
 from labeling.runtime.protocol import is_number
@@ -18,15 +18,17 @@ Row = TypeVar("Row", bound=Model)
 
 def settings_form(request: HttpRequest, project: Project, fields: Sequence[str], **widgets: Any) -> forms.BaseForm:
     """A form for some of the project's settings. It has no instance, so only a domain function can change them."""
-    form = forms.modelform_factory(Project, fields=fields, widgets=widgets)
-    return form(posted(request), initial={name: getattr(project, name) for name in fields})
+    initial = {name: getattr(project, name) for name in fields}
+    form = forms.modelform_factory(Project, fields=fields, widgets=widgets)(posted(request), initial=initial)
+    remember_what_was_shown(form)
+    return form
 
 
 def saved(request: HttpRequest, project: Project, form: forms.BaseForm, update: Callable[..., None]) -> bool:
     if form.is_valid():
         with errors_on(form):
-            update(project, **form.cleaned_data)
-            messages.success(request, "Saved.")
+            update(project, **changes_in(form))
+            messages.success(request, "Saved." if form.has_changed() else "Nothing was changed.")
             return True
     project.refresh_from_db()
     return False

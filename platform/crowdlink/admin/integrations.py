@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
 from crowdlink.admin.crowd_forms import chosen
-from crowdlink.admin.forms import errors_on, posted
+from crowdlink.admin.forms import errors_on, posted, refuse_repeat
 from crowdlink.admin.pages import project_page, render_page, to_page
 from crowdlink.integrations import keys, webhooks
 from labeling.errors import InputError
@@ -60,6 +60,7 @@ def make_key(request: HttpRequest, project: Project) -> HttpResponse:
     form = KeyForm(request.POST)
     if not form.is_valid():
         raise InputError(f"The key's name: {form.errors['name'][0]}")
+    refuse_repeat(request, "key")
     # Shown in this response alone: a message would pass through a cookie or the session.
     _, path = keys.issue_key(project, form.cleaned_data["name"])
     return _page(request, project, WebhookForm(), absolute_url(request, path))

@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 
 from crowdlink.admin.crowd_forms import chosen, saved, settings_form
 from crowdlink.admin.pages import project_page, render_page, to_page
+from crowdlink.admin.workers import answers_counting
 from labeling.crowd.quality import checks, pausing
 from labeling.crowd.quality.reports import reported_items
 from labeling.crowd.recruiting.addresses import busiest_networks
@@ -67,7 +68,8 @@ def ruling(request: HttpRequest, project: Project) -> HttpResponse:
     worker, action = chosen(project.workers.all(), request.POST, "worker"), request.POST.get("action")
     if action == "reinstate":
         pausing.reinstate(worker)
-        messages.success(request, f"{worker} can work again, and will not be paused automatically.")
+        counting = answers_counting(worker)
+        messages.success(request, f"{worker} can work again, and will not be paused automatically. {counting}")
     elif action == "pause":
         pausing.pause(worker)
         messages.success(request, f"{worker} is paused. Their HITs are open to others.")

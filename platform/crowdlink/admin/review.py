@@ -45,7 +45,7 @@ def queue(request: PageRequest, project: Project) -> HttpResponse:
         queue=name,
         place=place,
         length=len(waiting.get(name, ())),
-        last=review.standing(project).filter(user=request.user).defer("groups").first(),
+        last=cases.last_decision(project, request.user),
         **({} if place is None else CASES[name](project, waiting[name][place])),
     )
 

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from crowdlink.admin.crowd_forms import number_in
-from crowdlink.admin.forms import errors_on, posted
+from crowdlink.admin.forms import errors_on, posted, refuse_repeat
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from crowdlink.lifecycle.deletion import delete_project
 from labeling.crowd.pay.earnings import money
@@ -52,6 +52,7 @@ def remove_member(request: PageRequest, project: Project, member_id: int) -> Htt
 
 @project_page("copy/", "copy", read=None)
 def copy(request: PageRequest, project: Project) -> HttpResponse:
+    refuse_repeat(request, "copy")
     return to_page("project", copy_project(project, request.user).project)
 
 

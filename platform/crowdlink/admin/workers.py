@@ -11,15 +11,17 @@ from crowdlink.admin.item_cards import items_by_number, short_name
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from crowdlink.admin.paging import page_of, search_text
 from crowdlink.lifecycle.erasure import erase_worker
+from labeling.crowd.joining import completion_code, search_workers
 from labeling.crowd.pay.earnings import money
 from labeling.crowd.quality import pausing
 from labeling.errors import InputError
-from labeling.models import Assignment, Project
+from labeling.models import Assignment, Project, Worker
 from labeling.projects import dashboard
+from labeling.projects.access import Role
 
 ACTIONS: dict[str, Any] = {
     "pause": (pausing.pause, "Paused. Their answers no longer count, and others will take their places."),
-    "reinstate": (pausing.reinstate, "They can work again, and their answers count."),
+    "reinstate": (pausing.reinstate, "They can work again. {counting}"),
     "erase": (erase_worker, "Their personal data is erased. Their answers stay, under a new id."),
 }
 ANSWERS_SHOWN = 10
@@ -29,7 +31,7 @@ PARTS = {"groups": "Group", "ranks": "Rank", "ratings": "Rating"}
 @project_page("workers/", "workers", change=None)
 def workers(request: PageRequest, project: Project) -> HttpResponse:
     search = search_text(request)
-    found = project.workers.filter(name__icontains=search).order_by("-answers", "pk")
+    found = search_workers(project, search, by_code=request.role == Role.OWNER).order_by("-answers", "pk")
     page = page_of(request, lambda start, count: list(found[start : start + count]))
     quality = qualities_of(project, [worker.name for worker in page.rows])
     rows = [(worker, quality.get(worker.name), money(project, worker.earned)) for worker in page.rows]
@@ -44,7 +46,7 @@ def worker(request: PageRequest, project: Project, worker_id: int) -> HttpRespon
             raise InputError(f"The action is one of: {', '.join(ACTIONS)}.")
         action, done = ACTIONS[name]
         action(found)
-        messages.success(request, done)
+        messages.success(request, done.format(counting=answers_counting(found)))
         return to_page("worker", project, found.pk)
     answers = list(dashboard.latest_answers(found, ANSWERS_SHOWN))
     items = items_by_number(project, [number for answer in answers for number in answer.shown])
@@ -59,8 +61,16 @@ def worker(request: PageRequest, project: Project, worker_id: int) -> HttpRespon
         quality=qualities_of(project, [found.name]).get(found.name),
         pace=dashboard.pace_of(found),
         earned=money(project, found.earned),
+        code=completion_code(found),
         answers=[(answer, items[answer.shown[0]], _in_words(answer, names)) for answer in answers],
     )
+
+
+def answers_counting(worker: Worker) -> str:
+    """After a pause is reversed: others may have filled the HITs meanwhile."""
+    late = worker.assignments.filter(status=Assignment.Status.LATE).count()
+    counting = f"Answers that count: {worker.counted:,}."
+    return counting + (f" Answers that do not, as others have filled their HITs: {late:,}." if late else "")
 
 
 def _in_words(assignment: Assignment, names: dict[int, str]) -> list[tuple[str, list[str]]]:

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import polars as pl
 
+from aggregation.browsing import searchable
 from learning.inputs import Inputs
 from learning.maths.resolution import Resolution
 
@@ -42,7 +43,7 @@ def entity_rows(inputs: Inputs, resolution: Resolution, entities: pl.DataFrame) 
             items="number",
             size=pl.len(),
             name=pl.when(pl.col("text") == "").then("id").otherwise("text").first().str.slice(0, NAME_LENGTH),
-            search_text=pl.format("{} {}", "id", "text").str.join("\n").str.to_lowercase(),
+            search_text=searchable(pl.format("{} {}", "id", "text").str.join("\n")),
         )
     )
 
