@@ -25,7 +25,9 @@ GOLD_SCHEMAS: dict[Goal, dict[str, pl.DataType]] = {
 
 def workers_due(project: Project) -> QuerySet[Worker]:
     """Those who have answered enough since screening last looked, the furthest behind first."""
-    return project.workers.filter(paused=False, answers__gte=F("screen_at")).order_by(F("screen_at") - F("answers"))
+    return project.workers.filter(paused=False, requester=False, answers__gte=F("screen_at")).order_by(
+        F("screen_at") - F("answers")
+    )
 
 
 def sample_answers(project: Project, due: list[Worker]) -> pl.DataFrame:

@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from labeling.crowd.language_models.alone import reopen_for
+from labeling.crowd.myself import may_label
 from labeling.crowd.quality.schedule import check_due
 from labeling.crowd.recruiting.ending import is_capped, note_finished
 from labeling.hits import budget, leases, rounds, slots
@@ -53,13 +54,15 @@ def _hit_or_prospect(worker: Worker, may_hold: bool) -> Assignment | Prospect:
         reopen_for(worker)
     if worker.paused or project.state == Project.State.FINISHED:
         return Prospect.NEVER
+    if worker.requester and not may_label(worker):
+        return Prospect.NEVER
     if may_hold and (held := leases.held_by(worker)) and leases.renew(held):
         return held
     if project.closed or is_capped(worker):
         return Prospect.NEVER
     if project.state != Project.State.OPEN:
         return Prospect.LATER
-    check = check_due(worker)
+    check = None if worker.requester else check_due(worker)
     if worker.paused:
         return Prospect.NEVER
     if assignment := _lease(worker, check):

@@ -67,7 +67,7 @@ def _task(worker: Worker, assignment: Assignment, as_html: bool) -> Json:
 
 def _wait(worker: Worker, as_html: bool) -> Json:
     reply = {"status": "wait", "retry_after": _retry_after(worker)}
-    return reply | {"html": screen("wait", project=worker.project)} if as_html else reply
+    return reply | {"html": screen("wait", project=worker.project, own=worker.requester)} if as_html else reply
 
 
 def _retry_after(worker: Worker) -> float:
@@ -81,7 +81,11 @@ def _retry_after(worker: Worker) -> float:
 def _end(worker: Worker, as_html: bool) -> Json:
     end = ending(worker)
     reply = {"status": "finished", **{name: value for name, value in asdict(end).items() if value}}
-    return reply | {"html": screen("end", worker=worker, ending=end)} if as_html else reply
+    if not as_html:
+        return reply
+    if worker.requester:
+        return reply | {"html": screen("own_end", worker=worker, stopped=is_planning(worker.project))}
+    return reply | {"html": screen("end", worker=worker, ending=end)}
 
 
 def _tally(worker: Worker) -> str:

@@ -91,7 +91,7 @@ def _store_after_lease(worker: Worker, assignment: Assignment, answer: dict[str,
 def _tally(worker: Worker, hit: Hit, status: str, credited: bool) -> bool:
     """Count the answer and its pay on the worker's row. A paused worker's cannot count."""
     is_work, counts = hit.purpose == Hit.Purpose.WORK, status == Status.COUNTED
-    rate = (credited and rate_for(worker.project, worker.recruiter)) or 0
+    rate = (credited and not worker.requester and rate_for(worker.project, worker.recruiter)) or 0
     added = [int(is_work and counts), int(hit.purpose in Hit.WARM_UPS), rate, int(rate > 0)]
     return bool(rows(_TALLY, [*added, hit.pk if is_work else None, timezone.now(), worker.pk, counts]))
 

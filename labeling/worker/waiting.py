@@ -35,7 +35,7 @@ def prospect_of(worker: Worker) -> Prospect:
 
 
 def should_wait(worker: Worker, prospect: Prospect) -> bool:
-    if prospect is Prospect.NEVER or not is_paid(worker.project, worker.recruiter):
+    if prospect is Prospect.NEVER or worker.requester or not is_paid(worker.project, worker.recruiter):
         return prospect is not Prospect.NEVER
     if prospect is Prospect.LATER:
         return False

@@ -3,6 +3,7 @@
 import { all, make, one } from "./dom.js";
 import { hasStorage, memoryFor } from "./memory.js";
 import { Refusal, pause, serverAt } from "./server.js";
+import { showResults } from "./standing.js";
 import { leaveTask, openTask, say } from "./task.js";
 
 const { path, kind, idParameters } = one("main").dataset;
@@ -12,7 +13,14 @@ const parameters = (text) => Object.fromEntries(new URLSearchParams(text.slice(1
 const arrival = { ...parameters(location.search), ...parameters(location.hash) };
 // People who share a browser but come by their own links each keep their own token.
 const person = idParameters.split(" ").map((name) => arrival[name] ?? "");
-const memory = memoryFor(`${path}${person.filter(Boolean).join(" ")}`);
+// A requester who labels comes with their token, which is then taken out of the address.
+const own = "own" in arrival;
+if (arrival.own) history.replaceState(null, "", "#own");
+const memory = memoryFor(`${path}${own ? "#own" : person.filter(Boolean).join(" ")}`);
+if (arrival.own) {
+  memory.set("token", arrival.own);
+  memory.set("left", null);
+}
 const server = serverAt(path, memory, (failedCall) => {
   const kept = failedCall === "submit" ? "Your answer is not sent yet, but it is kept here." : "Nothing is lost.";
   one("#connection").textContent = failedCall ? `No connection. ${kept} Trying again…` : "";
@@ -115,7 +123,7 @@ function showStanding({ tally, status, may_finish }) {
   one("#tally").textContent = tally;
   Object.assign(one("#finish"), {
     hidden: !left && (!may_finish || status === "finished"),
-    textContent: left ? "Keep working" : "Finish now",
+    textContent: left ? "Keep working" : own ? "Stop and see the results" : "Finish now",
     onclick() {
       memory.set("left", !left);
       location.reload();
@@ -134,6 +142,7 @@ function taskToShow(reply) {
 async function live() {
   let complaint = "";
   for (let waits = 0; ; ) {
+    if (own && !memory.get("token")) return say("This link no longer works. Press “Label it myself” on the project's page.");
     while (!memory.get("token")) await join();
     try {
       if (memory.get("unsent")) await send(memory.get("unsent"));
@@ -185,4 +194,5 @@ new ResizeObserver(([bar]) => {
 // Another invitation differs only in the fragment, which loads no page.
 addEventListener("hashchange", () => location.reload());
 addEventListener("beforeunload", (event) => !hasStorage && memory.get("unsent") && event.preventDefault());
+if (own) showResults(server);
 await (one("#example") ? preview(one("#example")) : live());

@@ -36,7 +36,7 @@ def reward(project: Project) -> int:
 
 def earnings_text(worker: Worker) -> str:
     """Blank for someone who works unpaid."""
-    paid = worker.earned or rate_for(worker.project, worker.recruiter)
+    paid = worker.earned or (not worker.requester and rate_for(worker.project, worker.recruiter))
     return money(worker.project, worker.earned) if paid else ""
 
 

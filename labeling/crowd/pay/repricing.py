@@ -56,7 +56,7 @@ def reprice(project: Project, earlier_work: str) -> None:
 def _unpriced(project: Project) -> QuerySet[Worker]:
     """The counters rule out nearly everyone before any answers are counted."""
     paid = Q() if project.pay_open_link else ~Q(recruiter=Recruiter.OPEN)
-    behind = project.workers.filter(paid, priced__lt=F("answers") - F("warm_ups") + F("tests"))
+    behind = project.workers.filter(paid, requester=False, priced__lt=F("answers") - F("warm_ups") + F("tests"))
     return behind.filter(priced__lt=_credited()) if project.rate else behind.none()
 
 

@@ -34,11 +34,13 @@ def ending(worker: Worker) -> Ending:
 
 def is_capped(worker: Worker) -> bool:
     cap = worker.project.hits_per_worker
-    return cap is not None and worker.hits_done >= cap
+    return cap is not None and not worker.requester and worker.hits_done >= cap
 
 
 def may_leave(worker: Worker) -> bool:
-    """Whether they have done the HITs that their service's reward covers."""
+    """Whether they have done the HITs that their service's reward covers. A requester owes none."""
+    if worker.requester:
+        return True
     return worker.recruiter in SERVICES and 0 < worker.project.covered_hits <= worker.tasks_done
 
 

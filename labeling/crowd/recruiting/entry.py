@@ -74,7 +74,7 @@ def forget(worker: Worker) -> None:
     worker.project.invitations.filter(name=worker.name).delete()
     worker.item_reports.update(reason="")
     worker.payments.update(submission="")
-    Worker.objects.filter(pk=worker.pk).update(address="", submission="")
+    Worker.objects.filter(pk=worker.pk).update(address="", submission="", user=None)
     withhold(worker, True)
 
 

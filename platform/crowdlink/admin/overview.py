@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 
 from aggregation.results import latest_run
@@ -14,6 +14,7 @@ from crowdlink.admin.pages import PageRequest, back, project_page, render_page, 
 from crowdlink.admin.setup_form import DesignForm, SetupForm
 from crowdlink.pipeline.quality import quality_of
 from crowdlink.pipeline.status import progress_of, request_run
+from labeling.crowd.myself import own_link
 from labeling.crowd.pay.earnings import cents, money
 from labeling.errors import InputError
 from labeling.hits.kinds import ENTITIES, goal_of
@@ -101,6 +102,8 @@ def _after_saving(request: PageRequest, project: Project) -> HttpResponse:
     then = request.POST.get("then")
     if then == "preview":
         return to_page("preview", project)
+    if then == "label":
+        return HttpResponseRedirect(own_link(project, request.user))
     if then == "launch":
         life.request_launch(project)
     else:

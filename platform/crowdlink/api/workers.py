@@ -10,8 +10,10 @@ from crowdlink.api.calls import CallRequest, one, project_call
 from crowdlink.api.items import ids_of
 from crowdlink.api.paging import PageQuery, SearchQuery, page_by_key, page_of
 from crowdlink.lifecycle import erasure
+from labeling.crowd.myself import own_link
 from labeling.crowd.quality import pausing
 from labeling.models import Assignment, Project, Worker
+from labeling.projects.links import absolute_url
 from labeling.runtime.protocol import Json
 
 WORKER = "workers/<int:worker_id>/"
@@ -49,6 +51,18 @@ class AnswerSerializer(s.Serializer):
 
 class PausedSerializer(s.Serializer):
     paused = s.IntegerField(help_text="How many.")
+
+
+class OwnLinkSerializer(s.Serializer):
+    url = s.CharField(help_text="Opens the HITs in a browser, with no login.")
+    token = s.CharField(help_text="For the workers' calls, in place of joining.")
+
+
+@project_call("POST label/", gives=OwnLinkSerializer)
+def label_it_myself(request: CallRequest, project: Project) -> Json:
+    """Answer HITs yourself, as a trusted worker. A project that is not open is launched."""
+    path = own_link(project, request.user)
+    return {"url": absolute_url(request, path), "token": path.partition("=")[2]}
 
 
 @project_call("GET workers/", takes=WorkerQuery, gives=page_of(WorkerSerializer))

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from aggregation.models import Run
+from labeling.crowd import myself
 from labeling.crowd.language_models.steering import models_at_work
 from labeling.hits import budget, leases, slots, supply
 from labeling.hits.rounds import PLAN_JOB, is_spent
@@ -22,6 +23,7 @@ from labeling.runtime import storage
 RUN_JOB = "run"
 FIRST_RUN_SHARE = 1 / 5
 RUN_GROWTH = 1.5
+REST_FACTOR = 2
 # The next round is planned when this share of the last is still unclaimed.
 LOW_WATER = 1 / 4
 # Between runs that only a check of the models calls for, as a multiple of the last one's length.
@@ -77,6 +79,8 @@ def plan_due(project: Project) -> bool:
 
 def run_due(project: Project, *, at_the_end: bool) -> bool:
     last, now = _last(project, RUN_JOB), seen_by_run(project)
+    if _own_run_due(project, last, now, at_the_end):
+        return True
     if last is None:
         first = project.train_after or ceil(FIRST_RUN_SHARE * min(project.planned_answers, project.budget or 10**18))
         return at_the_end or now["answers"] >= max(first, 1) or storage.kept_files(project, "answers").exists()
@@ -108,6 +112,24 @@ def _can_go_on(project: Project) -> bool:
         return True
     models = models_at_work(project).select_related("worker")
     return any(slots.has_next(model.worker) or not _no_more_hits(project) for model in models)
+
+
+def is_watched(project: Project) -> bool:
+    """Whether a requester is labeling. Each answer then has a run, and the methods are compared afterwards."""
+    return myself.is_labeling(project) and not labeling_over(project)
+
+
+def _own_run_due(project: Project, last: Job | None, now: Seen, at_the_end: bool) -> bool:
+    own = project.workers.filter(requester=True)
+    if last is None:
+        return project.state != Project.State.DRAFT and own.exists()
+    if last.finished_at is None:
+        return False
+    if last.result.get("interim") and (at_the_end or not is_watched(project)):
+        return True
+    # A large project's runs take a while, and must leave the machine to the planner for most of the time.
+    rested = timezone.now() - last.finished_at >= timedelta(seconds=REST_FACTOR * last.result.get("seconds", 0))
+    return rested and _seen(last) != now and own.filter(answered_at__gt=last.created_at).exists()
 
 
 def _no_more_hits(project: Project) -> bool:

@@ -43,6 +43,10 @@ def run(attempt: Attempt) -> None:
         "seconds": round(time.monotonic() - started, 1),
     }
     with staged.publishing() as published:
+        interim = due.is_watched(project)
+        attempt.result |= {"interim": interim, "seconds": published.summary["seconds"]}
+        if interim:
+            return
         if goal_of(project) is ENTITIES:
             queue_comparison(published, until)
         else:

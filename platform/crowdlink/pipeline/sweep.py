@@ -65,8 +65,8 @@ def finish(project: Project) -> None:
         if project.state != State.OPEN or not due.labeling_over(project):
             return False
         run = latest_run(project)
-        importing = project.jobs.filter(state__in=Job.UNFINISHED, lane=Job.Lane.QUICK).exists()
-        if importing or run is None:
+        busy = project.jobs.filter(Q(lane=Job.Lane.QUICK) | Q(kind=due.RUN_JOB), state__in=Job.UNFINISHED).exists()
+        if busy or run is None:
             return False
         return due.is_current(run, due.seen_by_run(project)) and not is_being_compared(run)
 
