@@ -19,11 +19,9 @@ from benchmarks.output import print_table, timed
 from labeling.maths.arrays import Floats
 from learning.maths.names import MATCHERS, likeliest_candidates, score_names, train_name_model
 from learning.maths.names.model import query_digests
-from learning.maths.names.training import held_out_scores
 from learning.maths.simulation.rankings import RankingCrowd, RankingWorld, simulate_rankings
 
 SETS = ("ofac_aliases", "un_aliases", "un_arabic_script")
-SEEDS = range(1, 6)
 
 LOGIC_V2 = """
 import csv, sys, time
@@ -92,22 +90,13 @@ def accuracy_rows(peer: str | None) -> Iterator[list[object]]:
 
 def trained_rows() -> Iterator[list[object]]:
     ofac = aliases(SETS[0])
-    for title, labels in (("true labels", lambda seed: ofac), ("simulated crowd", lambda s: crowd_rankings(ofac, s))):
-        runs = [mean_average_precision(ofac, held_out_scores(labels(seed), ofac, seed)) for seed in SEEDS]
-        untrained = mean_average_precision(ofac, score_names(ofac["query_text"], ofac["candidate_text"]))
-        yield [
-            f"OFAC, five folds, {title}",
-            ofac["query"].n_unique(),
-            untrained,
-            f"{np.mean(runs):.4f} ± {np.std(runs):.4f}",
-        ]
-    model = train_name_model(ofac)
+    model = train_name_model(crowd_rankings(ofac, 1))
     for name in SETS[1:]:
         table = aliases(name)
         table = table.filter(~np.isin(query_digests(table["query_text"]), model.trained_on))
         scores = (score_names(table["query_text"], table["candidate_text"], matcher) for matcher in ("auto", model))
         yield [
-            f"{name}, trained on OFAC",
+            f"{name}, trained on simulated rankings of OFAC",
             table["query"].n_unique(),
             *(mean_average_precision(table, s) for s in scores),
         ]

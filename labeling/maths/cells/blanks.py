@@ -1,5 +1,7 @@
 """Cells that say "no value" in so many words. Dummies that look like real values are found by how they are used."""
 
+from functools import cache
+
 import polars as pl
 
 from labeling.maths.cells.text import folded, words
@@ -14,9 +16,16 @@ _SAID = """
     неизвестно, неизвестный, нет данных, не указано, н/д, невідомо, άγνωστο, غير معروف, مجهول, نامشخص, לא ידוע,
     अज्ञात, ไม่ทราบ, ไม่ระบุ, 未知, 不详, 不詳, 不明, 无, 無, 暂无, なし, 미상, 없음, 알 수 없음
 """
-_NO_VALUE = words(folded(pl.Series(_SAID.split(",")))).implode()
 
 
 def says_nothing(texts: pl.Series) -> pl.Series:
     """Of texts that are `words`."""
-    return texts.is_in(_NO_VALUE) | ~texts.str.contains(r"[\pL\d\p{Sc}]") | texts.str.contains(r"^x{3,}( x+)*$")
+    phrases = _phrases(bool((texts.str.len_bytes() != texts.str.len_chars()).any()))
+    return texts.is_in(phrases) | ~texts.str.contains(r"[\pL\d\p{Sc}]") | texts.str.contains(r"^x{3,}( x+)*$")
+
+
+@cache
+def _phrases(any_script: bool) -> list[str]:
+    """Those in other scripts take longer to fold, and most tables have no need of them."""
+    phrases = pl.Series(_SAID.split(","))
+    return words(folded(phrases.filter(phrases.str.contains("[a-z]") | any_script))).to_list()

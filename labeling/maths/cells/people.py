@@ -19,5 +19,5 @@ def nicknames() -> frozenset[tuple[str, str]]:
 
 
 @cache
-def given_names() -> list[str]:
-    return sorted({name for pair in nicknames() for name in pair if len(name) > 2})
+def given_names() -> frozenset[str]:
+    return frozenset(name for pair in nicknames() for name in pair if len(name) > 2)

@@ -8,6 +8,8 @@ import unicodedata
 import polars as pl
 from anyascii import anyascii
 
+from labeling.maths.cells.han import simplified
+
 SYLLABLES = r"\p{Han}\p{Hangul}"
 """In these scripts each character says as much as a word."""
 VOWEL_SIGNS = r"[\pM\u0e30-\u0e33\u0e40-\u0e44]"
@@ -61,6 +63,8 @@ def folded(texts: pl.Series) -> pl.Series:
         some = some.str.normalize("NFKD").str.to_lowercase().str.replace_all(_OPTIONAL, "").str.normalize("NFC")
         digits = some.str.extract_all(r"[\d--0-9]").explode().drop_nulls().unique()
         variants = _VARIANTS | {digit: str(unicodedata.digit(digit, 0)) for digit in digits}
+        if len(han := some.str.extract_all(r"\p{Han}").explode().drop_nulls().unique()):
+            variants |= {letter: simplified()[letter] for letter in han if letter in simplified()}
         texts = texts.clone().scatter(at, some.str.replace_many(variants))
     return texts.str.to_lowercase().str.strip_chars()
 

@@ -37,7 +37,7 @@ class WordMatches:
 
     def __init__(self, queries: pl.Series, candidates: pl.Series) -> None:
         texts, code = codes(pl.concat([queries, candidates]))
-        self.names, self.sides = ParsedNames.of(texts.to_list()), code.reshape(2, -1)
+        self.texts, self.names, self.sides = texts, ParsedNames.of(texts.to_list()), code.reshape(2, -1)
         spellings, pairs = Spellings(self.names.spellings), np.sort(self.sides, axis=0)
         work = np.cumsum(self.names.count[pairs].prod(axis=0)) // BATCH_PIECE_PAIRS
         batches = np.split(np.arange(len(queries)), np.flatnonzero(np.diff(work)) + 1)

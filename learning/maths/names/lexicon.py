@@ -8,7 +8,8 @@ def _words(text: str) -> frozenset[str]:
 ARTICLES = _words("al el ul il ad ud ed ar ur er as us es ash ush az uz ez at an the ال آل")
 
 TITLES = _words("""
-    mr mrs ms miss sir dame dr doctor prof professor eng engineer hon rev president minister esq phd
+    mr mrs ms miss monsieur madame herr frau senor senora lord lady
+    sir dame dr doctor prof professor eng engineer hon rev president minister esq phd
     gen general col colonel maj major capt captain lt lieutenant brig brigadier commander admiral sgt
     haji hajji haj hajj hadji hadj alhaj alhaji sheikh shaikh shaykh sheik shaik shaykha cheikh mullah mulla
     maulvi maulavi mawlawi maulawi molvi moulavi mawlana maulana qari mufti imam ayatollah ustad ustadh ustaz
@@ -17,6 +18,18 @@ TITLES = _words("""
 """)
 
 SUFFIXES = _words("jr sr ii iii iv esq phd md")
+
+GENERATION = {"sr": 1, "senior": 1, "snr": 1, "jr": 2, "junior": 2, "jnr": 2, "filho": 2, "ii": 2, "2nd": 2}
+GENERATION |= {"iii": 3, "3rd": 3, "neto": 3, "iv": 4, "4th": 4, "vi": 6, "vii": 7, "viii": 8}
+
+EAST_ASIAN_SURNAMES = _words("""
+    wang li zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu guo he lin gao luo zheng liang xie song tang han
+    feng deng cao peng zeng xiao tian dong pan yuan cai jiang yu du ye cheng wei su lu ding ren yao shen zhong cui tan
+    fan liao shi jin jia xia fu fang zou xiong bai meng qin qiu hou yin xue yan duan lei tao mao hao gu gong shao
+    wan qian dai xi qi hsu hsieh hsiao hsueh tsai kuo chou chao chiu chiang chang chan wong cheung leung lau lam ho chow
+    kim gim lee yi ri rhee park pak bak choi choe jung jeong jong chung chong kang cho jo yoon yun jang lim im rim yim
+    oh seo suh shin sin kwon hwang ahn yoo ryu jeon chun hong ko moon mun bae baek paek heo nam noh ro
+""")
 
 PARTICLES = _words("""
     bin ben ibn bint binti ould wuld abu abou abo umm abd de del della da das do dos di du la las le los y e

@@ -7,7 +7,7 @@ import polars as pl
 
 from labeling.errors import InputError
 from labeling.maths.arrays import Floats
-from learning.maths.names.auto import auto
+from learning.maths.names.features import auto
 from learning.maths.names.plain import jaro_winkler, levenshtein, phonetic, token
 
 Matcher = Callable[[pl.Series, pl.Series], Floats]

@@ -11,7 +11,7 @@ import polars as pl
 
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.model.file import ModelFile, read_model_file, refusing_damage, write_model_file
-from learning.maths.names.features import MEASURES, RAMPS, NamePairs
+from learning.maths.names.features import MEASURES, RAMPS, NamePairs, weighted_sum, weights_by_name
 from learning.maths.names.spelling import split_words
 
 KIND = "names"
@@ -28,7 +28,8 @@ class NameModel:
     metadata: dict[str, Any]
 
     def __call__(self, queries: pl.Series, candidates: pl.Series) -> Floats:
-        return self.scores(NamePairs(queries, candidates).features(self.rarity))
+        compared = NamePairs(queries, candidates)
+        return self.scores(compared.features(self.rarity)) * compared.kept
 
     def scores(self, features: Floats) -> Floats:
         return np.interp(weighted_sum(features, self.weights), self.scale[0], self.scale[1])
@@ -48,19 +49,13 @@ def load_name_model(source: bytes | str | Path) -> NameModel:
     with refusing_damage():
         settings, arrays = content.settings, content.arrays
         rarity = {key: float(weight) for key, weight in settings["rarity"].items()}
-        weights, scale = arrays["weights"].reshape(len(MEASURES), RAMPS), arrays["scale"].reshape(2, -1)
+        weights = weights_by_name(dict(zip(settings["measures"], arrays["weights"].reshape(-1, RAMPS), strict=True)))
+        scale = arrays["scale"].reshape(2, -1)
         shares = np.concatenate([weights.ravel(), scale.ravel(), list(rarity.values())])
-        if tuple(settings["measures"]) != MEASURES or not scale.size or not ((shares >= 0) & (shares <= 1)).all():
-            raise ValueError("not the measures or the weights of a name model")
+        if not scale.size or not ((shares >= 0) & (shares <= 1)).all():
+            raise ValueError("not the weights of a name model")
         metadata = {**settings["metadata"], "notes": [str(note) for note in settings["metadata"]["notes"]]}
         return NameModel(rarity, weights, scale, arrays["trained_on"].ravel(), metadata)
-
-
-def weighted_sum(features: Floats, weights: Floats) -> Floats:
-    """The ramps' weighted sum, a measure at a time so that memory stays small."""
-    knots = np.linspace(0, 1, RAMPS + 1)
-    curves = np.pad(weights.cumsum(axis=1), ((0, 0), (1, 0)))
-    return np.sum([np.interp(measure, knots, curve) for measure, curve in zip(features.T, curves, strict=True)], axis=0)
 
 
 def query_digests(queries: Iterable[str]) -> Ints:

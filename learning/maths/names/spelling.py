@@ -7,6 +7,7 @@ for those that also write a foreign sound (B for b and p, F for f and v, J for j
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -36,6 +37,7 @@ _SYLLABLES = re.compile(r"[\u3400-\u9fff\uac00-\ud7a3]")
 _CLASSES = str.maketrans("CSZXGTDBFJqgjzpv", "sskkktdbfkkkksbf", VOWELS + ARABIC_VOWELS + "w")
 
 
+@lru_cache(maxsize=1 << 16)
 def split_words(name: str) -> list[str]:
     """Lower-case words, in Arabic script or in ASCII. Each Chinese or Korean syllable is a word."""
     if not name.isascii():

@@ -8,9 +8,9 @@ from scipy.special import expit
 from aggregation.maths.rankings.groups import codes, ranks
 from labeling.maths.arrays import Floats, Ints
 from labeling.maths.groups import pairs_within
-from learning.maths.names.features import MEASURES, RAMPS, NamePairs, ramps
+from learning.maths.names.features import MEASURES, RAMPS, NamePairs, ramps, weighted_sum
 from learning.maths.names.matchers import DECIMALS, as_names
-from learning.maths.names.model import NameModel, query_digests, weighted_sum
+from learning.maths.names.model import NameModel, query_digests
 from learning.maths.names.ranked_names import ranked_names
 
 MOST_ROWS = 100_000
@@ -47,7 +47,8 @@ def held_out_scores(rankings: pl.DataFrame, pairs: pl.DataFrame, seed: int) -> F
     compared, scores = NamePairs(*distinct), np.zeros(len(pairs))
     for held in np.unique(pair_fold):
         model, features = _trained(table.filter(ranked_fold != held), compared, ranked_row[ranked_fold != held], seed)
-        scores[pair_fold == held] = model.scores(features[pair_row[pair_fold == held]])
+        rows = pair_row[pair_fold == held]
+        scores[pair_fold == held] = model.scores(features[rows]) * compared.kept[rows]
     return scores.round(DECIMALS)
 
 
@@ -55,12 +56,12 @@ def _trained(table: pl.DataFrame, compared: NamePairs, rows: Ints, seed: int) ->
     """The model of a table whose pairs are these rows of `compared`, and its features for all of `compared`."""
     rarity = compared.rarity(rows)
     features = compared.features(rarity)
-    weights = _fit(features[rows], table, seed)
+    weights = fit_weights(features[rows], table, "auto", seed)
 
     count = table.filter(pl.col("rank").n_unique().over("query") > 1)["query"].n_unique()
     few = f"Only {count} queries have an order to learn from, so the model is close to the untrained matcher."
     metadata = {"queries": count, "pairs": len(table), "notes": [few] * (count < FEW_QUERIES)}
-    scale = _scale(weighted_sum(features[rows], weights), features[rows, 0])
+    scale = _scale(weighted_sum(features[rows], weights), compared.auto[rows])
     trained_on = np.unique(query_digests(table["query_text"].unique()))
     return NameModel(rarity, weights, scale, trained_on, metadata), features
 
@@ -73,10 +74,13 @@ def _sampled(table: pl.DataFrame, seed: int) -> pl.DataFrame:
     return table[np.sort(np.argsort(turn, kind="stable")[:MOST_ROWS])]
 
 
-def _fit(features: Floats, table: pl.DataFrame, seed: int) -> Floats:
-    """Non-negative weights that sum to 1, by logistic regression on the pairs of candidates (RankNet)."""
+def fit_weights(features: Floats, table: pl.DataFrame, first: str, seed: int) -> Floats:
+    """Non-negative weights that sum to 1, by logistic regression on the pairs of candidates (RankNet).
+
+    They start on the measure `first`.
+    """
     start = np.zeros((len(MEASURES), RAMPS))
-    start[0] = UNTRAINED_WEIGHT
+    start[MEASURES.index(first)] = UNTRAINED_WEIGHT
     if table.is_empty():
         return start / start.sum()
     better, worse, gap = _preferences(codes(table["query"])[1], table["rank"].to_numpy(), seed)

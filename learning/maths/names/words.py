@@ -2,17 +2,29 @@
 
 import re
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from aggregation.maths.rankings.groups import sums
 from labeling.maths.arrays import Floats, Ints
-from learning.maths.names.lexicon import ARTICLES, COMMON, PARTICLES, SUFFIXES, TITLES, USUAL_FORM
+from labeling.maths.cells.people import nicknames
+from learning.maths.names.lexicon import (
+    ARTICLES,
+    COMMON,
+    GENERATION,
+    LOOK_ALIKES,
+    PARTICLES,
+    SUFFIXES,
+    TITLES,
+    USUAL_FORM,
+)
 from learning.maths.names.spelling import MOST_LETTERS, skeleton, spell, split_words
+from learning.maths.names.syllables import is_east_asian, sound_of
 
 MOST_WORDS = 16
 TITLE_WEIGHT, PARTICLE_WEIGHT, INITIAL_WEIGHT, COMMON_WEIGHT = 0.1, 0.2, 0.4, 0.6
@@ -21,6 +33,10 @@ TITLE_WEIGHT, PARTICLE_WEIGHT, INITIAL_WEIGHT, COMMON_WEIGHT = 0.1, 0.2, 0.4, 0.
 _SERVANT = re.compile(r"abd(?![aeiou]*l+[ao]h?$)(?:[aeiou]*l|[aeiou]+([rszntd])(?=\1)|[ou]+)?(.{3,})?$")
 _ARTICLE = re.compile(r"[ae]l(?=.{4})")
 _INITIAL_SOUNDS = {letter: [letter + "h"] for letter in "dgkpstz"} | {"c": ["ch", "s"]}
+_MOST_FULL_NAMES = 6
+_OWN_NAMES = COMMON | LOOK_ALIKES
+_MISREAD = re.compile(r"[a-z]+\d[a-z]+")
+_AS_LETTERS = str.maketrans("013459", "oieasg")
 _COMMON = {skeleton(spell(word)) for word in COMMON}
 
 
@@ -42,7 +58,21 @@ def name_words(name: str) -> list[Word]:
         for at, word in enumerate(words)
         if word not in ARTICLES or at == len(words) - 1 or (at == 0 and word not in ("al", "el", "the"))
     ]
-    return [part for word in kept[:MOST_WORDS] for part in _parts(word)][:MOST_WORDS]
+    parts = _with_sound if is_east_asian(words) else _parts
+    return [part for word in kept[:MOST_WORDS] for part in parts(word)][:MOST_WORDS]
+
+
+def _with_sound(word: str) -> tuple[Word, ...]:
+    return tuple(part._replace(other_forms=(*part.other_forms, sound_of(word))) for part in _parts(word))
+
+
+@cache
+def _full_names() -> dict[str, list[str]]:
+    """For each English nickname. One that could stand for many names says too little."""
+    names = defaultdict(list)
+    for name, short in sorted(nicknames()):
+        names[short].append(name)
+    return {short: full for short, full in names.items() if len(short) > 2 and len(full) <= _MOST_FULL_NAMES}
 
 
 @lru_cache(maxsize=1 << 17)
@@ -56,7 +86,10 @@ def _parts(word: str) -> tuple[Word, ...]:
     if not (spelling := spell(bare)):
         return ()
     others = [word, USUAL_FORM.get(word, word), _ARTICLE.sub("", word, 1) if _ARTICLE.match(word) else word]
-    others += _INITIAL_SOUNDS.get(word, [])
+    others += _INITIAL_SOUNDS.get(word, []) + _full_names().get(word, []) * (word not in _OWN_NAMES)
+    others += [str(GENERATION[word])] if word in GENERATION else []
+    if _MISREAD.fullmatch(word):
+        others.append(word.translate(_AS_LETTERS))
     forms = tuple(sorted({spell(other) for other in others} - {spelling}))
     return (Word(spelling, skeleton(spelling), _weight(word, spelling), forms),)
 

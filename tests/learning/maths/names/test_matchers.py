@@ -21,6 +21,14 @@ SAME = [
     ("Bill Evans", "William Evans"),
     ("José Martí", "JOSE MARTI"),
     ("老舍", "Lao She"),
+    ("張偉", "张伟"),
+    ("Ted Marsh", "Theodore Marsh"),
+    ("Hsiao Ming Hsu", "Xiaoming Xu"),
+    ("Jeong Ho Park", "Pak Chong-ho"),
+    ("Katie Lee", "Katy Lee"),
+    ("Otto Brandt Jr.", "Otto Brandt II"),
+    ("Mrs Ada Quill", "Ms Ada Quill"),
+    ("Ivan Tkachenka", "Ivan Tkachenko"),
 ]
 DIFFERENT = [
     ("Muhammad Ali", "Mahmud Ali"),
@@ -31,6 +39,36 @@ DIFFERENT = [
     ("Naguib Mahfouz", "طه حسين"),
     ("Agent 1234", "Agent 1235"),
 ]
+CONTRADICTING = [
+    ("Otto Brandt III", "Otto Brandt IV"),
+    ("Otto Karl Brandt, Junior", "Otto Karl Brandt Sr"),
+    ("Herr Otto Brandt", "Frau Otto Brandt"),
+    ("Paul Anton Brandt", "Paula Anton Brandt"),
+    ("Sasha Petrov", "Sasha Petrova"),
+    ("Otto K. Brandt", "Otto M. Brandt"),
+    ("Wang Jin", "Wang Jing"),
+    ("Chen Xiaomin", "Chen Xiaoming"),
+    ("Park Ji-sun", "Park Ji-sung"),
+    ("周琳", "周林"),
+    ("김민준", "김민중"),
+    ("कमला वर्मा", "कोमला वर्मा"),
+    ("สมชาย ใจดี", "สมช่าย ใจดี"),
+]
+
+
+@pytest.mark.parametrize(("one", "other"), CONTRADICTING)
+def test_a_small_difference_can_tell_two_people_apart(one, other):
+    assert 0.15 < score_names([one], [other])[0] < 0.6
+
+
+def test_words_for_no_name_match_nothing():
+    said = ["Unknown", "n/a", "UNBEKANNT", "不詳", "xxx"]
+    assert not score_names(said, said).any()
+
+
+def test_among_unlike_names_a_byname_is_the_likelier_alias():
+    byname, stranger = score_names(["Khalid Yusuf Hamdan"] * 2, ["Abu Tariq", "Walter Edgar Quill"])
+    assert 0.5 > byname > stranger
 
 
 @pytest.mark.parametrize(("one", "other"), SAME)

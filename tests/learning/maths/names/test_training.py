@@ -8,6 +8,7 @@ import pytest
 from aggregation.maths.rankings import query_spearman
 from labeling.errors import InputError
 from learning.maths.names import evaluate_matchers, load_name_model, score_names, train_name_model, training
+from learning.maths.names.features import MEASURES
 from learning.maths.names.ranked_names import ranked_names
 
 
@@ -51,6 +52,14 @@ def test_a_saved_model_gives_the_same_scores_and_row_order_does_not_change_it(mo
     pairs = RANKINGS["query"], RANKINGS["candidate"]
     assert score_names(*pairs, load_name_model(model.to_bytes())).tolist() == score_names(*pairs, model).tolist()
     assert train_name_model(RANKINGS.reverse()).to_bytes() == model.to_bytes()
+
+
+def test_a_model_from_before_a_measure_was_added_scores_as_it_did(model, monkeypatch):
+    older = replace(model, weights=model.weights * (np.arange(len(model.weights)) < 20)[:, None])
+    with monkeypatch.context() as patch:
+        patch.setattr("learning.maths.names.model.MEASURES", MEASURES[:20])
+        saved = replace(older, weights=older.weights[:20]).to_bytes()
+    assert load_name_model(saved).weights.tolist() == older.weights.tolist()
 
 
 def test_a_damaged_model_is_refused(model):

@@ -1,11 +1,10 @@
-"""The untrained matcher: the weight of the words that two names share, against the weight of the rest."""
+"""How alike two aligned names are: the weight of the words that two names share, against the weight of the rest."""
 
 import numpy as np
-import polars as pl
 
 from aggregation.maths.rankings.groups import divide
 from labeling.maths.arrays import Floats
-from learning.maths.names.alignment import Alignment, WordMatches
+from learning.maths.names.alignment import Alignment
 
 CONTRADICTED_WORD, EXTRA_WORD = 1.5, 0.2
 """A word that one name merely lacks (a middle name) counts for far less than one that the other contradicts."""
@@ -13,10 +12,6 @@ CONTRADICTED_WORD, EXTRA_WORD = 1.5, 0.2
 OTHER_ORDER, FIRST_WORD, LAST_WORD = 0.2, 0.2, 0.1
 """The most that is lost for words in another order, and for an unmatched first or last word: relatives share
 the rest of their names."""
-
-
-def auto(queries: pl.Series, candidates: pl.Series) -> Floats:
-    return alignment_score(WordMatches(queries, candidates).weighed({}))
 
 
 def alignment_score(alignment: Alignment) -> Floats:

@@ -1,0 +1,96 @@
+"""Small differences by which a reader knows two people apart, however alike the rest of their names is."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.cells.blanks import says_nothing
+from labeling.maths.cells.people import FEMALE, MALE
+from labeling.maths.cells.text import folded, scripts, words
+from learning.maths.names.lexicon import GENERATION, PARTICLES, TITLES
+from learning.maths.names.spelling import split_words
+from learning.maths.names.syllables import is_east_asian, sound_of
+from learning.maths.values import Column
+
+CONTRADICTED = 0.55
+"""The most that two names can score if they contradict each other."""
+_WORTH_A_LOOK = 0.4
+_SEX = dict.fromkeys((*MALE, "bin", "ibn", "oglu", "ogly"), 1) | dict.fromkeys((*FEMALE, "bint", "binti", "kyzy"), -1)
+_FEMININE = re.compile(r"(.{3,}?)(?:a|ina|ine|ette|le)")
+_FEMININE_SURNAME = re.compile(r"(.{2,}(?:[oe]v|in))a")
+_OWN_LETTERS = r"[\pL--\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]"
+"""The scripts in which names that differ may come out the same in Latin letters."""
+
+
+class _Name(NamedTuple):
+    words: frozenset[str]
+    masculine: frozenset[str]
+    """What a man would be called: Paul for Paula, Mario for Maria, Ivanov for Ivanova."""
+    generation: int
+    sex: int
+    sounds: tuple[str, ...]
+    """Empty unless the name is Chinese or Korean."""
+
+
+def kept_share(texts: pl.Series, sides: Ints, scores: Floats) -> Floats:
+    """What to multiply each pair's score by: 0 if either is no name, such as "Unknown", and else mostly 1.
+
+    `sides` holds each pair's two places in `texts`, and `scores` how alike they are otherwise.
+    """
+    at = np.flatnonzero((scores > _WORTH_A_LOOK) & (sides[0] != sides[1]))
+    one, other = sides[:, at]
+    places = np.unique(sides[:, at])
+    names = dict(zip(places.tolist(), map(_read, texts.gather(places).to_list()), strict=True))
+    differ = np.array([_differ(names[a], names[b]) for a, b in zip(one.tolist(), other.tolist(), strict=True)], bool)
+    share = np.ones(sides.shape[1])
+    found = at[differ | _differ_as_written(texts, one, other)]
+    # They keep their order, and stay above the pairs that were not worth a look.
+    share[found] = np.interp(scores[found], [_WORTH_A_LOOK, 1], [_WORTH_A_LOOK, CONTRADICTED]) / scores[found]
+    short = (texts.str.len_chars() < 20).arg_true()
+    is_blank = np.zeros(len(texts), bool)
+    is_blank[short.to_numpy()] = says_nothing(words(folded(texts.gather(short)))).to_numpy()
+    return share * ~is_blank[sides].any(axis=0)
+
+
+def _read(text: str) -> _Name:
+    parts = split_words(text)
+    proper = [word for word in parts if word not in TITLES and word not in GENERATION]
+    return _Name(
+        frozenset(proper) - PARTICLES,
+        _masculine(proper),
+        next((GENERATION[word] for word in parts[1:] if word in GENERATION), 0),
+        next((_SEX[word] for word in parts[:-1] if word in _SEX), 0),
+        tuple(map(sound_of, proper)) if is_east_asian(proper) else (),
+    )
+
+
+def _differ(one: _Name, other: _Name) -> bool:
+    if one.sex * other.sex < 0 or (one.generation and other.generation and one.generation != other.generation):
+        return True
+    if one.sounds and other.sounds:
+        mine, theirs = ("".join(s for s in a.sounds if s not in b.sounds) for a, b in ((one, other), (other, one)))
+        return bool(mine and theirs) and set(mine) != set(theirs)
+    mine, theirs = one.words - other.words, other.words - one.words
+    if len(mine) == len(theirs) == 1 and all(len(word) == 1 for word in mine | theirs):
+        return True
+    return bool(mine and theirs and (one.masculine & theirs or other.masculine & mine))
+
+
+def _masculine(words: list[str]) -> frozenset[str]:
+    given = [found[1] + ending for found in map(_FEMININE.fullmatch, words[:1]) if found for ending in ("", "o")]
+    return frozenset([*given, *(found[1] for found in map(_FEMININE_SURNAME.fullmatch, words) if found)])
+
+
+def _differ_as_written(texts: pl.Series, one: Ints, other: Ints) -> Bools:
+    """张伟 and 章薇 sound the same."""
+    differ = np.zeros(len(one), bool)
+    if not (own := texts.str.contains(_OWN_LETTERS).to_numpy()).any():
+        return differ
+    script = scripts(texts).to_numpy()
+    at = np.flatnonzero(own[one] & own[other] & (script[one] == script[other]))
+    found = Column.of(texts.set(pl.Series(~own), ""), "person", len(texts)).compare(one[at], other[at])
+    differ[at[found.at]] = found.conflicts.get("name", 0) > 0.5
+    return differ
