@@ -12,6 +12,7 @@ from labeling.tables.table import Table, column_key
 
 BETWEEN = "\0"
 """A grid comes in batches of text, each row with this between its cells. No cell holds one."""
+TOTALS = r"(?i)^\W*(grand |sub)?(totals?|sum|summe)[\W\d]*\x00[\W\d]*\d\W*$"
 
 
 def column_names(header: Row) -> list[str]:
@@ -53,6 +54,8 @@ def grid_tables(batches: Iterable[pl.Series], told: int | None) -> Iterator[Tabl
     notes = [f"Row {at} was taken as the header, and the rows above it as a title."] * (told is None and at > min(head))
     for rows in chain([first.filter(pl.col("row") > at)], rest):
         _refuse_misfits(rows, least, named, len(header))
+        sums = rows.tail(1).filter(pl.col("text").str.contains(TOTALS))["row"]
+        notes += [f"Row {row} looks like a line of totals, but was read as data. If it is, delete it." for row in sums]
         width = max([named, *rows["width"].top_k(1)])
         names = column_names(header[:width])
         for part in rows.iter_slices(min(limits.BATCH_ROWS, limits.BATCH_BYTES // width)):
@@ -67,9 +70,11 @@ def _filled_rows(batches: Iterable[pl.Series], start: int) -> Iterator[pl.DataFr
         limits.check_rows(done + len(batch))
         rows = pl.DataFrame({"row": pl.int_range(done + 1, done + 1 + len(batch), eager=True), "text": batch})
         done += len(batch)
+        rows = rows.with_columns(length=text.str.count_matches(BETWEEN, literal=True) + 1)
+        for length in rows["length"].filter(rows["length"] > limits.PADDED_COLUMNS):
+            limits.check_columns(length)
         rows = rows.filter(pl.col("row") >= start, text.str.contains(r"[^\s\x00]")).with_columns(
-            length=text.str.count_matches(BETWEEN, literal=True) + 1,
-            width=text.str.strip_chars_end(f"{BETWEEN} \t\r\n\xa0").str.count_matches(BETWEEN, literal=True) + 1,
+            width=text.str.strip_chars_end(f"{BETWEEN} \t\r\n\xa0").str.count_matches(BETWEEN, literal=True) + 1
         )
         if len(rows):
             limits.check_columns(rows["width"].top_k(1).item())

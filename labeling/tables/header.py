@@ -83,7 +83,10 @@ def _alone_in_lower_case(row: Row, below: Sequence[Row]) -> bool:
 
 def _list_header(head: Head) -> int:
     first = next(iter(head))
-    if "".join(head[first]).strip().lower() in LISTS or heading_sign(head, first) > 0:
+    for number in list(head)[:TITLE_ROWS]:
+        if number - 1 not in head and "".join(head[number]).strip().lower() in LISTS:
+            return number
+    if heading_sign(head, first) > 0:
         return first
     raise _maybe_none(head, first, " If each line holds several columns, set the separator.")
 
@@ -94,8 +97,8 @@ def _shown(head: Head, number: int) -> str:
 
 def _maybe_none(head: Head, number: int, more: str = "") -> InputError:
     return InputError(
-        f"Is row {_shown(head, number)} a header, or data like the rows below it? Set the header to {number} "
-        f"if it names the columns, or to none if the file has no header.{more}"
+        f"Is row {_shown(head, number)} a header, or data like the rows below it? Set the header to the number of "
+        f"the row that names the columns, or to none if no row does.{more}"
     )
 
 

@@ -8,6 +8,8 @@ UPLOAD_BYTES = 512 * MB
 UNPACKED_BYTES = 1024 * MB
 ROWS = 20_000_000
 COLUMNS = 1_000
+# Excel may pad rows with empty cells up to its own last column.
+PADDED_COLUMNS = 16_385
 CELLS = 200_000_000
 NAME_CHARACTERS = 255
 CELL_CHARACTERS = 4_000_000

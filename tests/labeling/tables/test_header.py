@@ -81,12 +81,19 @@ def test_a_list_with_one_entry_a_line_loses_none(entries):
         read("\n".join(entries))
     assert read("\n".join(entries), header="none") == [["name"], *whole]
     assert read("\n".join(["Name", *entries])) == [["Name"], *whole]
+    assert read("\n".join(["Our list", "", "Name", *entries])) == [["Name"], *whole]
     assert read("\n".join(["supplier", *entries])) == [["supplier"], *whole]
     assert read("\n".join(["Our Suppliers", *entries]), header=1) == [["Our Suppliers"], *whole]
 
 
 def test_a_list_of_links_with_no_header_is_a_column_of_urls():
     assert read("https://a.example/1,2\nhttps://b.example/", header=0, separator="none")[0] == ["url"]
+
+
+def test_a_line_of_totals_is_kept_and_pointed_out():
+    table = read_table(b"name,town,sum\nTotal,Paris,5\nShell,London,7\nTotal:,,12\n")
+
+    assert (len(table), [note[:30] for note in table.notes]) == (3, ["Row 4 looks like a line of tot"])
 
 
 def test_a_separator_can_be_named():
