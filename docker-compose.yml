@@ -32,10 +32,10 @@ services:
     <<: *crowdlink
     command: celery -A crowdlink.celery worker --concurrency 2 --hostname worker@%h
 
-  # Takes no training, so that imports, planning and the sweep never wait behind it.
+  # Takes no training and no fetching, so that imports, planning, payments and the sweep never wait behind them.
   quick-worker:
     <<: *crowdlink
-    command: celery -A crowdlink.celery worker --concurrency 3 --hostname quick@%h --queues quick
+    command: celery -A crowdlink.celery worker --concurrency 3 --hostname quick@%h --queues quick,money
 
   beat:
     <<: *crowdlink

@@ -18,6 +18,7 @@ class Job(models.Model):
         QUICK = "quick"
         SLOW = "slow"
         NETWORK = "network"
+        MONEY = "money"
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
 

@@ -28,6 +28,11 @@ def suffices(role: str, needed: str) -> bool:
     return role in ROLES[: ROLES.index(Role(needed)) + 1]
 
 
+def may_still_act(maker: User | None, project: Project) -> bool:
+    """Whether a key or a webhook that they made still works. One from the first release names no maker."""
+    return maker is None or (maker.is_active and role_of(maker, project) == Role.OWNER)
+
+
 def issue_token(user: User, name: str = "") -> tuple[ApiToken, str]:
     """The row, and the token itself, which can never be read again."""
     secret = new_secret()

@@ -13,7 +13,7 @@ app = Celery("crowdlink", broker=os.environ.get("REDIS_URL"), include=["crowdlin
 app.set_default()
 app.conf.update(
     # A worker that is not given -Q serves all of these.
-    task_queues=[Queue(name, routing_key=name) for name in ("quick", "slow", "network")],
+    task_queues=[Queue(name, routing_key=name) for name in ("quick", "slow", "network", "money")],
     task_default_queue="quick",
     task_ignore_result=True,
     # With late acknowledgement and this multiplier, a busy process holds no message that a free one could run.

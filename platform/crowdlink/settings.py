@@ -69,8 +69,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
-# The project page has a field for each column, and a file may have a thousand.
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
+# The project page has two fields for each column, and a file may have a thousand.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 ROOT_URLCONF = "crowdlink.urls"
 TEMPLATES = [
     {

@@ -49,7 +49,7 @@ def confirm_payout(payout: Payout, total: int, user: User | None) -> None:
     by_file = payout.channel == Channel.FILE
     payout.payments.update(state=Payment.State.PAID if by_file else Payment.State.QUEUED)
     if not by_file:
-        enqueue(SEND_JOB, project, {"payout": payout.pk}, lane=Job.Lane.NETWORK)
+        enqueue(SEND_JOB, project, {"payout": payout.pk}, lane=Job.Lane.MONEY)
 
 
 @transaction.atomic
@@ -126,7 +126,7 @@ def _by_prolific(project: Project) -> Payout:
     unsent = Payment.objects.filter(payout__project=project, state=Payment.State.QUEUED)
     unsent.update(state=Payment.State.FAILED, error="Its job stopped before it was sent.")
     payout = project.payouts.create(channel=Channel.PROLIFIC, state=State.PREPARING)
-    enqueue(PREPARE_JOB, project, {"payout": payout.pk}, lane=Job.Lane.NETWORK)
+    enqueue(PREPARE_JOB, project, {"payout": payout.pk}, lane=Job.Lane.MONEY)
     return payout
 
 

@@ -76,7 +76,7 @@ def steer_studies() -> None:
             unchanged = Study.objects.filter(pk=study.pk, not_before=study.not_before)
             if unchanged.update(not_before=now + AFTER_A_FAULT, looked_at=now, wanted=wanted):
                 study.project.jobs.filter(kind=STEER_JOB).exclude(state__in=Job.UNFINISHED).delete()
-                enqueue(STEER_JOB, study.project, {"study": study.pk}, lane=Job.Lane.NETWORK, serial=False)
+                enqueue(STEER_JOB, study.project, {"study": study.pk}, lane=Job.Lane.MONEY, serial=False)
 
 
 @job_handler(STEER_JOB)

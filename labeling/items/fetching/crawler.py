@@ -29,7 +29,7 @@ class Crawler:
         self._rules: dict[str, Protego | InputError] = {}
         self._pauses: dict[str, float] = {}
         self._ended_at: dict[str, float] = {}
-        self._too_busy: set[str] = set()
+        self.too_busy: set[str] = set()
 
     def fetch(self, urls: Sequence[str]) -> list[Page | str]:
         """For each URL its page, or why there is none."""
@@ -63,7 +63,7 @@ class Crawler:
     async def _get(self, target: httpx.URL) -> Reply:
         host = target.host
         async with self._turns[host]:
-            if host in self._too_busy:
+            if host in self.too_busy:
                 raise InputError("The site asked us to slow down. Fetch the missing pages again later.")
             due = self._ended_at.get(host, -LONGEST_PAUSE_SECONDS) + self._pauses.get(host, PAUSE_SECONDS)
             await asyncio.sleep(due - time.monotonic())
@@ -79,7 +79,7 @@ class Crawler:
             finally:
                 self._ended_at[host] = time.monotonic()
             if reply.status == httpx.codes.TOO_MANY_REQUESTS:
-                self._too_busy.add(host)
+                self.too_busy.add(host)
             return reply
 
     async def _robots(self, target: httpx.URL) -> Protego:

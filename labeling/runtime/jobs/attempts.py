@@ -10,17 +10,20 @@ from typing import Any
 
 from django.conf import settings
 from django.db import Error, IntegrityError, connection, transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from labeling.errors import InputError
 from labeling.models import Job
-from labeling.runtime.jobs.queue import ready_jobs, send_ready
+from labeling.runtime.jobs.queue import fairest_first, ready_jobs, send_ready
 
 log = logging.getLogger(__name__)
 
 Handler = Callable[["Attempt"], None]
 HANDLERS: dict[str, Handler] = {}
 _running: set["Attempt"] = set()
+# A long job keeps its worker for at least a turn, and gives way only to a job that has had to wait.
+TURN_SECONDS, NOTICEABLE_WAIT = 10.0, timedelta(seconds=2)
 
 
 def job_handler(kind: str) -> Callable[[Handler], Handler]:
@@ -47,6 +50,7 @@ class Attempt:
         self.result: dict[str, Any] = {}
         self._row = Job.objects.filter(pk=job.pk, attempts=job.attempts, state=Job.State.RUNNING)
         self._reported_at = 0.0
+        self._turn_ends_at = time.monotonic() + TURN_SECONDS
 
     def progress(self, share: float, message: str) -> None:
         if time.monotonic() - self._reported_at > 0.5:
@@ -93,16 +97,27 @@ class Attempt:
         """End this attempt. The job is tried again, each time after a longer wait, until its limit."""
         now = timezone.now()
         error = error.replace("\0", "")[:2000]
-        if retry and self.job.attempts < self.job.max_attempts:
-            wait = timedelta(seconds=max(4 ** (self.job.attempts - 1), not_within))
+        failures = self.job.attempts - self.job.handed_back
+        if retry and failures < self.job.max_attempts:
+            wait = timedelta(seconds=max(4 ** (failures - 1), not_within))
             self._row.update(state=Job.State.QUEUED, error=error, sent_at=None, not_before=now + wait)
         else:
-            stopped = f"Stopped after attempt {self.job.attempts}. " if retry else ""
+            stopped = f"Stopped after attempt {failures}. " if retry else ""
             self._row.update(state=Job.State.FAILED, error=stopped + error, finished_at=now)
 
     def hand_back(self) -> None:
-        """Leave the job to the next worker at once. It is not the job's fault, so no attempt is used up."""
-        self._row.update(state=Job.State.QUEUED, sent_at=None, max_attempts=self.job.max_attempts + 1)
+        """Put the job at the back of the queue. It is not the job's fault, so no attempt is used up."""
+        requeue(self._row)
+
+    def should_give_way(self) -> bool:
+        """For a job that can stop and go on later: whether it has had its turn while another project's waits."""
+        if time.monotonic() < self._turn_ends_at:
+            return False
+        waiting = ready_jobs().filter(not_before__lt=timezone.now() - NOTICEABLE_WAIT)
+        if waiting.exclude(project=self.job.project_id).exclude(lane=Job.Lane.QUICK).exists():
+            return True
+        self._turn_ends_at = time.monotonic() + NOTICEABLE_WAIT.total_seconds()
+        return False
 
     def _done(self) -> dict[str, Any]:
         ended = {"state": Job.State.DONE, "progress": 1, "finished_at": timezone.now()}
@@ -130,6 +145,11 @@ class Attempt:
         finally:
             _running.remove(self)
             stop.set()
+
+
+def requeue(running: QuerySet[Job]) -> None:
+    """Their attempts lose the claim, and are not counted."""
+    running.update(state=Job.State.QUEUED, sent_at=None, not_before=timezone.now(), handed_back=F("handed_back") + 1)
 
 
 def hand_back_running() -> None:
@@ -160,15 +180,18 @@ def run_job(pk: int) -> bool:
     attempt = claim_job(pk)
     if attempt is None:
         return False
+    if not attempt.job.serial:
+        # Its message has left the queue, which makes room for the project's next.
+        send_ready(attempt.job.project_id)
     attempt.run()
     send_ready(attempt.job.project_id)
     return True
 
 
 def run_next(*lanes: str) -> bool:
-    """Run the oldest job that is ready, in these lanes or in any. False if there was none."""
+    """Run a job that is ready, in these lanes or in any. False if there was none."""
     # An idle runner asks this several times a second, and it is far cheaper than the full question.
     if not Job.objects.filter(state=Job.State.QUEUED).exists():
         return False
-    ready = ready_jobs().filter(lane__in=lanes or Job.Lane.values)
+    ready = fairest_first(ready_jobs().filter(lane__in=lanes or Job.Lane.values))
     return any(run_job(pk) for pk in list(ready.values_list("pk", flat=True)[:10]))

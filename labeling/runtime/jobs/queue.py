@@ -1,13 +1,15 @@
 """Adding jobs, and saying which may start."""
 
 import logging
+from collections import Counter
 from datetime import timedelta
 from functools import cache, partial
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from labeling.models import Job, Project
@@ -18,6 +20,8 @@ TASK_NAME = "crowdlink.job"
 # Fetching completes an import, so planning and runs wait for it even if they were queued first.
 FETCH_JOB = "fetch-pages"
 RESEND_AFTER = timedelta(seconds=15)
+# Celery serves a queue in order, so one project may have only this many messages waiting in each.
+MOST_MESSAGES_WAITING = 2
 
 
 def enqueue(
@@ -45,19 +49,23 @@ def enqueue_once(kind: str, project: Project, *, lane: str = Job.Lane.QUICK) -> 
 
 
 def ready_jobs() -> QuerySet[Job]:
-    """Queued jobs whose turn has come, oldest first. Every lane waits for the imports queued before it."""
-    ahead = Job.objects.filter(
-        Q(lane=OuterRef("lane")) | Q(lane=Job.Lane.QUICK),
-        project=OuterRef("project"),
-        serial=True,
-        state__in=Job.UNFINISHED,
-        pk__lt=OuterRef("pk"),
+    """Queued jobs whose turn has come. Every lane but that of money waits for the imports queued before it."""
+    earlier = Job.objects.filter(
+        project=OuterRef("project"), serial=True, state__in=Job.UNFINISHED, pk__lt=OuterRef("pk")
     )
-    fetching = Job.objects.filter(project=OuterRef("project"), kind=FETCH_JOB, state__in=Job.UNFINISHED)
+    first_in_lane = ~Exists(earlier.filter(lane=OuterRef("lane")))
+    imported = ~Exists(earlier.filter(lane=Job.Lane.QUICK))
+    fetched = ~Exists(Job.objects.filter(project=OuterRef("project"), kind=FETCH_JOB, state__in=Job.UNFINISHED))
+    has_its_input = Q(lane=Job.Lane.MONEY) | (imported & (Q(lane=Job.Lane.NETWORK) | fetched))
     due = Job.objects.filter(state=Job.State.QUEUED, not_before__lte=timezone.now())
-    return due.filter(Q(serial=False) | (~Exists(ahead) & (Q(lane=Job.Lane.NETWORK) | ~Exists(fetching)))).order_by(
-        "pk"
-    )
+    return due.filter(Q(serial=False) | (first_in_lane & has_its_input)).order_by("pk")
+
+
+def fairest_first(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """Projects with the fewest jobs running in the lane come first, and then whatever has waited longest."""
+    running = Job.objects.filter(project=OuterRef("project"), lane=OuterRef("lane"), state=Job.State.RUNNING)
+    count = Subquery(running.values("project").annotate(count=Count("pk")).values("count"))
+    return jobs.order_by(Coalesce(count, 0), "not_before", "pk")
 
 
 def send_ready(project_id: int | None = None) -> None:
@@ -70,15 +78,18 @@ def send_ready(project_id: int | None = None) -> None:
     from redis import RedisError
 
     now = timezone.now()
-    jobs = ready_jobs().exclude(sent_at__gt=now - RESEND_AFTER)
-    unsent = (jobs.filter(project=project_id) if project_id else jobs).values_list("pk", "lane", "sent_at")
+    jobs = ready_jobs().filter(project=project_id) if project_id else ready_jobs()
+    waiting: Counter[tuple[int, str]] = Counter()
 
     @cache
     def is_backed_up(lane: str) -> bool:
         with current_app.pool.acquire(block=True) as broker:
             return broker.default_channel.queue_declare(lane).message_count > 0
 
-    for pk, lane, sent_at in unsent:
+    for pk, project, lane, sent_at in fairest_first(jobs).values_list("pk", "project", "lane", "sent_at"):
+        waiting[project, lane] += 1
+        if waiting[project, lane] > MOST_MESSAGES_WAITING or (sent_at and sent_at > now - RESEND_AFTER):
+            continue
         try:
             # While messages wait for a busy worker, this job's may be among them.
             if sent_at and is_backed_up(lane):

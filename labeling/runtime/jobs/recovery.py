@@ -51,7 +51,9 @@ def waiting_reason(job: Job) -> str:
         return "It will be tried again shortly."
     if not ready_jobs().filter(pk=job.pk).exists():
         return "It waits for an earlier job of this project."
-    lane_busy = Job.objects.filter(state=Job.State.RUNNING, lane=job.lane).exists()
+    # One Celery worker may serve several lanes, and so be busy with another's job.
+    lanes = [job.lane, Job.Lane.SLOW, Job.Lane.NETWORK] if settings.REDIS_URL else [job.lane]
+    lane_busy = Job.objects.filter(state=Job.State.RUNNING, lane__in=lanes).exists()
     if not lane_busy and job.not_before < _stale_before():
         return f"No job worker is taking jobs from the queue named {job.lane}."
     return "It waits for a free job worker."

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from crowdlink.admin.crowd_forms import chosen
 from crowdlink.admin.forms import errors_on, posted, refuse_repeat
-from crowdlink.admin.pages import project_page, render_page, to_page
+from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from crowdlink.integrations import keys, webhooks
 from labeling.errors import InputError
 from labeling.models import Project, ReconciliationKey, Webhook
@@ -35,11 +35,11 @@ class KeyForm(forms.ModelForm):
 
 
 @project_page("integrations/", "integrations", read=Role.OWNER)
-def integrations(request: HttpRequest, project: Project) -> HttpResponse:
+def integrations(request: PageRequest, project: Project) -> HttpResponse:
     form = WebhookForm(posted(request))
     if form.is_valid():
         with errors_on(form):
-            webhooks.add_webhook(project, **form.cleaned_data)
+            webhooks.add_webhook(project, maker=request.user, **form.cleaned_data)
             return to_page("integrations", project)
     return _page(request, project, form)
 
@@ -56,13 +56,13 @@ def webhook_action(request: HttpRequest, project: Project) -> HttpResponse:
 
 
 @project_page("integrations/key/", "make-key", read=None)
-def make_key(request: HttpRequest, project: Project) -> HttpResponse:
+def make_key(request: PageRequest, project: Project) -> HttpResponse:
     form = KeyForm(request.POST)
     if not form.is_valid():
         raise InputError(f"The key's name: {form.errors['name'][0]}")
     refuse_repeat(request, "key")
     # Shown in this response alone: a message would pass through a cookie or the session.
-    _, path = keys.issue_key(project, form.cleaned_data["name"])
+    _, path = keys.issue_key(project, form.cleaned_data["name"], request.user)
     return _page(request, project, WebhookForm(), absolute_url(request, path))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Max
 from django.http import HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 
@@ -18,6 +19,7 @@ from labeling.crowd.myself import own_link
 from labeling.crowd.pay.earnings import cents, money
 from labeling.errors import InputError
 from labeling.hits.kinds import ENTITIES, goal_of
+from labeling.hits.leases import leases_of
 from labeling.items.fetching.requests import can_fetch, request_fetch
 from labeling.models import Job, Project
 from labeling.projects import life
@@ -42,7 +44,7 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             form.apply()
-            return _after_saving(request, project)
+            return _after_saving(request, project, form.has_changed())
         project.refresh_from_db()
     launching = project.jobs.filter(kind="launch", state__in=Job.UNFINISHED).exists()
     link = absolute_url(request, project.worker_path)
@@ -59,6 +61,7 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
         setting_up=project.state == Project.State.DRAFT and not launching,
         can_fetch=can_fetch(project),
         progress=progress_of(project),
+        held_until=project.closed and leases_of(project).aggregate(last=Max("expires_at"))["last"],
         crowd=crowd_of(project),
         run=(run := latest_run(project)),
         run_quality=run and quality_of(run),
@@ -97,7 +100,7 @@ def run_now(request: PageRequest, project: Project) -> HttpResponse:
     return to_page("results", project) if request.POST.get("then") == "results" else back(request)
 
 
-def _after_saving(request: PageRequest, project: Project) -> HttpResponse:
+def _after_saving(request: PageRequest, project: Project, changed: bool) -> HttpResponse:
     """The buttons that preview and launch save first, so that both use what the requester sees."""
     then = request.POST.get("then")
     if then == "preview":
@@ -107,7 +110,7 @@ def _after_saving(request: PageRequest, project: Project) -> HttpResponse:
     if then == "launch":
         life.request_launch(project)
     else:
-        messages.success(request, "Saved.")
+        messages.success(request, "Saved." if changed else "Nothing was changed.")
     return to_page("project", project)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
+from crowdlink.admin.forms import changes_in, remember_what_was_shown
 from labeling.hits.kinds import KINDS, goal_of
 from labeling.items.imports.columns import FIXED_AT_IMPORT, set_roles
 from labeling.models import Item, Project
@@ -79,6 +80,18 @@ class SetupForm(DesignForm):
                 required=False,
                 widget=forms.CheckboxSelectMultiple,
             )
+        if project.state != Project.State.DRAFT and "hits_per_item" in self.fields:
+            # The adaptive design never reads it.
+            self.fields["hits_per_item"].disabled = True
+        remember_what_was_shown(self)
+
+    def clean(self) -> None:
+        """A tab from before the launch still sends the fields that are now fixed."""
+        for name in DESIGN_FIELDS:
+            if name in self.data and name in self.fields and self.fields[name].disabled:
+                shown = self.data.get(self.add_initial_prefix(name), str(self.initial[name]))
+                if self.data[name] not in (shown, str(self.initial[name])):
+                    self.add_error(name, "The HITs are made, so this can no longer change.")
 
     def columns(self) -> list[tuple[forms.BoundField, str]]:
         """Each column's field, and an example of its cells."""
@@ -90,8 +103,7 @@ class SetupForm(DesignForm):
 
     @transaction.atomic
     def apply(self) -> None:
-        given = self.cleaned_data
-        settings = {name: given[name] for name in self.changed_data if not name.startswith("role_")}
-        life.update_project(self.project, **settings)
-        if roles := {column: role for place, column in enumerate(self.roles) if (role := given[f"role_{place}"])}:
+        given = changes_in(self)
+        life.update_project(self.project, **{name: given[name] for name in given if not name.startswith("role_")})
+        if roles := {column: role for place, column in enumerate(self.roles) if (role := given.get(f"role_{place}"))}:
             set_roles(self.project, roles)

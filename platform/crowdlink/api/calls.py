@@ -39,6 +39,8 @@ class CallRequest(Request):
     """A request with a valid token."""
 
     user: User
+    # In the call's project, if it has one.
+    role: str
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ def _with_head(handlers: dict[str, Any]) -> list[str]:
 
 def _handler(declared: Call) -> Callable[..., HttpResponseBase]:
     def handle(view: CallView, request: CallRequest, **values: Any) -> HttpResponseBase:
-        scope = [_project(request.user, values.pop("project_id"), declared.role)] if declared.role else []
+        scope = [_project(request, values.pop("project_id"), declared.role)] if declared.role else []
         if declared.method in WITH_BODY:
             read_input(Nothing, request.query_params)
             given = read_input(declared.takes, cast(Json, request.data), partial=declared.method == "PATCH")
@@ -113,11 +115,12 @@ def _handler(declared: Call) -> Callable[..., HttpResponseBase]:
     return handle
 
 
-def _project(user: User, pk: int, role: str) -> Project:
-    project = projects_of(user).filter(pk=pk).first()
+def _project(request: CallRequest, pk: int, role: str) -> Project:
+    project = projects_of(request.user).filter(pk=pk).first()
     if project is None:
         raise not_found("project, or it is not shared with you")
-    if role != Role.VIEWER and not suffices(role_of(user, project), role):
+    request.role = role_of(request.user, project)
+    if not suffices(request.role, role):
         raise Refusal(403, "forbidden", f"This needs the role {role} in the project.")
     return project
 

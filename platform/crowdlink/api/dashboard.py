@@ -10,6 +10,7 @@ from crowdlink.pipeline.outlook import Outlook, outlook_of, quality_by_answers
 from crowdlink.pipeline.status import progress_of
 from labeling.models import Project
 from labeling.projects import dashboard
+from labeling.projects.access import Role
 from labeling.runtime.jobs.recovery import job_workers_alive
 from labeling.runtime.protocol import Json
 
@@ -28,7 +29,10 @@ class LeftSerializer(s.Serializer):
     answers = s.IntegerField(source="answers_left")
     seconds = s.SerializerMethodField(help_text="At the present pace.")
     budget = s.IntegerField(source="budget_left", allow_null=True)
-    cents = s.IntegerField(source="cents_left")
+    cents = s.SerializerMethodField(help_text="Only owners see it.")
+
+    def get_cents(self, outlook: Outlook) -> int | None:
+        return outlook.cents_left if self.context["request"].role == Role.OWNER else None
 
     def get_seconds(self, outlook: Outlook) -> float | None:
         return None if outlook.time_left is None else outlook.time_left.total_seconds()

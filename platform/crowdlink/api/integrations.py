@@ -57,7 +57,7 @@ def list_webhooks(request: CallRequest, project: Project, limit: int, cursor: in
 @project_call("POST webhooks/", takes=WebhookSerializer, gives=WebhookSerializer, status=201)
 def add_webhook(request: CallRequest, project: Project, **given: Any) -> Webhook:
     """Have a signed message sent when the project finishes or a model is ready."""
-    return webhooks.add_webhook(project, **given)
+    return webhooks.add_webhook(project, maker=request.user, **given)
 
 
 @project_call(f"DELETE {WEBHOOK}")
@@ -87,7 +87,7 @@ def list_keys(request: CallRequest, project: Project, limit: int, cursor: int | 
 @project_call("POST reconciliation-keys/", takes=KeySerializer, gives=NewKeySerializer, status=201)
 def create_key(request: CallRequest, project: Project, name: str = "") -> Json:
     """Open the project to OpenRefine. Whoever has the address can read its entities."""
-    row, path = keys.issue_key(project, name)
+    row, path = keys.issue_key(project, name, request.user)
     return vars(row) | {"url": absolute_url(request, path)}
 
 

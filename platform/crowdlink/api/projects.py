@@ -103,6 +103,10 @@ class ColumnsSerializer(s.Serializer):
     roles = s.DictField(child=s.ChoiceField(list(ROLES)), help_text="Columns that are not named keep their role.")
 
 
+class DeletionQuery(s.Serializer):
+    unpaid = s.IntegerField(default=0, help_text="If workers are still owed anything, that amount in cents.")
+
+
 class CopySerializer(s.Serializer):
     name = s.CharField(default="", allow_blank=True, max_length=200)
 
@@ -132,10 +136,10 @@ def update_project(request: CallRequest, project: Project, **settings: Any) -> P
     return project
 
 
-@project_call("DELETE")
-def delete_project(request: CallRequest, project: Project) -> None:
+@project_call("DELETE", takes=DeletionQuery)
+def delete_project(request: CallRequest, project: Project, unpaid: int) -> None:
     """Delete a project with all its answers, for good."""
-    deletion.delete_project(project)
+    deletion.delete_project(project, unpaid)
 
 
 @project_call("POST columns/", takes=ColumnsSerializer, gives=ProjectSerializer)

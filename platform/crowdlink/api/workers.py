@@ -10,9 +10,11 @@ from crowdlink.api.calls import CallRequest, one, project_call
 from crowdlink.api.items import ids_of
 from crowdlink.api.paging import PageQuery, SearchQuery, page_by_key, page_of
 from crowdlink.lifecycle import erasure
+from labeling.crowd.joining import completion_code, search_workers
 from labeling.crowd.myself import own_link
 from labeling.crowd.quality import pausing
 from labeling.models import Assignment, Project, Worker
+from labeling.projects.access import Role
 from labeling.projects.links import absolute_url
 from labeling.runtime.protocol import Json
 
@@ -23,15 +25,23 @@ class WorkerSerializer(s.ModelSerializer):
     worker = s.CharField(source="name", help_text="The id that they joined with.")
     quality = s.FloatField(allow_null=True, help_text="From the latest run. Higher is better.")
     flags = s.ListField(child=s.CharField(), help_text="What looks odd in their answers.")
-    earned = s.IntegerField(help_text="In cents.")
+    earned = s.SerializerMethodField(help_text="In cents. Only owners see it.")
+    completion_code = s.SerializerMethodField(help_text="What they are shown when they finish. Only owners see it.")
 
     class Meta:
         model = Worker
         fields = (
             *("id", "worker", "answers", "counted", "skips", "quality", "paused", "pause_reason", "flags"),
+            "completion_code",
             *("qualified", "earned", "recruiter", "simulated", "joined_at", "answered_at", "finished_at"),
             "requester",
         )
+
+    def get_earned(self, worker: Worker) -> int | None:
+        return worker.earned if self.context["request"].role == Role.OWNER else None
+
+    def get_completion_code(self, worker: Worker) -> str | None:
+        return completion_code(worker) if self.context["request"].role == Role.OWNER else None
 
 
 class WorkerQuery(SearchQuery):
@@ -70,7 +80,7 @@ def list_workers(
     request: CallRequest, project: Project, q: str, flagged: bool, limit: int, cursor: int | None, **filters: bool
 ) -> Json:
     """The workers, in the order in which they joined."""
-    found = project.workers.filter(name__icontains=q, **filters)
+    found = search_workers(project, q, by_code=request.role == Role.OWNER).filter(**filters)
     page = page_by_key(request, found.exclude(flags=[]) if flagged else found, limit, cursor, "pk")
     return page | {"results": _with_quality(project, page["results"])}
 

@@ -4,15 +4,17 @@ from aggregation.results import latest_run
 from crowdlink.pipeline.due import RUN_JOB
 from crowdlink.pipeline.status import request_run
 from labeling.hits.kinds import ENTITIES, goal_of
-from labeling.models import Job, Project, ReconciliationKey
+from labeling.models import Job, Project, ReconciliationKey, User
+from labeling.projects.access import may_still_act
 from labeling.secrets import digest, new_secret
 
 
-def issue_key(project: Project, name: str = "") -> tuple[ReconciliationKey, str]:
+def issue_key(project: Project, name: str = "", maker: User | None = None) -> tuple[ReconciliationKey, str]:
     """The row, and the service's path, which can never be read again. Deleting the row revokes it."""
     start_first_run(project)
     secret = new_secret()
-    return project.reconciliation_keys.create(name=name, digest=digest(secret), prefix=secret[:8]), service_path(secret)
+    row = project.reconciliation_keys.create(name=name, digest=digest(secret), prefix=secret[:8], created_by=maker)
+    return row, service_path(secret)
 
 
 def start_first_run(project: Project) -> None:
@@ -31,4 +33,6 @@ def service_path(secret: str) -> str:
 
 
 def project_for_key(secret: str) -> Project | None:
-    return Project.objects.filter(reconciliation_keys__digest=digest(secret), deleted=False).first()
+    keys = ReconciliationKey.objects.filter(digest=digest(secret), project__deleted=False)
+    key = keys.select_related("project", "created_by").first()
+    return key.project if key and may_still_act(key.created_by, key.project) else None

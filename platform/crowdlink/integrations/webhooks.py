@@ -18,8 +18,9 @@ from django.utils.crypto import salted_hmac
 from aggregation.models import Run
 from aggregation.results import latest_run
 from labeling.errors import ConflictError, InputError
-from labeling.models import Job, Project, Webhook
+from labeling.models import Job, Project, User, Webhook
 from labeling.projects import life
+from labeling.projects.access import may_still_act
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.runtime.jobs.queue import enqueue
 from labeling.runtime.web import client
@@ -34,13 +35,13 @@ GONE = "The receiver answered with the status 410, so this webhook is switched o
 
 
 @transaction.atomic
-def add_webhook(project: Project, url: str, events: Sequence[str] = Event.values) -> Webhook:
+def add_webhook(project: Project, url: str, events: Sequence[str] = Event.values, maker: User | None = None) -> Webhook:
     if checked_url(url, allow_private=settings.ALLOW_PRIVATE_ADDRESSES).userinfo:
         raise InputError("A user name and password in the URL would not be sent. Check the signature instead.")
     life.lock(project)
     if project.webhooks.count() >= MOST_WEBHOOKS:
         raise ConflictError(f"A project has at most {MOST_WEBHOOKS} webhooks. Remove one first.")
-    return project.webhooks.create(url=url.strip(), events=sorted(set(events)))
+    return project.webhooks.create(url=url.strip(), events=sorted(set(events)), created_by=maker)
 
 
 def secret_of(webhook: Webhook) -> str:
@@ -68,7 +69,7 @@ def announce_model(run: Run) -> None:
 def _announce(project: Project, event: str, data: dict[str, Any]) -> None:
     """Called in the transaction of the event itself, so that none is told too early and none is lost."""
     for webhook in project.webhooks.all():
-        if event in webhook.events:
+        if event in webhook.events and may_still_act(webhook.created_by, project):
             _queue(webhook, event, data, ATTEMPTS)
 
 

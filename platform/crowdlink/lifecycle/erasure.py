@@ -5,7 +5,6 @@ from typing import Any
 
 import polars as pl
 from django.db import transaction
-from django.db.models import F
 
 from aggregation.models import DoubtfulPair, QueryRanking, RunTable
 from aggregation.results import COMPARE_JOB
@@ -16,6 +15,7 @@ from labeling.hits import leases
 from labeling.models import Chunk, Job, Project, StoredFile, Worker
 from labeling.projects import life
 from labeling.runtime import storage
+from labeling.runtime.jobs.attempts import requeue
 
 ERASED = "erased-"
 
@@ -31,8 +31,7 @@ def erase_worker(worker: Worker) -> None:
     Worker.objects.filter(pk=worker.pk).update(name=new)
     worker.refresh_from_db()
     # A run that is under way has read the old id. Queued again, it loses its claim and cannot publish.
-    running = project.jobs.filter(kind__in=[RUN_JOB, COMPARE_JOB], state=Job.State.RUNNING)
-    running.update(state=Job.State.QUEUED, max_attempts=F("max_attempts") + 1, sent_at=None)
+    requeue(project.jobs.filter(kind__in=[RUN_JOB, COMPARE_JOB], state=Job.State.RUNNING))
     _rename_in_files(project, old, new)
     _rename_in_rows(project, old, new)
     life.outdate_results(project)

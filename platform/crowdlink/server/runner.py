@@ -16,7 +16,7 @@ from labeling.runtime.jobs.attempts import hand_back_running
 
 log = logging.getLogger(__name__)
 
-THREADS: dict[str, int] = {Job.Lane.QUICK: 2, Job.Lane.SLOW: 2, Job.Lane.NETWORK: 2}
+THREADS: dict[str, int] = {Job.Lane.QUICK: 2, Job.Lane.SLOW: 2, Job.Lane.NETWORK: 2, Job.Lane.MONEY: 2}
 POLL_SECONDS = 0.3
 # A worker may be waiting for the next job, so a lane that has just had one is looked at more often for a while.
 ALERT_POLL_SECONDS, ALERT_SECONDS = 0.04, 60

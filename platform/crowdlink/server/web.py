@@ -34,7 +34,9 @@ def serve(address: str, port: int, processes: int) -> None:
     elif address != "127.0.0.1":
         os.environ.setdefault("CROWDLINK_ALLOWED_HOSTS", address)
     # Training has a process of its own, so that it holds up no import and no planning.
-    runners = [] if settings.REDIS_URL else [command("run-jobs", "quick", "network"), command("run-jobs", "slow")]
+    runners = (
+        [] if settings.REDIS_URL else [command("run-jobs", "quick", "network", "money"), command("run-jobs", "slow")]
+    )
     # A fork would copy this process's threads' locks and its database connection.
     multiprocessing.set_start_method("spawn", force=True)
     server = Granian(

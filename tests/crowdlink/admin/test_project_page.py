@@ -81,7 +81,9 @@ def test_launch_uses_the_settings_on_the_page():
 
 def test_after_launch_r_can_change_and_the_size_of_hits_cannot():
     project = make_open_project()
-    assert save(project, workers_per_hit=4).status_code == 302
+    assert "can no longer change" in save(project, workers_per_hit=4, hit_size=4).text
+    fixed = {"design": "random", "hit_size": 10, "hits_per_item": 5}
+    assert save(project, workers_per_hit=4, **fixed).status_code == 302
     assert (project.workers_per_hit, project.hit_size, project.planned_answers) == (4, 10, 12)
 
 

@@ -1,5 +1,7 @@
 """A page changes only what was edited on it, does it once, and says what truly happened."""
 
+from decimal import Decimal
+
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
@@ -20,7 +22,7 @@ from tests.crowdlink.admin.world import (
     words,
 )
 from tests.crowds import add_checks, work
-from tests.factories import make_open_project, make_user, make_worker, run_jobs
+from tests.factories import ask, make_open_project, make_user, make_worker, run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -44,6 +46,7 @@ def as_sent(page, selector):
     ("page", "meanwhile", "typed"),
     [
         ("recruiting", {"recruiter": "invited", "hits_per_worker": 3}, {"consent": "Agree."}),
+        ("project", {"budget": 100, "question": "Which?"}, {"instructions": "Look well."}),
         ("pay", {"covered_hits": 4, "pay_open_link": True}, {"currency": "EUR"}),
         ("quality", {"auto_pause": False}, {"gold_every": 7}),
     ],
@@ -57,6 +60,18 @@ def test_an_older_tab_saves_only_what_was_edited_in_it(page, meanwhile, typed):
     client.post(url(page, project), older | typed)
 
     assert Project.objects.values(*meanwhile, *typed).get() == meanwhile | typed
+
+
+@pytest.mark.parametrize("design", ["random", "adaptive"])
+def test_a_tab_from_before_the_launch_is_told_that_v_is_fixed(design):
+    client = owner_of(project := make_open_project(design=design))
+    Project.objects.update(state="draft")
+    older = as_sent(client.get(url("project", project)), "#setup")
+    Project.objects.update(state="open")
+
+    page = client.post(url("project", project), older | {"hits_per_item": 9})
+
+    assert (found(page, ".field .error"), said(page)) == (["The HITs are made, so this can no longer change."], [])
 
 
 @pytest.mark.parametrize("change", [life.pause, life.close])
@@ -153,3 +168,23 @@ def test_a_search_of_the_rankings_ignores_accents_and_case(typed):
     listed = words(owner_of(project).get(url("rankings", project), {"q": typed}))
 
     assert ("José Álvarez" in listed, "Joe Allen" in listed) == (True, False)
+
+
+def test_a_closed_project_says_that_it_waits_for_a_worker_and_until_when():
+    held = ask(make_worker(project := make_open_project()))
+    life.close(project)
+
+    (line,) = found(owner_of(project).get(url("project", project)), "#closing")
+
+    assert "Workers still hold 1 HIT" in line
+    assert f"by itself at {held.expires_at:%H:%M} UTC" in line
+
+
+def test_a_viewer_sees_no_money_in_a_drafts_estimate():
+    project = make_open_project(rate=Decimal("0.10"))
+    Project.objects.update(state="draft")
+    teams.share(project, (viewer := make_user()).username, "viewer")
+
+    pages = [words(client.get(url("project", project))) for client in (owner_of(project), client_of(viewer))]
+
+    assert ["$" in page for page in pages] == [True, False]

@@ -129,7 +129,7 @@ def test_a_job_that_is_handed_back_can_start_again_at_once_and_loses_no_attempt(
     claim_job(job.pk).hand_back()
 
     again = claim_job(job.pk).job
-    assert (again.attempts, again.max_attempts) == (2, 2)
+    assert (again.attempts, again.handed_back) == (2, 1)
 
 
 def test_with_no_job_worker_a_job_says_why_it_waits(project):
@@ -141,3 +141,42 @@ def test_with_no_job_worker_a_job_says_why_it_waits(project):
 
     let_time_pass()
     assert recovery.waiting_reason(fresh(job)) == "No job worker is taking jobs from the queue named quick."
+
+
+def test_a_job_that_often_gave_way_still_has_all_its_attempts_and_short_waits(project):
+    job = enqueue("note", project)
+    for _ in range(40):
+        claim_job(job.pk).hand_back()
+
+    claim_job(job.pk).give_up("A fault.", retry=True)
+
+    assert (fresh(job).state, fresh(job).not_before < timezone.now() + timedelta(seconds=2)) == ("queued", True)
+
+
+def test_a_project_with_a_job_running_comes_after_one_without(project, calls):
+    busy = [enqueue("note", project, {"label": "busy"}, lane="slow", serial=False) for _ in range(3)]
+    enqueue("note", make_project(), {"label": "other"}, lane="slow")
+    claim_job(busy[0].pk)
+
+    run_next("slow")
+
+    assert calls == ["other"]
+
+
+def test_a_payment_waits_for_no_import_and_no_fetching(project, calls):
+    enqueue("import-items", project)
+    enqueue("fetch-pages", project, lane="network", serial=False)
+    enqueue("note", project, {"label": "paid"}, lane="money")
+
+    run_next("money")
+
+    assert calls == ["paid"]
+
+
+def test_a_celery_worker_that_is_busy_in_another_lane_is_not_called_missing(project, settings):
+    waiting = enqueue("note", project, lane="slow")
+    let_time_pass()
+    claim_job(enqueue("note", make_project(), lane="network").pk)
+    settings.REDIS_URL = "in use"
+
+    assert recovery.waiting_reason(fresh(waiting)) == "It waits for a free job worker."

@@ -26,7 +26,8 @@ INPUT_FILES = ("gold", "answers", "pairs", "scores")
 
 SETTINGS = """name kind design question instructions hit_size hits_per_item workers_per_hit first_order budget
     target_quality train_after duplicate_free_sources golden_rules seed consent hits_per_worker gold_every pass_mark
-    auto_pause rate currency prefer column_types apart_if_different same_if_equal""".split()  # noqa: SIM905
+    auto_pause rate currency prefer column_types apart_if_different same_if_equal recruiter id_parameter
+    workers_per_address pay_open_link covered_hits""".split()  # noqa: SIM905
 STATE = """state columns item_count planned_items planned_answers planning_done closed revision launched_at
     finished_at gone_count edition origins tutorial_hits qualification_hits gold_hits examples""".split()  # noqa: SIM905
 
@@ -55,7 +56,7 @@ PARTS = (
         "workers",
         Worker,
         "name simulated skips joined_at answered_at finished_at consented qualified paused pause_reason trusted flags "
-        "screen_at earned priced audit requester is_model",
+        "screen_at earned priced withheld audit requester is_model",
     ),
     Part("hits", Hit, "step purpose audience audit items truth slots skips set_aside", item_numbers=("items", "truth")),
     Part(

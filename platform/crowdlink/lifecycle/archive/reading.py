@@ -11,6 +11,8 @@ from django.db.models.functions import Coalesce, Greatest
 from crowdlink.lifecycle.archive.layout import INPUT_FILES, PARTS, STATE, Part, read_manifest, refusing_damage
 from crowdlink.lifecycle.archive.requests import ARCHIVE_JOB
 from crowdlink.lifecycle.archive.rows import RowMaker, row_batches
+from labeling.crowd.pay.earnings import money
+from labeling.crowd.pay.payouts import leave_to_first_server
 from labeling.errors import InputError
 from labeling.hits import budget
 from labeling.items.imports.uploads import job_file
@@ -63,6 +65,10 @@ def _restore(attempt: Attempt, archive: zipfile.ZipFile) -> None:
             project.files.filter(holds="run").update(holds=f"run {run.pk}")
             project.runs.update(version=manifest["run_version"])
         budget.recount(project)
+        if earned := leave_to_first_server(project):
+            attempt.result["notes"].append(f"The {money(project, earned)} earned so far is left to the first server.")
+        if "recruiter" not in manifest["project"]:
+            attempt.result["notes"].append("Only invited people can join, until you change that under Recruiting.")
 
 
 def _checked_state(saved: dict[str, Any]) -> dict[str, Any]:
@@ -90,8 +96,8 @@ def _restore_rows(attempt: Attempt, archive: zipfile.ZipFile, part: Part, new_id
 def _own_values(part: Part, row: dict[str, Any]) -> dict[str, Any]:
     if part.name != "workers":
         return {}
-    # Nobody holds the new token. Payments stay on the first server, so nothing may be owed a second time here.
-    return {"token_digest": digest(new_secret()), "withheld": bool(row["earned"])}
+    # Nobody holds the new token.
+    return {"token_digest": digest(new_secret())}
 
 
 def _restore_files(project: Project, archive: zipfile.ZipFile, part: Part) -> dict[int, int]:
@@ -119,6 +125,7 @@ def _recount(attempt: Attempt, new_ids: NewIds) -> None:
             attempt.project.workers.filter(pk__in=pks).update(
                 answers=_count(answers, "worker"),
                 warm_ups=_count(answers.filter(hit__purpose__in=Hit.WARM_UPS), "worker"),
+                tests=_count(answers.filter(hit__purpose=Hit.Purpose.QUALIFICATION), "worker"),
                 counted=_count(counted, "worker"),
             )
 

@@ -6,7 +6,7 @@ from typing import IO
 from django.db import transaction
 
 from crowdlink.lifecycle.archive.layout import SETTINGS, read_manifest, refusing_damage
-from labeling.models import Job, Project, User
+from labeling.models import Job, Project, Recruiter, User
 from labeling.projects import life
 from labeling.runtime import storage
 from labeling.runtime.jobs.queue import enqueue
@@ -24,6 +24,8 @@ def request_archive_import(owner: User, upload: IO[bytes] | bytes) -> Job:
         saved = read_manifest(archive)["project"]
         fields = (Project._meta.get_field(name) for name in SETTINGS if name in saved)
         settings = {field.name: field.to_python(saved[field.name]) for field in fields}  # type: ignore[union-attr]
+    # Format 1 does not say who may join, and the project may have been closed to strangers.
+    settings.setdefault("recruiter", Recruiter.INVITED)
     content.seek(0)
     file = storage.store(None, "upload", content)
     with refusing_damage(), transaction.atomic():

@@ -1,5 +1,6 @@
 import gzip
 import time
+from datetime import timedelta
 
 import pytest
 
@@ -7,8 +8,9 @@ from labeling.items.fetching import crawler
 from labeling.items.fetching.crawler import Crawler
 from labeling.items.fetching.requests import request_fetch
 from labeling.projects.frames.items import items_of
+from labeling.runtime.jobs import attempts
 from labeling.tables import limits
-from tests.factories import make_project, run_jobs
+from tests.factories import add_items, make_project, run_jobs
 from tests.uploads import exported, imported
 
 HTML = {"Content-Type": "text/html; charset=utf-8"}
@@ -125,3 +127,27 @@ def test_records_that_merely_have_a_url_are_not_fetched(site, settings):
     imported(make_project(), f"name,url\nAcme,{site.url('/a')}\n")
 
     assert site.requests == []
+
+
+@pytest.mark.django_db
+def test_two_long_fetches_take_turns_and_ask_for_each_page_once(site, settings, monkeypatch):
+    settings.ALLOW_PRIVATE_ADDRESSES = True
+    monkeypatch.setattr(attempts, "TURN_SECONDS", 0)
+    monkeypatch.setattr(attempts, "NOTICEABLE_WAIT", timedelta(0))
+    jobs = []
+    for name in "ab":
+        site.pages |= {f"/{name}{number}": PAGE for number in (1, 2, 4, 5)}
+        project = make_project()
+        add_items(project, [{"id": f"r{number}", "url": site.url(f"/{name}{number}")} for number in range(6)])
+        jobs.append(request_fetch(project))
+
+    run_jobs()
+
+    assert "".join(path[1] for path, _ in site.requests if path != "/robots.txt") == "aabb" * 3
+    for job in jobs:
+        job.refresh_from_db()
+        assert (job.state, job.result["rows"], [row["id"] for row in job.result["failures"]]) == (
+            "done",
+            4,
+            ["r0", "r3"],
+        )
