@@ -14,8 +14,9 @@ from labeling.errors import InputError
 from labeling.models import Assignment, Hit, Item, Project, Worker
 from labeling.projects import life
 from labeling.runtime import storage
+from labeling.tables import limits
 from learning.trained import trained_model
-from tests.factories import answer, ask, make_open_project, make_user, make_worker, run_jobs
+from tests.factories import answer, ask, make_open_project, make_project, make_user, make_worker, run_jobs
 from tests.uploads import download, exported, imported
 
 pytestmark = pytest.mark.django_db
@@ -71,6 +72,16 @@ def test_an_imported_archive_has_the_same_results_and_a_new_run_repeats_them(kin
     run_jobs()
     assert latest_run(copy).version == 2
     assert {name: download(copy, name) for name in results} == results
+
+
+def test_the_longest_row_that_imports_comes_back_from_the_archive(monkeypatch):
+    monkeypatch.setattr(limits, "ROW_BYTES", 30_000)
+    text = '\x01"\\' * 9000
+    imported(project := make_project(), json.dumps({"id": "1", "text": text}))
+
+    copy, job = restored(archive_of(project))
+
+    assert (job.error, Item.objects.get(project=copy).data["text"]) == ("", text)
 
 
 def test_an_archive_holds_no_token_and_old_tokens_open_nothing():

@@ -1,6 +1,7 @@
 """An archive's rows as new rows of this database: checked, and with their references renumbered."""
 
 import json
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import Any
@@ -14,13 +15,19 @@ from labeling.tables import limits
 Row = dict[str, Any]
 BATCH_ROWS = 2000
 ENCODER = json.JSONEncoder(allow_nan=False)
+# JSON may spell a byte of a cell in six, and the first release took rows past the limit.
+LINE_FACTOR = 8
+TEXT = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 
 
 def row_batches(archive: zipfile.ZipFile, part: Part) -> Iterator[list[Row]]:
     batch: list[Row] = []
     size = count = 0
     with archive.open(f"{part.name}.jsonl") as file:
-        while line := file.readline(limits.ROW_BYTES):
+        while line := file.readline(LINE_FACTOR * limits.ROW_BYTES):
+            # Only text may make a line so long: parsed, anything else takes many times its size.
+            if len(line) > limits.ROW_BYTES and len(TEXT.sub(b"", line, 4 * limits.COLUMNS)) > limits.ROW_BYTES:
+                raise ValueError("a row is too long")
             batch.append(json.loads(line))
             size, count = size + len(line), count + 1
             if len(batch) == BATCH_ROWS or size > limits.BATCH_BYTES:
