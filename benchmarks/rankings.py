@@ -139,17 +139,16 @@ def speed(options: argparse.Namespace) -> None:
     print_table("1,500 x 10 x 30, simulated", ["Method", "Spearman", "CPU s", "Times auto's"], rows)
 
 
-def until_settled(
-    world: RankingWorld, crowd: RankingCrowd, screen: bool, seed: int, target: float | None = None
-) -> pl.DataFrame:
+def until_settled(world: RankingWorld, crowd: RankingCrowd, screen: bool, seed: int) -> pl.DataFrame:
     """All the answers bought, also those of workers who were paused later."""
     rng = np.random.default_rng(seed)
     turn = rng.random((QUERIES, len(crowd)))
     bought, counted, paused = [], pl.DataFrame(), set[str]()
     names = world.gold["query"].unique()
-    while not (plan := plan_rankings(counted, names, ceiling=WORKERS_PER_QUERY, target_quality=target)).done:
+    while not (plan := plan_rankings(counted, names, ceiling=WORKERS_PER_QUERY)).done:
         queries, nth = np.nonzero(np.arange(WORKERS_PER_QUERY) < plan.queries["more"].to_numpy()[:, None])
-        workers = np.argsort(turn, axis=1)[queries, nth]
+        waits = np.isin(np.arange(len(crowd)), [int(name[1:]) for name in plan.reserve])
+        workers = np.argsort(turn + waits, axis=1)[queries, nth]
         turn[queries, workers] = np.inf
         bought.append(world.ask(crowd, workers, queries, world.shuffles(len(queries), rng), "rank", rng))
         counted = pl.concat(bought)
@@ -168,7 +167,6 @@ def stopping(options: argparse.Namespace) -> None:
             "auto, 13 answers": (simulate_rankings(world, crowd, 13, seed=seed), "auto"),
             "auto, until settled": (until_settled(world, crowd, False, seed), "auto"),
             "the same, bad workers paused": (until_settled(world, crowd, True, seed), "auto"),
-            "the same, target quality 0.97": (until_settled(world, crowd, True, seed, 0.97), "auto"),
         }
         for name, (answers, method) in designs.items():
             cost = len(answers) / CANDIDATES / QUERIES

@@ -9,7 +9,7 @@ from learning.maths.planning.cost import estimate_cost
 from learning.maths.planning.dealing import hit_count
 
 # Answers after which the adaptive design leaves a query: at the earliest, and usually (docs/benchmarks.md).
-FEWEST_TO_SETTLE, USUAL_TO_SETTLE = 3, 12
+FEWEST_TO_SETTLE, USUAL_TO_SETTLE = 3, 13
 
 
 @dataclass(frozen=True)

@@ -86,8 +86,7 @@ def apply_overlap(project: Project) -> None:
     if project.is_adaptive:
         hits = hits.filter(slots__gt=project.workers_per_hit)
     hits.update(slots=Greatest("taken", project.workers_per_hit))
-    total = work_hits(project).aggregate(total=Sum("slots"))["total"] or 0
-    Project.objects.filter(pk=project.pk).update(planned_answers=total)
+    _recount_planned(project)
 
 
 def add_slots(project: Project, more: dict[int, int]) -> None:
@@ -96,6 +95,19 @@ def add_slots(project: Project, more: dict[int, int]) -> None:
     for count in set(more.values()):
         for pks in batches(pk for pk in more if more[pk] == count):
             Hit.objects.filter(pk__in=pks).update(slots=F("slots") + count)
+
+
+def drop_free_slots(project: Project, pks: list[int]) -> None:
+    """Ask for no more answers to these HITs than they have, or than somebody is at work on."""
+    for batch in batches(pks):
+        Hit.objects.filter(pk__in=batch).update(slots=F("taken"))
+    if pks:
+        _recount_planned(project)
+
+
+def _recount_planned(project: Project) -> None:
+    total = work_hits(project).aggregate(total=Sum("slots"))["total"] or 0
+    Project.objects.filter(pk=project.pk).update(planned_answers=total)
 
 
 def _add_planned(project: Project, slots: int) -> None:

@@ -56,6 +56,8 @@ class Worker(models.Model):
     pause_reason = models.TextField(blank=True, editable=False)
     # The requester reversed a pause, so only the requester may pause them again.
     trusted = models.BooleanField(default=False, editable=False)
+    # Others' answers tell much more, so this worker gets a HIT only while those are away.
+    in_reserve = models.BooleanField(default=False, editable=False)
     # Sentences on what looks odd in their answers.
     flags = models.JSONField(default=list, editable=False)
     # Screening looks at them again when they have this many answers.

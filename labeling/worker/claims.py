@@ -12,6 +12,7 @@ from labeling.crowd.myself import may_label
 from labeling.crowd.quality.schedule import check_due
 from labeling.crowd.recruiting.ending import is_capped, note_finished
 from labeling.hits import budget, leases, rounds, slots
+from labeling.hits.reserve import must_stand_by
 from labeling.models import Assignment, Hit, Project, Worker
 from labeling.runtime.statements import columns, instances, rows
 from labeling.worker import waiting
@@ -60,7 +61,7 @@ def _hit_or_prospect(worker: Worker, may_hold: bool) -> Assignment | Prospect:
         return held
     if project.closed or is_capped(worker):
         return Prospect.NEVER
-    if project.state != Project.State.OPEN:
+    if project.state != Project.State.OPEN or must_stand_by(worker):
         return Prospect.LATER
     check = None if worker.requester else check_due(worker)
     if worker.paused:

@@ -19,6 +19,10 @@ class Plan:
     """By the id of a HIT that exists."""
     replaced: dict[int, list[int]] = field(default_factory=dict)
     """The item numbers of the HITs that nobody had claimed, by id. The new HITs were planned in their place."""
+    satisfied: list[int] = field(default_factory=list)
+    """The ids of HITs that need no further answer, although they have a free slot."""
+    reserve: list[str] | None = None
+    """The names of the workers to ask only if no better one is there."""
     again_at: int | None = None
     """The number of answers at which to plan again, even if HITs are left."""
     done: bool = False
@@ -40,6 +44,7 @@ class Plan:
                 self.new_hits[step] = [made[place] for place in without_repeats([hit for hit, _ in made], taken)]
         for step, made in self.new_hits.items():
             supply.create_hits(project, step, made)
+        supply.drop_free_slots(project, self.satisfied)
         supply.add_slots(project, self.more_slots)
 
 

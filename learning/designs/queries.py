@@ -39,6 +39,7 @@ class _Planner:
         for number, (query, _) in enumerate(rows):
             self.candidates[query].append(number)
         self.decided = set(decided_rankings(self.project))
+        self.settled: set[tuple[str, str]] = set()
         self.leased = Counter(leases.leases_of(self.project).values_list("hit", flat=True))
         made = supply.work_hits(self.project).values_list(
             "pk", "step", "items", "slots", "taken", "set_aside", named=True
@@ -60,7 +61,10 @@ class _Planner:
             (queries[query], more[query]) for query in open_ if query in more and query not in made
         ]
         self.plan.more_slots |= {made[query].pk: slots for query, slots in more.items() if query in made}
-        return {query for query in open_ if query in more or pending.get(query)}
+        needless = {query for query in made if (step, query) in self.settled}
+        self.plan.satisfied += [made[query].pk for query in needless if made[query].taken < made[query].slots]
+        held = {query for query in needless if self.leased[made[query].pk]}
+        return {query for query in open_ if query in more or (pending.get(query) and query not in needless - held)}
 
     def in_crowd_order(self, queries: dict[str, list[int]]) -> dict[str, list[int]]:
         """The queries that have ratings, each with its candidates in the order that the ratings give."""
@@ -83,7 +87,10 @@ class _Planner:
             pending=pending,
             budget=self.affordable,
             target_quality=self.project.target_quality,
+            present=set(supply.active_workers(self.project).values_list("name", flat=True)),
         )
+        self.settled |= {(step, query) for query in round_.queries.filter("settled")["query"]}
+        self.plan.reserve = round_.reserve
         more = dict(round_.queries.filter(pl.col("more") > 0).select("query", "more").iter_rows())
         if self.affordable is not None:
             self.affordable -= sum(more.values())

@@ -20,6 +20,9 @@ TOLERANCE = 1e-3
 
 MOST_ITERATIONS = 100
 
+TRUSTED_GAIN = 1000.0
+"""The requester's order is the one that is wanted, so it outweighs any crowd."""
+
 
 def auto(ballots: Ballots) -> Estimate:
     fit = _Fit(ballots)
@@ -103,6 +106,9 @@ class _Fit:
         """By ballot: the weight of a value, its precision, the lean, and what to add to make it absolute."""
         skill, lean, offset = self.voices.line[self.voice].T
         gain = self.credit * self.care * skill / self.voices.noise[self.voice]
+        trusted = self.ballots.trusted[self.ballots.worker]
+        gain = np.where(trusted, TRUSTED_GAIN, gain)
+        skill, lean, offset = np.where(trusted, 1, skill), lean * ~trusted, offset * ~trusted
         return gain, gain * skill, lean, skill * self.relative * (self.members @ self.merit) - offset
 
     def _set(self, one: int, other: int, values: Floats) -> None:

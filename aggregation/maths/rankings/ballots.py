@@ -23,6 +23,7 @@ class Ballots:
     """Rows are sorted by ballot, then by item. An item is one candidate of one query."""
 
     worker_names: pl.Series
+    trusted: Bools  # by worker: it is the requester
     query_names: pl.Series
     candidate_names: pl.Series  # by item
     item_query: Ints
@@ -39,7 +40,7 @@ class Ballots:
 
     @classmethod
     def from_frame(cls, answers: pl.DataFrame) -> Self:
-        """From `worker, query, candidate` with `rank`, `rating` or both, and perhaps `hit, step, shown`."""
+        """From `worker, query, candidate` with `rank`, `rating` or both, and perhaps `hit, step, shown, trusted`."""
         rank, rating, shown = (numbers(answers, name) for name in ("rank", "rating", "shown"))
         _check(answers, rank, rating)
         worker_names, worker = codes(answers["worker"])
@@ -66,6 +67,7 @@ class Ballots:
         place = np.where(kind == RATED, TOP_RATING + 1 - rating[row], ranks(ballot, np.nan_to_num(rank[row])))
         return cls(
             worker_names,
+            sums(worker, np.nan_to_num(numbers(answers, "trusted")), len(worker_names)) > 0,
             query_names,
             candidate_names.gather(item_candidate),
             item_query,

@@ -1,6 +1,6 @@
 """Which queries are settled, and how many more answers to ask for now. It keeps no state between calls."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +8,13 @@ import polars as pl
 
 from aggregation.maths.rankings.ballots import DRAGGED, Ballots
 from aggregation.maths.rankings.consensus import summarise
+from aggregation.maths.rankings.estimate import Estimate
 from aggregation.maths.rankings.methods import run_method
 from labeling.errors import InputError
 from labeling.maths.arrays import Floats, Ints
+from learning.maths.planning.routing import reserve_workers
 
-LEAST_GAIN = 0.003
+LEAST_GAIN = 0.0021
 """By default a query is settled once another answer is expected to add less than this to its Spearman."""
 
 FIRST_ANSWERS = 3
@@ -25,12 +27,14 @@ class RankingRound:
     queries: `query, answers, confidence, settled, more`; `more` is on top of the answers given and pending.
     done: nothing more is wanted, and no unsettled query waits for an answer.
     estimated_quality: the mean expected Spearman correlation with a far larger crowd's orders.
+    reserve: the workers to ask only if no better one is there.
     """
 
     queries: pl.DataFrame
     done: bool
     estimated_quality: float
     notes: tuple[str, ...]
+    reserve: list[str]
 
 
 def plan_rankings(
@@ -42,24 +46,26 @@ def plan_rankings(
     budget: int | None = None,
     target_quality: float | None = None,
     step: str | None = None,
+    present: Collection[str] | None = None,
 ) -> RankingRound:
     """Plan the next answers for all of a project's `queries`, answered or not.
 
     `ceiling` is R, or the size of the crowd if that is smaller. `pending` has the answers already asked
     for and not yet given; `budget` is how many may still be asked for beyond those. With `target_quality`, a
     query is settled when its confidence reaches that. In two-step Rank-10, pass the answers of both steps and
-    name the `step` to plan: the ceiling is on that step's answers.
+    name the `step` to plan: the ceiling is on that step's answers. `present` names the workers who are there.
     """
     if ceiling < 1:
         raise InputError("A query needs room for at least one answer.")
     if target_quality is not None and not 0 < target_quality <= 1:
         raise InputError("The target quality must be above 0 and at most 1.")
-    table = _progress(answers, pl.Series("query", list(queries), pl.String).unique().sort(), step)
+    estimate = _estimate(answers, step)
+    table = _progress(estimate, pl.Series("query", list(queries), pl.String).unique().sort(), step)
     given, confidence = table["answers"].to_numpy(), table["confidence"].to_numpy()
     waiting = np.array([(pending or {}).get(query, 0) for query in table["query"]], dtype=np.int64)
 
     short = _answers_short(table["evidence"].to_numpy(), confidence, target_quality)
-    settled = (short <= 1e-9) & (given >= min(FIRST_ANSWERS, ceiling))
+    settled = ((short <= 1e-9) & (given >= min(FIRST_ANSWERS, ceiling))) | (table["trusted"].to_numpy() > 0)
     # Ask for half of what seems to be missing, as those answers may settle it.
     ahead = np.clip(short // 2, 1, np.maximum(given, 1)).astype(np.int64)
     wanted = np.minimum(np.maximum(given + ahead, FIRST_ANSWERS), ceiling)
@@ -71,24 +77,34 @@ def plan_rankings(
     if stuck := int((~settled & (given >= ceiling)).sum()):
         notes.append(f"{stuck} of {len(table)} queries have all the answers allowed, and are still in doubt.")
     return RankingRound(
-        table.drop("evidence").with_columns(settled=settled, more=more),
+        table.drop("evidence", "trusted").with_columns(settled=settled, more=more),
         not (more.any() or waiting[~settled].any()),
         float(confidence.mean()) if len(table) else 0.0,
         tuple(notes),
+        reserve_workers(estimate, present, ceiling) if estimate else [],
     )
 
 
-def _progress(answers: pl.DataFrame, queries: pl.Series, step: str | None) -> pl.DataFrame:
-    """`query, answers, confidence, evidence`: the answers of this step, and of every step."""
+def _estimate(answers: pl.DataFrame, step: str | None) -> Estimate | None:
     if step == "rate" and "step" in answers.columns:
         # Drags must not reopen the step that they began from.
         answers = answers.filter(pl.col("step").ne_missing("order"))
     if answers.is_empty() or not len(ballots := Ballots.from_frame(answers)):
-        return queries.to_frame().with_columns(answers=pl.lit(0, pl.Int64), confidence=0.0, evidence=0)
-    table = summarise(ballots, run_method(ballots, "auto"), "auto").queries.with_columns(evidence="answers")
-    if step == "order":
-        drags = ballots.only(ballots.kind == DRAGGED)
-        table = table.with_columns(answers=drags.answers_by(drags.query, ballots.n_queries))
+        return None
+    return run_method(ballots, "auto")
+
+
+def _progress(estimate: Estimate | None, queries: pl.Series, step: str | None) -> pl.DataFrame:
+    """`query, confidence`, the `answers` of this step and how many are `trusted`, and the `evidence` of all steps."""
+    if estimate is None:
+        return queries.to_frame().with_columns(answers=pl.lit(0, pl.Int64), confidence=0.0, evidence=0, trusted=0)
+    ballots = estimate.ballots
+    own = ballots.only(ballots.kind == DRAGGED) if step == "order" else ballots
+    table = summarise(ballots, estimate, "auto").queries.with_columns(
+        evidence="answers",
+        answers=own.answers_by(own.query, ballots.n_queries),
+        trusted=np.bincount(own.query[own.trusted[own.worker]], minlength=ballots.n_queries),
+    )
     return queries.to_frame().join(table, on="query", how="left", maintain_order="left").fill_null(0)
 
 

@@ -35,6 +35,7 @@ class WorkerSerializer(s.ModelSerializer):
             "completion_code",
             *("qualified", "earned", "recruiter", "simulated", "joined_at", "answered_at", "finished_at"),
             "requester",
+            "in_reserve",
         )
 
     def get_earned(self, worker: Worker) -> int | None:

@@ -3,6 +3,7 @@
 from crowdlink.pipeline import due
 from crowdlink.pipeline.holding import hold_implausible
 from labeling.hits import supply
+from labeling.hits.reserve import set_reserve
 from labeling.hits.rounds import PLAN_JOB
 from labeling.hits.stranded import bring_back_stranded
 from labeling.models import Job, Project
@@ -38,6 +39,8 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
     if hold_implausible(attempt, inputs):
         _plan(attempt, opening=opening)
         return
+    if made.reserve is not None:
+        set_reserve(project, made.reserve)
     with attempt.publishing():
         life.lock(project)
         if project.state == Project.State.DRAFT and _settings(project) != planned_for:

@@ -7,8 +7,8 @@ from tests.aggregation.maths.rankings.answers import ballots, simulated
 
 ANSWERS = pl.concat(
     [
-        ballots(*["abcde"] * 4, query="clear"),
-        ballots(*["edcba"] * 4, query="plain"),
+        ballots(*["abcde"] * 5, query="clear"),
+        ballots(*["edcba"] * 5, query="plain"),
         ballots("abcde", "cebad", "daecb", "bdace", query="disputed"),
     ]
 )
