@@ -5,20 +5,7 @@ import threading
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import pytest
-
-from labeling.chat import sitting
-
 KEY = "sk-a-key-for-tests"
-
-
-@pytest.fixture
-def chat(settings, monkeypatch):
-    mock = MockChat()
-    settings.MODEL_HOSTS = ["127.0.0.1"]
-    monkeypatch.setattr(sitting, "FIRST_WAIT", 0.001)
-    yield mock
-    mock.close()
 
 
 def rows_in(body):

@@ -8,7 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import sync_playwright
 
+from labeling.chat import sitting
 from labeling.crowd.recruiting import prolific as prolific_client
+from tests.chat_mock import MockChat
 from tests.prolific_mock import MockProlific
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -79,6 +81,15 @@ def prolific(settings, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setattr(prolific_client, "WAITS_AFTER_429", (0, 0, 0))
     monkeypatch.setattr(prolific_client, "TIMEOUT_SECONDS", 1.5)
+    yield mock
+    mock.close()
+
+
+@pytest.fixture
+def chat(settings, monkeypatch):
+    mock = MockChat()
+    settings.MODEL_HOSTS = ["127.0.0.1"]
+    monkeypatch.setattr(sitting, "FIRST_WAIT", 0.001)
     yield mock
     mock.close()
 

@@ -49,6 +49,11 @@ class Endpoint:
             raise InputError("That is not an API key. Copy it again, with no spaces.")
 
     @property
+    def worker(self) -> str:
+        """Its id as a worker, which marks it wherever that is shown."""
+        return f"model:{self.model}"
+
+    @property
     def host(self) -> str:
         return host_of(self.url)
 

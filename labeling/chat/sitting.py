@@ -31,6 +31,10 @@ class CapReachedError(StoppedError):
         super().__init__("The cap is reached: another call could pass it. Raise it to go on.")
 
 
+class ServerError(StoppedError):
+    """The server is dead, or refuses the key, the account or the address."""
+
+
 class Account(Protocol):
     """A call is charged at its worst before it is made, so the cap holds with calls in flight, and after a crash."""
 
@@ -116,7 +120,7 @@ class Sitting:
     def _deal_with(self, turn: Turn, result: Result, began: float) -> bool:
         """False if the HIT should be asked again."""
         if result.outcome is Outcome.STOP:
-            raise StoppedError(result.reason)
+            raise ServerError(result.reason)
         if result.outcome is Outcome.MEND:
             self.manner = replace(self.manner, **result.mend)
             return False
@@ -140,7 +144,7 @@ class Sitting:
         if began < self._resume_at:
             return
         if self._waits >= MOST_WAITS[result.outcome]:
-            raise StoppedError(result.reason)
+            raise ServerError(result.reason)
         self._resume_at = time.monotonic() + min(max(result.wait, FIRST_WAIT * 2**self._waits), LONGEST_WAIT)
         self._waits += 1
 

@@ -28,6 +28,8 @@ class Crowd:
     # The workers who have an answer that counts, and the simulated ones among them.
     contributors: int
     simulated_contributors: int
+    # Answers that count and came from language models.
+    model_answers: int
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ def crowd_of(project: Project) -> Crowd:
         uncounted=Sum(F("answers") - F("counted"), default=0),
         contributors=Count("pk", filter=Q(counted__gt=0)),
         simulated_contributors=Count("pk", filter=Q(counted__gt=0, simulated=True)),
+        model_answers=Sum("counted", filter=Q(is_model=True), default=0),
     )
     # An aggregate may not share its name with a field.
     return Crowd(**{name.removesuffix("_"): count for name, count in counts.items()})

@@ -79,6 +79,17 @@ def read_answers(
     return Answers(layout, frame, table.notes, ids)
 
 
+def as_groupings(votes: pl.DataFrame) -> pl.DataFrame:
+    """Each vote as a HIT of two items."""
+    second = pl.when(pl.col("same")).then(pl.lit("1")).when(~pl.col("same")).then(pl.lit("2"))
+    return votes.select(
+        pl.exclude("left", "right", "same", "hit", "shown"),
+        hit=pl.format("pair-{}", pl.int_range(1, pl.len() + 1)),
+        item=pl.concat_list("left", "right"),
+        group=pl.concat_list(pl.when(pl.col("same").is_not_null()).then(pl.lit("1")), second),
+    ).explode("item", "group")
+
+
 def answer_layout(table: Table, mapping: Mapping[str, str] | None = None) -> str:
     return _layout_of(in_our_layout(table, mapping or {}))
 

@@ -3,10 +3,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from labeling.crowd.quality.examples import Example, examples_of
 from labeling.crowd.recruiting.entry import welcome
 from labeling.hits.kinds import KINDS
 from labeling.models import Project
+from labeling.worker.cards import Card, cards_of, name_in
 from labeling.worker.screens import whole_page
+from labeling.worker.tasks import Task
 
 
 @require_safe
@@ -18,4 +21,14 @@ def landing(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def work_page(project: Project, preview: str = "") -> HttpResponse:
-    return whole_page("work", project=project, kind=KINDS[project.kind], welcome=welcome(project), preview=preview)
+    examples = [(example.same, _cards(project, example)) for example in examples_of(project)]
+    return whole_page(
+        "work", examples=examples, project=project, kind=KINDS[project.kind], welcome=welcome(project), preview=preview
+    )
+
+
+def _cards(project: Project, example: Example) -> list[Card]:
+    task = Task(
+        "", dict(zip("ab", example.cells(project.columns_with("shown")), strict=True)), None, example.items[0].block
+    )
+    return cards_of(task, [], name_in(task))

@@ -17,7 +17,6 @@ from tests.chat_mock import KEY, completion, grouping_by, refusal, rows_in
 from tests.crowdlink.api.caller import Caller, settle
 from tests.factories import answer, ask, make_open_project, make_worker
 
-pytest_plugins = ["tests.chat_mock"]
 pytestmark = pytest.mark.django_db
 
 BY_PAIRS = grouping_by(lambda row: int(row["name"].split()[1]) // 2)
@@ -53,7 +52,8 @@ def test_a_model_does_the_hits_marked_as_a_model_unpaid_and_outside_the_budget(c
     assert (model["answers"], model["tokens"], model["token_cap"]) == (6, chat.tokens, 1_000_000)
     assert model["spent"] == pytest.approx(chat.tokens * 2e-6)
     assert (setup.project.state, setup.project.spent, ledger(setup.project)) == ("finished", 0, [])
-    assert setup.table("answers").select("worker", "is_model").unique().rows() == [("small", True)]
+    assert setup.table("answers").select("worker", "is_model").unique().rows() == [("model:small", True)]
+    assert setup.table("workers").select("worker", "is_model").rows() == [("model:small", True)]
     assert setup.table("entities")["entity"].n_unique() == 12
     assert all("Twins differ." in body["messages"][0]["content"] for body in chat.requests)
 

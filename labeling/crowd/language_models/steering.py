@@ -37,7 +37,7 @@ def add_model(project: Project, *, url: str, model: str, api_key: str = "", **se
     life.lock(project)
     if project.model_workers.count() >= MOST_MODELS:
         raise ConflictError(f"A project has at most {MOST_MODELS} language models.")
-    names = (row.model if number == 1 else f"{row.model} ({number})" for number in count(1))
+    names = (endpoint.worker if number == 1 else f"{endpoint.worker} ({number})" for number in count(1))
     name = next(name for name in names if not project.workers.filter(name=name).exists())
     row.worker = join(project, name, is_model=True, recruiter=Recruiter.INVITED)[0]
     row.save()

@@ -2,22 +2,21 @@
 
 import re
 import time
-from base64 import urlsafe_b64encode
 from collections.abc import Iterator
 from typing import Any
 
 import httpx
-from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
-from django.utils.crypto import salted_hmac
 
 from labeling.errors import ConflictError, InputError
 from labeling.models import Study
+from labeling.runtime import sealing
 
 Json = dict[str, Any]
 
 ID = re.compile(r"[0-9A-Za-z]{1,64}")
 RETURN_URL = "https://app.prolific.com/submissions/complete?cc={code}"
+SEALED_AS = "Prolific token"
 TIMEOUT_SECONDS = 10.0
 # Prolific publishes no rate limit, and asks for exponential waits after a 429.
 WAITS_AFTER_429 = (1.0, 2.0, 4.0)
@@ -43,15 +42,14 @@ class NoReplyError(ConflictError):
 def seal(token: str) -> str:
     if not re.fullmatch(r"[!-~]{8,500}", token):
         raise InputError("That is not a Prolific API token. Copy it again from Prolific's settings.")
-    return _cipher().encrypt(token.encode()).decode()
+    return sealing.seal(token, SEALED_AS)
 
 
 class Prolific:
     def __init__(self, sealed_token: str) -> None:
-        try:
-            self._token = _cipher().decrypt(sealed_token).decode()
-        except InvalidToken:
-            raise LockedOutError("The server's secret key has changed. Enter the Prolific API token again.") from None
+        self._token = sealing.unseal(sealed_token, SEALED_AS)
+        if self._token is None:
+            raise LockedOutError("The server's secret key has changed. Enter the Prolific API token again.")
 
     @classmethod
     def of(cls, study: Study) -> "Prolific":
@@ -173,7 +171,3 @@ def _in_words(detail: Any) -> str:
     if isinstance(detail, dict):
         return " ".join(f"{name.replace('_', ' ').capitalize()}: {_in_words(part)}" for name, part in detail.items())
     return " ".join(map(_in_words, detail)) if isinstance(detail, list) else str(detail)
-
-
-def _cipher() -> Fernet:
-    return Fernet(urlsafe_b64encode(salted_hmac("Prolific token", "", algorithm="sha256").digest()))

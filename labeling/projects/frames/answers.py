@@ -11,6 +11,7 @@ from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.models import Assignment, Hit, Project
 from labeling.projects.frames.items import candidates_of, ids_and_blocks
 from labeling.runtime import storage
+from labeling.tables.answers import as_groupings
 from labeling.tables.candidates import SIDES, as_in_files, id_in_key
 from labeling.tables.foreign_answers import MARKS
 
@@ -89,7 +90,7 @@ def _batches(
     elif not turns and not imported:
         yield pl.DataFrame(schema=schema)
     for place, frame in enumerate(imported, 1):
-        frame = _conformed(_as_groupings(frame) if "same" in frame.columns and schema != PAIRS else frame, schema)
+        frame = _conformed(as_groupings(frame) if "same" in frame.columns and schema != PAIRS else frame, schema)
         if schema != PAIRS:
             frame = _apart_from(frame, turns, place)
             turns.append(_turns(frame))
@@ -137,17 +138,6 @@ def _conformed(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
         (pl.col(name) if name in frame.columns else pl.lit(defaults.get(name))).cast(dtype).alias(name)
         for name, dtype in schema.items()
     )
-
-
-def _as_groupings(votes: pl.DataFrame) -> pl.DataFrame:
-    """Each vote as a HIT of two items."""
-    second = pl.when(pl.col("same")).then(pl.lit("1")).when(~pl.col("same")).then(pl.lit("2"))
-    return votes.select(
-        pl.exclude("left", "right", "same", "hit", "shown"),
-        hit=pl.format("pair-{}", pl.int_range(1, pl.len() + 1)),
-        item=pl.concat_list("left", "right"),
-        group=pl.concat_list(pl.when(pl.col("same").is_not_null()).then(pl.lit("1")), second),
-    ).explode("item", "group")
 
 
 def _turns(frame: pl.DataFrame) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,9 @@ class NameModel:
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(self.metadata["notes"])
+
+    def noting(self, notes: tuple[str, ...]) -> "NameModel":
+        return replace(self, metadata=self.metadata | {"notes": [*self.notes, *notes]})
 
     def to_bytes(self) -> bytes:
         settings = {"measures": MEASURES, "rarity": self.rarity, "metadata": self.metadata}

@@ -10,6 +10,7 @@ from aggregation.results import latest_run, worker_qualities
 from crowdlink import charts
 from crowdlink.admin.job_list import job_notices, latest_jobs
 from crowdlink.admin.pages import PageRequest, project_page, render_page
+from crowdlink.pipeline.model_checks import sides_of
 from crowdlink.pipeline.outlook import outlook_of, quality_by_answers
 from crowdlink.pipeline.status import progress_of
 from labeling.crowd.pay.earnings import money
@@ -34,6 +35,7 @@ def live_view(request: PageRequest, project: Project) -> HttpResponse:
         progress=progress,
         crowd=crowd,
         pace=pace,
+        sides=sides_of(project, run),
         notices=job_notices(project),
         jobs=latest_jobs(project),
         answers_chart=_answers_chart(dashboard.answers_over_time(project, crowd.answers)),

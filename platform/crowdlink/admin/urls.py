@@ -7,6 +7,7 @@ from crowdlink.admin import (  # noqa: F401
     downloads,
     home,
     integrations,
+    model_workers,
     myself,
     new_data,
     overview,

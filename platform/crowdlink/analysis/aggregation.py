@@ -26,6 +26,7 @@ from labeling.tables.items import ItemTable
 from labeling.tables.reader import Source, read_table
 from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow
+from learning.maths.authors import models_in, with_model_mark
 
 
 def aggregate(
@@ -56,6 +57,7 @@ def aggregate(
     given, table = read_inputs(answers, items, mapping, columns)
     notes = [*given.notes, *(table.notes if table else ())]
     progress(0.1, "Aggregating")
+    models = models_in(given.frame)
     if given.layout == "rankings":
         results = _rankings(given, method, seed)
     elif given.layout == "ratings":
@@ -68,7 +70,8 @@ def aggregate(
         results = _entities(voting, table, settings, progress)
         results = results.named_by(roster) if roster else results
     kind = FrameKind.of(answers, items, id_column=columns.get("id_column"))
-    return replace(results, notes=tuple(dict.fromkeys([*notes, *results.notes])), kind=kind)
+    tables = results.tables | {"workers": with_model_mark(results.tables["workers"], models)}
+    return replace(results, tables=tables, notes=tuple(dict.fromkeys([*notes, *results.notes])), kind=kind)
 
 
 def read_inputs(

@@ -7,6 +7,7 @@ import polars as pl
 
 from aggregation.maths.pairs.votes import Votes
 from crowdlink.analysis.inputs import Columns, OtherColumns, about, own_tables
+from crowdlink.analysis.model_answers import Asking, ModelOptions
 from crowdlink.analysis.previous import Earlier, Previous, read_previous
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.sources import IdColumns, by_name, read_sources
@@ -20,9 +21,10 @@ from labeling.tables.reader import Source
 from labeling.tables.resolved import in_order_of
 from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow
+from learning.maths.authors import models_in, with_model_mark
 
 
-class Options(OtherColumns, total=False):
+class Options(OtherColumns, ModelOptions, total=False):
     """What `dedupe` and `link` both take. docs/linking.md describes each."""
 
     id_column: IdColumns
@@ -63,6 +65,7 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
         prefer=options.get("prefer", "balance"),
         seed=options.get("seed", 0),
     )
+    asking = Asking.of(options)
     progress(0, "Reading")
     table = read_sources(sources, {name: options.get(name) for name in Columns.__annotations__})
     previous, answers = read_previous(options.get("previous"), table), _answers(given, table, options)
@@ -73,8 +76,13 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
         settings,
         progress=progress,
     )
-    tables = _tables(table, flow, previous)
-    notes = (*table.notes, *previous.notes, *(answers.notes if answers else ()), *flow.notes)
+    said, asked = answers.frame if answers else pl.DataFrame(), list[str]()
+    if asking:
+        flow, said, asked = asking.about(table, flow, said)
+    tables = _tables(table, flow, previous) | ({"answers": table.roster.named(said)} if asking else {})
+    if len(flow.votes):
+        tables["workers"] = with_model_mark(worker_table(flow.votes, flow.resolution.consensus), models_in(said))
+    notes = (*table.notes, *previous.notes, *(answers.notes if answers else ()), *asked, *flow.notes)
     kind = FrameKind.of(*sources.values(), id_column=table.key_columns.get("id"))
     summary = _summary(table, tables, options.get("previous") is not None)
     return Results(tables, f"{summary}\n{flow.estimate.words()}", notes, kind)
@@ -94,7 +102,7 @@ def _answers(source: Source, table: ItemTable, options: Options) -> Answers | No
 def _tables(table: ItemTable, flow: Workflow, previous: Previous) -> dict[str, pl.DataFrame]:
     lineage = previous.lineage.followed_by(flow.items.ids, flow.entities.labels)
     entities = entity_table(flow.items, flow.entities, lineage.members["entity"])
-    tables = {
+    return {
         "entities": table.roster.named(in_order_of(table.ids, entities).drop("members")),
         "matches": matches(table, match_table(table, flow, entities)),
         "unmatched": unmatched(table, entities),
@@ -102,7 +110,6 @@ def _tables(table: ItemTable, flow: Workflow, previous: Previous) -> dict[str, p
         "changes": lineage.changes_since(previous.lineage, previous.edited),
         "retired": previous.roster.named(lineage.retired),
     }
-    return tables | ({"workers": worker_table(flow.votes, flow.resolution.consensus)} if len(flow.votes) else {})
 
 
 def _summary(table: ItemTable, tables: Mapping[str, pl.DataFrame], has_previous: bool) -> str:

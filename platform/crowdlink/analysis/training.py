@@ -15,6 +15,7 @@ from labeling.tables.answers import Answers
 from labeling.tables.reader import NoRowsError, Source
 from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow
+from learning.maths.authors import authorship, models_in
 from learning.maths.names import train_name_model
 
 
@@ -53,4 +54,4 @@ def _name_matcher(answers: Answers, method: str, seed: int) -> NameMatcher:
     if method != "auto":
         raise InputError(f"Rankings train a name matcher, whose only method is auto, not {method!r}.")
     rankings = with_texts(aggregate_rankings(answers.frame, seed=seed), answers.frame)
-    return NameMatcher(train_name_model(rankings, seed=seed))
+    return NameMatcher(train_name_model(rankings, seed=seed).noting(authorship(models_in(answers.frame))))

@@ -7,6 +7,7 @@ from typing import Any
 
 import crowdlink
 from crowdlink.analysis.inputs import Columns
+from crowdlink.analysis.model_answers import ModelOptions
 from crowdlink.analysis.results import Results, counted
 from crowdlink.cli.reading import first_file, other_file
 from labeling.errors import InputError
@@ -89,7 +90,12 @@ def _settings(options: Namespace, *names: str) -> dict[str, Any]:
 
 
 def _linking(options: Namespace) -> dict[str, Any]:
-    settings = _settings(options, "previous", "prefer", "seed", "duplicate_free")
+    if options.model_url:
+        # Before the model is paid.
+        _refuse_overwriting([Path(options.out, f"answers.{options.format}")], options)
+    settings = _settings(
+        options, *ModelOptions.__optional_keys__ - {"model_key"}, "previous", "prefer", "seed", "duplicate_free"
+    )
     return settings | {"answers": other_file(options.answers, options), "mapping": _distinct(options.map, "--map")}
 
 

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+MODEL_KEY = "CROWDLINK_MODEL_KEY"
 DATABASE = "or a database, as postgresql://USER@HOST/DB#TABLE or sqlite:///FILE#TABLE; a query may follow the #"
 
 
@@ -22,6 +23,10 @@ def _shared(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--answers", metavar="ANSWERS", help="worker,left,right,same or worker,hit,item,group, with their sources")
     add("--previous", metavar="DIR", help="the --out of an earlier run, whose entities keep their ids")
+    add("--model-url", metavar="URL", help=f"a language model's OpenAI-compatible server; its key is {MODEL_KEY}")
+    add("--model-name", metavar="NAME", help="the model, which is sent the shown columns of the rows in doubt")
+    add("--model-token-cap", metavar="N", type=int, help="the most tokens that it may use (default: a million)")
+    add("--model-instructions", metavar="TEXT", help="what counts as the same thing here")
 
 
 def assignment(form: str) -> Callable[[str], tuple[str, str]]:

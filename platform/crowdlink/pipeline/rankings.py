@@ -16,6 +16,7 @@ from labeling.projects.frames.items import candidates_of
 from labeling.projects.frames.stored import gold_frame, matcher_scores
 from labeling.tables.candidates import SIDES, as_in_files
 from learning.inputs import Inputs
+from learning.maths.authors import authorship, models_in
 from learning.maths.names import MATCHERS, evaluate_matchers, train_name_model
 from learning.maths.names.evaluation import TRAINED
 
@@ -58,7 +59,7 @@ def stage_rankings(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
             staged.run.report = _report(inputs, rankings, names)
         inputs.progress(0.8, "Training the name matcher")
         with optional("trained matcher", notes):
-            model = train_name_model(rankings, seed=project.seed)
+            model = train_name_model(rankings, seed=project.seed).noting(authorship(models_in(inputs.answers)))
             file = staged.add_file(model.to_bytes(), "auto")
             staged.run.trained_models.create(method="auto", file=file, metrics=model.metadata)
             notes += model.notes

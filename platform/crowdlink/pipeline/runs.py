@@ -40,6 +40,7 @@ def run(attempt: Attempt) -> None:
         "notes": list(dict.fromkeys(summary["notes"])),
         "workers": answers["worker"].n_unique(),
         "simulated_workers": answers.filter("simulated")["worker"].n_unique(),
+        "model_answers": answers.filter("is_model").n_unique(["worker", "hit"]),
         "seconds": round(time.monotonic() - started, 1),
     }
     with staged.publishing() as published:

@@ -14,6 +14,8 @@ from crowdlink.admin.pages import PROJECT_PAGES
 from crowdlink.admin.urls import URLS
 from crowdlink.demo import simulated
 from crowdlink.pipeline.status import request_run
+from labeling.crowd.language_models.steering import add_model
+from labeling.crowd.quality.examples import approve_example
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.items.imports.columns import set_roles
 from labeling.items.imports.uploads import stage_upload
@@ -41,10 +43,11 @@ ONLY_READ = {
 ONLY_POSTED = {
     *("webhook-action", "make-key", "revoke-key", "act", "run", "payout", "withhold", "make-checks", "quality-ruling"),
     *("invite", "revoke-invitation", "decide", "merge", "undo", "publish-study", "stop-study", "study-token"),
-    *("remove_member", "label", "copy", "delete", "upload", "reprice"),
+    *("remove_member", "label", "copy", "delete", "upload", "reprice", "steer-model", "example"),
 }
 # An empty post to these is answered with a page: the form with its errors, or a new key.
 ANSWERED_IN_PLACE = {"project", "integrations", "make-key", "pay", "quality", "recruiting", "study", "team"}
+ANSWERED_IN_PLACE |= {"model-workers", "model-worker"}
 # The other goal's results, and a model that has not been applied yet.
 NOTHING_TO_SHOW = {"clustering": {"rankings", "ranking", "applied"}, "rank5": {"entities", "entity", "applied"}}
 
@@ -80,6 +83,10 @@ def marked_project(kind):
     if goal_of(project) is ENTITIES:
         set_roles(project, {"entity": "truth"})
     decide(project, owner, *(("rank", [[2, 1, 0]]) if goal_of(project) is RANKINGS else ("merge", [[0, 1]])))
+    add_model(project, url="https://model.invalid/v1", model=MARK)
+    project.model_workers.update(stop_reason=MARK)
+    if goal_of(project) is ENTITIES:
+        approve_example(project, 3, 4, same=False)
     request_run(project)
     simulated.catch_up()
     project.jobs.create(kind="import-gold", lane="quick", state="failed", error=MARK)
@@ -96,6 +103,7 @@ def addresses(project, rows_from=None):
         "decision_id": source.decisions.first().pk,
         "member_id": source.memberships.last().pk,
         "upload_id": stage_upload(source, f"id,{MARK[:10]}>\n1,{MARK[:10]}>\n".encode(), MARK).pk,
+        "model_id": source.model_workers.get().pk,
         "number": 0,
         "version": 1,
         "method": "auto",

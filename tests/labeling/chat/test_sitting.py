@@ -10,8 +10,6 @@ from labeling.chat.sitting import CapReachedError, Sitting, StoppedError, TokenA
 from labeling.errors import InputError
 from tests.chat_mock import KEY, MockChat, completion, grouping_by, refusal, rows_in
 
-pytest_plugins = ["tests.chat_mock"]
-
 APART = grouping_by(lambda row: row["item"])
 
 

@@ -1,0 +1,77 @@
+"""A language model's rounds with no server: the HITs to ask it, and its answers so far."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from aggregation.maths.pairs.votes import Votes
+from labeling.maths.arrays import Ints
+from learning.engine.workflow import Workflow
+from learning.maths.mixing.competence import Competence
+from learning.maths.planning.rounds import Backlog
+
+FIRST_ROUND, LARGEST_ROUND = 6, 500
+Groups = list[int | None]
+"""Each item's group, or None for "can't tell"."""
+SCHEMA = pl.Schema({"worker": str, "hit": str, "item": str, "group": str, "shown": pl.Int32, "is_model": bool})
+
+
+def model_hits(flow: Workflow, backlog: Backlog) -> list[Ints]:
+    """The next HITs for a model. It answers far faster than a round is planned, so its rounds grow quickly."""
+    given = int(flow.votes.answers_per_worker[flow.votes.is_model].sum())
+    return flow.next_round(replace(backlog, room=min(max(FIRST_ROUND, given // 2), LARGEST_ROUND), crowd_size=1)).hits
+
+
+def hopeless_models(flow: Workflow) -> dict[str, str]:
+    """The models that should be stopped, and why."""
+    votes, evidence = flow.votes, flow.evidence
+    odds = np.append(evidence.prior, -np.inf)[evidence.pairs.find(votes.pairs.left, votes.pairs.right)]
+    reasons = {at: Competence.of(votes, odds, at).reason_to_stop for at in np.flatnonzero(votes.is_model).tolist()}
+    return {votes.worker_names[at]: reason for at, reason in reasons.items() if reason}
+
+
+@dataclass
+class ModelDesk:
+    _flow: Workflow
+    earlier: pl.DataFrame
+    """Groupings that the workflow has already."""
+    worker: str
+    given: int = 0
+    failed: list[Ints] = field(default_factory=list)
+    _rows: list[tuple[object, ...]] = field(default_factory=list)
+    _seen: int = 0
+
+    def next_hits(self) -> list[Ints]:
+        """Their items stand in the order in which to show them. There are none once the model has done its part."""
+        hits = [] if self.stop_reason else model_hits(self.flow, Backlog(set_aside=self.failed))
+        random = np.random.default_rng([self.flow.settings.seed, self.given])
+        return [random.permutation(hit) for hit in hits]
+
+    def take(self, hit: Ints, groups: Groups | None) -> None:
+        if groups is None:
+            self.failed.append(hit)
+            return
+        self.given += 1
+        ids = self._flow.items.ids.gather(hit)
+        # A later sitting starts from more rows, so its HITs take none of these names.
+        name = f"{self.earlier.height}-{self.given}"
+        for place, (item, group) in enumerate(zip(ids, groups, strict=True), 1):
+            self._rows.append((self.worker, name, item, group and str(group), place, True))
+
+    @property
+    def answers(self) -> pl.DataFrame:
+        own = pl.DataFrame(self._rows, SCHEMA, orient="row")
+        answers = pl.concat([own.clear(), self.earlier, own], how="diagonal_relaxed")
+        status = [pl.col("status").fill_null("counted")] if "status" in answers.columns else []
+        return answers.with_columns(pl.col(pl.Boolean).fill_null(False), *status)
+
+    @property
+    def flow(self) -> Workflow:
+        if self._seen != self.given:
+            self._flow, self._seen = self._flow.given(Votes.from_frame(self.answers, self._flow.items.ids)), self.given
+        return self._flow
+
+    @property
+    def stop_reason(self) -> str:
+        return hopeless_models(self.flow).get(self.worker, "")

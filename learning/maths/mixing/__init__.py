@@ -1,0 +1,1 @@
+"""Mixing the answers of language models with those of people."""
