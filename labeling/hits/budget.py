@@ -4,6 +4,8 @@ from django.db.models import F, Q
 
 from labeling.models import Assignment, Hit, Project
 
+UNPAID = (Hit.Purpose.TUTORIAL, Hit.Purpose.AUDIT)
+
 
 def reserve(project: Project) -> bool:
     """Set one answer aside. False if the budget is spent."""
@@ -20,12 +22,12 @@ def refund(project: Project) -> None:
 
 def is_paid(turn: Assignment) -> bool:
     """A language model, which has a seat, earns nothing and has a cap of its own."""
-    return turn.hit.purpose != Hit.Purpose.TUTORIAL and not turn.seat
+    return turn.hit.purpose not in UNPAID and not turn.seat
 
 
 def recount(project: Project) -> None:
     """Count what is spent when a budget is set: without one, workers are spared the shared counter."""
-    leases = Q(status=Assignment.Status.LEASED, seat=0) & ~Q(hit__purpose=Hit.Purpose.TUTORIAL)
+    leases = Q(status=Assignment.Status.LEASED, seat=0) & ~Q(hit__purpose__in=UNPAID)
     project.spent = project.assignments.filter(Q(credited=True) | leases).count()
     project.save(update_fields=["spent"])
 

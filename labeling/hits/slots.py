@@ -42,8 +42,8 @@ def has_next(worker: Worker) -> bool:
 
 
 def take(hit: Hit) -> bool:
-    """Take a slot of this HIT, if one is free. Only work has slots, so any other HIT has room."""
-    if hit.purpose != Hit.Purpose.WORK:
+    """Take a slot of this HIT, if one is free. A HIT with a known answer has no slots, and always has room."""
+    if hit.purpose not in (Hit.Purpose.WORK, Hit.Purpose.AUDIT):
         return True
     return bool(Hit.objects.filter(TAKES_AN_ANSWER, pk=hit.pk).update(**ONE_MORE))
 
@@ -53,6 +53,7 @@ def free(project: Project, hit_ids: list[int]) -> None:
     Hit.objects.filter(pk__in=hit_ids, purpose=Hit.Purpose.WORK).update(
         taken=F("taken") - 1, slots=Greatest(Least("slots", project.workers_per_hit), F("taken") - 1)
     )
+    Hit.objects.filter(pk__in=hit_ids, purpose=Hit.Purpose.AUDIT).update(taken=0, slots=0)
 
 
 def leave_to_people(hit: Hit) -> None:

@@ -43,7 +43,7 @@ class Audit(models.Model):
 
     @property
     def worker_path(self) -> str:
-        return f"/w/{self.key}/"
+        return f"/w/audit/{self.key}/"
 
     @property
     def hits(self) -> QuerySet[Hit]:

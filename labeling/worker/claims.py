@@ -11,9 +11,9 @@ from labeling.crowd.language_models.alone import reopen_for
 from labeling.crowd.myself import may_label
 from labeling.crowd.quality.schedule import check_due
 from labeling.crowd.recruiting.ending import is_capped, note_finished
-from labeling.hits import budget, leases, rounds, slots
+from labeling.hits import audit_slots, budget, leases, rounds, slots
 from labeling.hits.reserve import must_stand_by
-from labeling.models import Assignment, Hit, Project, Worker
+from labeling.models import Assignment, Audit, Hit, Project, Worker
 from labeling.runtime.statements import columns, instances, rows
 from labeling.worker import waiting
 from labeling.worker.waiting import Prospect
@@ -40,6 +40,8 @@ def claim(worker: Worker, *, may_hold: bool = True) -> Assignment | NoHit:
 
     A caller that has just seen them hold no lease saves a statement with `may_hold=False`.
     """
+    if worker.audit:
+        return _for_auditor(worker)
     found = _hit_or_prospect(worker, may_hold)
     if isinstance(found, Assignment):
         return found
@@ -76,6 +78,25 @@ def _hit_or_prospect(worker: Worker, may_hold: bool) -> Assignment | Prospect:
     if worker.idle_at is None or worker.idle_at < (worker.answered_at or worker.joined_at):
         rounds.ask_for_round(project, ran_out=True)
     return waiting.prospect_of(worker)
+
+
+def _for_auditor(worker: Worker) -> Assignment | NoHit:
+    """An audit goes on whatever the project's state and budget are."""
+    audit = worker.project.audits.defer("sample").filter(number=worker.audit or 0, state__in=Audit.UNFINISHED).first()
+    if audit and not worker.paused:
+        if (held := leases.held_by(worker)) and leases.renew(held):
+            return held
+        leases.expire(worker.project)
+        try:
+            with transaction.atomic():
+                if hit := audit_slots.take_next(audit, worker):
+                    return _assign(worker, hit)
+        except IntegrityError:
+            return leases.held_by(worker) or NoHit.WAIT
+        if audit.state == Audit.State.DRAWING or audit_slots.awaited(audit).exists():
+            return NoHit.WAIT
+    note_finished(worker)
+    return NoHit.FINISHED
 
 
 def _lease(worker: Worker, check: Hit | None, instead_of: Assignment | None = None) -> Assignment | None:

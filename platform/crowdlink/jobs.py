@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 import aggregation.screening.checks
 import crowdlink.applying.job
+import crowdlink.auditing.drawing
 import crowdlink.integrations.webhooks
 import crowdlink.lifecycle.archive.reading
 import crowdlink.lifecycle.deletion

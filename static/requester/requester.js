@@ -17,6 +17,9 @@ document.addEventListener("click", async ({ target }) => {
   setTimeout(() => (button.textContent = "Copy"), 1500);
 });
 
+// data-print: a button that prints the page.
+document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
+
 // Unfold expects every file input to sit in its own widget, and fails on a plain one.
 document.addEventListener("change", (event) => event.target.matches(".requester [type=file]") && event.stopPropagation(), true);
 

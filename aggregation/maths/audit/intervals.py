@@ -17,6 +17,7 @@ DRAWS = 4000
 UNSEEN_ERRORS = 0.5
 """Jeffreys' prior."""
 BEYOND_THE_SEARCH = 0.1
+"""For each missed match among the neighbours, about this many more lie beyond them."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,9 @@ def measure(sample: Sample, same: Bools, judged: Bools) -> Measured:
     spread = spread.clip(1e-9)[..., None]
     right, false, missed = (totals[..., None] * random.gamma(1 / spread, spread, (*totals.shape, DRAWS))).sum(axis=1)
     more = [_more(weight[side] * open_[side], random) for side in (inside, inside, outside)]
-    beyond = missed * random.exponential(BEYOND_THE_SEARCH, DRAWS)
+    beyond = missed * random.exponential(BEYOND_THE_SEARCH, DRAWS) + sample.unfindable * random.uniform(0, 2, DRAWS)
     draws = _scores(sample.pairs_together, right + more[0], false + more[1], missed + more[2] + beyond)
-    middles = _scores(sample.pairs_together, *totals.sum(axis=1))
+    middles = _scores(sample.pairs_together, *(totals.sum(axis=1) + np.array([0, 0, sample.unfindable])))
     return Measured(*(Range.of(figure, float(middle)) for figure, middle in zip(draws, middles, strict=True)))
 
 

@@ -29,6 +29,8 @@ class Sample:
     """That `item` was drawn, and `other` was shown with it."""
     pairs_together: int
     """In the whole clustering."""
+    unfindable: float = 0.0
+    """The matches that are thought to lie where no neighbour leads, so that no sample can show them."""
 
     @property
     def hits(self) -> list[Ints]:

@@ -34,7 +34,9 @@ def ending(worker: Worker) -> Ending:
 
 def is_capped(worker: Worker) -> bool:
     cap = worker.project.hits_per_worker
-    return cap is not None and not (worker.requester or worker.is_model) and worker.hits_done >= cap
+    return (
+        cap is not None and not worker.audit and not (worker.requester or worker.is_model) and worker.hits_done >= cap
+    )
 
 
 def may_leave(worker: Worker) -> bool:

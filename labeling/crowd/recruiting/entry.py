@@ -58,7 +58,7 @@ def admit(
     invitations.check_not_shut_out(project, name)
     if came.is_vouched_for:
         return _admit_known_person(project, came, consent=consent, simulated=simulated)
-    token = _token_for(project, attempt, name)
+    token = token_for(project, attempt, name)
     if token and (worker := joining.worker_for_token(project.key, token)):
         return worker, token
     if name and project.invitations.filter(name=name, revoked_at=None).exists():
@@ -110,7 +110,7 @@ def _new_worker(project: Project, came: Arrival, *, consent: bool, simulated: bo
     return {**fields, "reward": earnings.reward(project) if came.recruiter == Recruiter.GENERIC else 0}
 
 
-def _token_for(project: Project, attempt: str, name: str) -> str:
+def token_for(project: Project, attempt: str, name: str) -> str:
     if not attempt:
         return ""
     if len(attempt) < SHORTEST_ATTEMPT:

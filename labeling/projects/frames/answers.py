@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 
 import polars as pl
-from django.db.models import TextField
+from django.db.models import BooleanField, ExpressionWrapper, Q, TextField
 from django.db.models.functions import Cast
 
 from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
@@ -16,6 +16,7 @@ from labeling.tables.candidates import SIDES, as_in_files, id_in_key
 from labeling.tables.foreign_answers import MARKS
 
 BATCH_ANSWERS = 2500
+ABOUT_THE_ITEMS = (Hit.Purpose.WORK, Hit.Purpose.AUDIT)
 TEXT, NUMBER, FLAG = pl.String(), pl.Float64(), pl.Boolean()
 DETAILS = {"step": TEXT, "shown": pl.Int32(), "status": TEXT, "seconds": NUMBER} | dict.fromkeys(MARKS, FLAG)
 PAIRS = pl.Schema({"worker": TEXT, "left": TEXT, "right": TEXT, "same": pl.Boolean(), "hit": TEXT} | DETAILS)
@@ -32,11 +33,11 @@ NAMES: dict[Goal, Callable[[Project], pl.DataFrame]] = {
     RANKINGS: candidates_of,
 }
 # JSON and times come as text, which polars decodes many times faster than Django would.
-FIELDS: dict[str, str | Cast] = {
+FIELDS: dict[str, str | Cast | ExpressionWrapper] = {
     "pk": "pk",
     "worker": "worker__name",
     "simulated": "worker__simulated",
-    "trusted": "worker__requester",
+    "trusted": ExpressionWrapper(Q(worker__requester=True) | Q(worker__audit__isnull=False), BooleanField()),
     "is_model": "worker__is_model",
     "hit": "hit_id",
     "step": "hit__step",
@@ -98,7 +99,7 @@ def _batches(
 
 
 def _own_answers(project: Project, names: pl.DataFrame, until: datetime | None) -> Iterator[pl.DataFrame]:
-    answers = project.assignments.filter(status__in=Assignment.ANSWERED, hit__purpose=Hit.Purpose.WORK)
+    answers = project.assignments.filter(status__in=Assignment.ANSWERED, hit__purpose__in=ABOUT_THE_ITEMS)
     answers, last = answers.filter(answered_at__lte=until) if until else answers, 0
     while rows := list(answers.filter(pk__gt=last).order_by("pk").values_list(*FIELDS.values())[:BATCH_ANSWERS]):
         last = rows[-1][0]

@@ -14,7 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from crowdlink.admin.site import sidebar_link, site
 from labeling.errors import ConflictError, InputError
-from labeling.hits.kinds import KINDS, goal_of
+from labeling.hits.kinds import ENTITIES, KINDS, goal_of
 from labeling.models import Project, User
 from labeling.projects.access import Role, projects_of, role_of, suffices
 
@@ -28,6 +28,7 @@ TABS = [
     ("entities", "Entities", "hub"),
     ("rankings", "Rankings", "format_list_numbered"),
     ("review", "Review", "rule"),
+    ("audits", "Check the result", "fact_check"),
     ("downloads", "Downloads", "download"),
     ("new_data", "Apply the model", "auto_awesome"),
     ("workers", "Workers", "groups"),
@@ -143,6 +144,7 @@ def back(request: HttpRequest) -> HttpResponse:
 def _tabs(request: HttpRequest, project: Project, role: str, current: str) -> list[dict[str, Any]]:
     tabs = []
     of_other_goals = {kind.goal.name for kind in KINDS.values()} - {goal_of(project).name}
+    of_other_goals |= set() if goal_of(project) is ENTITIES else {"audits"}
     for name, label, icon in TABS:
         access = PROJECT_PAGES.get(name)
         if access and access.read and suffices(role, access.read) and name not in of_other_goals:

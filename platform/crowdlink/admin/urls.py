@@ -2,6 +2,7 @@
 
 from crowdlink.admin import (  # noqa: F401
     accounts,
+    audits,
     browser,
     dashboard,
     downloads,

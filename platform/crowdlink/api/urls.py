@@ -4,6 +4,7 @@ from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from crowdlink.api import (  # noqa: F401
+    audits,
     dashboard,
     downloads,
     imports,

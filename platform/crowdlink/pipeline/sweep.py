@@ -12,6 +12,7 @@ from django.utils import timezone
 from aggregation.models import Run
 from aggregation.results import is_being_compared, latest_run
 from aggregation.screening.checks import remake_checks, stale_request
+from crowdlink.auditing.results import settle_audits
 from crowdlink.integrations.webhooks import announce_finished
 from crowdlink.pipeline import due
 from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
@@ -103,6 +104,7 @@ def sweep() -> None:
                 step(project)
             except Exception:
                 log.exception("The sweep could not %s for project %s.", step.__name__, project.pk)
+    settle_audits()
     steer_studies()
     send_ready()
     _do_chores(hour=int(time.time() // 3600))
@@ -113,7 +115,7 @@ def _under_way() -> QuerySet[Project]:
     runs = Run.objects.filter(project=OuterRef("pk")).exclude(version=None)
     imported = StoredFile.objects.filter(project=OuterRef("pk"), holds="answers", kept=True)
     outdated = (Exists(runs) | Exists(imported)) & ~Exists(runs.filter(revision=OuterRef("revision")))
-    late = Worker.objects.filter(project=OuterRef("pk"), answered_at__gt=F("project__finished_at"))
+    late = Worker.objects.filter(project=OuterRef("pk"), answered_at__gt=F("project__finished_at"), audit=None)
     return Project.objects.filter(Q(state__in=[State.OPEN, State.PAUSED]) | outdated | Exists(late), deleted=False)
 
 

@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from aggregation.review import decide
 from crowdlink.admin.pages import PROJECT_PAGES
 from crowdlink.admin.urls import URLS
+from crowdlink.auditing.requests import request_audit
 from crowdlink.demo import simulated
 from crowdlink.pipeline.status import request_run
 from labeling.crowd.language_models.steering import add_model
@@ -32,7 +33,7 @@ MARK = "<zz-secret a='\"'>"
 VIEWER_READS = {
     *("project", "estimate", "dashboard", "results", "downloads", "table", "model", "data", "team"),
     *("entities", "entity", "reasons", "rankings", "ranking", "history", "workers", "worker", "quality"),
-    *("new_data", "applied"),
+    *("audits", "audit", "new_data", "applied"),
 }
 READS = {"viewer": VIEWER_READS, "reviewer": VIEWER_READS | {"review"}}
 POSTS = {"viewer": set(), "reviewer": {"decide", "merge", "undo", "run"}}
@@ -49,7 +50,10 @@ ONLY_POSTED = {
 ANSWERED_IN_PLACE = {"project", "integrations", "make-key", "pay", "quality", "recruiting", "study", "team"}
 ANSWERED_IN_PLACE |= {"model-workers", "model-worker"}
 # The other goal's results, and a model that has not been applied yet.
-NOTHING_TO_SHOW = {"clustering": {"rankings", "ranking", "applied"}, "rank5": {"entities", "entity", "applied"}}
+NOTHING_TO_SHOW = {
+    "clustering": {"rankings", "ranking", "applied"},
+    "rank5": {"audits", "entities", "entity", "applied"},
+}
 
 
 def right_status(kind, name, method, role):
@@ -89,6 +93,10 @@ def marked_project(kind):
         approve_example(project, 3, 4, same=False)
     request_run(project)
     simulated.catch_up()
+    if goal_of(project) is ENTITIES:
+        request_audit(project)
+    else:
+        project.audits.create(number=1, run=1, hit_count=1)
     project.jobs.create(kind="import-gold", lane="quick", state="failed", error=MARK)
     project.refresh_from_db()
     return project
@@ -105,6 +113,7 @@ def addresses(project, rows_from=None):
         "upload_id": stage_upload(source, f"id,{MARK[:10]}>\n1,{MARK[:10]}>\n".encode(), MARK).pk,
         "model_id": source.model_workers.get().pk,
         "number": 0,
+        "audit_number": 1,
         "version": 1,
         "method": "auto",
         "name": "items",

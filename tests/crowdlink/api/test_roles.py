@@ -22,7 +22,7 @@ pytestmark = pytest.mark.django_db
 VIEWER = """get_project get_estimate get_job list_jobs list_items list_imports list_exports export_table download_model
     list_runs get_run get_latest_run list_models get_matchers list_entities get_entity explain_pair list_rankings
     list_decisions list_workers get_worker list_answers get_dashboard list_members get_quality list_reported_items
-    list_busy_networks match_records match_names export_new_data"""
+    list_busy_networks list_audits get_audit match_records match_names export_new_data"""
 REVIEWER = f"""{VIEWER} start_run list_doubtful_entities list_doubtful_pairs list_doubtful_rankings decide
     merge_entities undo_decision"""
 FILE = {"file": b"id,name\nz1,Zed\n"}

@@ -5,6 +5,7 @@ import polars as pl
 
 from aggregation import review
 from aggregation.results import latest_run
+from crowdlink.auditing.requests import request_audit
 from crowdlink.demo import simulated
 from crowdlink.integrations import keys
 from labeling.crowd.language_models.steering import add_model
@@ -79,6 +80,7 @@ def furnished(**settings):
         "payout_id": payout.pk,
         "webhook_id": webhook.pk,
         "key_id": keys.issue_key(project)[0].pk,
+        "audit_number": request_audit(project).number,
         "version": run.version,
         "key": run.entities.first().key,
         "table": "entities",

@@ -6,7 +6,7 @@ from typing import IO, Any, cast
 
 import polars as pl
 from django.db.models import Count, F, Model, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce, Greatest
+from django.db.models.functions import Coalesce, Greatest, Least
 
 from crowdlink.lifecycle.archive.layout import INPUT_FILES, PARTS, STATE, Part, read_manifest, refusing_damage
 from crowdlink.lifecycle.archive.requests import ARCHIVE_JOB
@@ -120,6 +120,8 @@ def _recount(attempt: Attempt, new_ids: NewIds) -> None:
         taken = _count(counted, "hit")
         with attempt.holding():
             Hit.objects.filter(pk__in=pks).update(taken=taken, slots=Greatest(F("slots"), taken))
+            held = Least(_count(answers.filter(status=Assignment.Status.COUNTED), "hit"), 1)
+            Hit.objects.filter(pk__in=pks, purpose=Hit.Purpose.AUDIT).update(taken=held, slots=held)
     for pks in batches(new_ids["workers"].values(), 20):
         with attempt.holding():
             attempt.project.workers.filter(pk__in=pks).update(
