@@ -1,8 +1,8 @@
-import polars as pl
 import pytest
 from playwright.sync_api import expect
 
 from crowdlink.demo.simulated import catch_up
+from labeling.tables.reader import read_table
 from tests.browser.test_requester import open_as_owner
 from tests.crowdlink.pipeline.world import people
 from tests.factories import add_items, make_project
@@ -33,8 +33,8 @@ def test_from_a_draft_to_the_download_and_back_to_work(new_page, live_server):
 
     page.get_by_role("button", name="Stop and see the results").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download entities.csv").click()
-    entity_of = dict(pl.read_csv(download.value.path()).select("id", "entity").iter_rows())
+        page.get_by_role("link", name="Download entities.xlsx").click()
+    entity_of = dict(read_table(download.value.path()).cells.select("id", "entity").iter_rows())
     lumped = project.assignments.get(status="counted").shown
     assert len({entity_of[people(40)[number]["id"]] for number in lumped}) == 1
     expect(page.locator("#entity-count")).to_have_text(str(len(set(entity_of.values()))))
