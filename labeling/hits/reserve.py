@@ -18,7 +18,7 @@ def set_reserve(project: Project, names: list[str]) -> None:
     """Each row is changed by a statement of its own, outside any transaction, so no lock waits for another."""
     before = set(project.workers.filter(in_reserve=True).values_list("name", flat=True))
     for name in before.symmetric_difference(names):
-        project.workers.filter(name=name).update(in_reserve=name not in before)
+        project.workers.filter(name=name, is_model=False).update(in_reserve=name not in before)
 
 
 def must_stand_by(worker: Worker) -> bool:

@@ -78,7 +78,7 @@ def sitting_for(model: ModelWorker) -> Sitting:
 
 def _take(attempt: Attempt, guidance: str, alone: bool) -> Turn | None:
     """The sweep queues another job if this one ends with HITs left."""
-    if (model := _fresh(attempt)) is None:
+    if attempt.should_give_way() or (model := _fresh(attempt)) is None:
         return None
     worker = model.worker
     # The test is marked when its last HIT is over, and the next round is best planned with this one's answers in.

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from labeling.hits import budget, supply
-from labeling.models import Project
+from labeling.models import Hit, Project
 from learning.maths.planning.pace import without_repeats
 
+Audience = Hit.Audience
 NewHits = list[tuple[list[int], int]]
 """Each HIT's item numbers and slots."""
 
@@ -15,6 +16,8 @@ NewHits = list[tuple[list[int], int]]
 class Plan:
     new_hits: dict[str, NewHits] = field(default_factory=dict)
     """By step."""
+    for_models: NewHits | None = None
+    """Groupings for the language models at work, if there are any. The other HITs are then for people alone."""
     more_slots: dict[int, int] = field(default_factory=dict)
     """By the id of a HIT that exists."""
     replaced: dict[int, list[int]] = field(default_factory=dict)
@@ -34,7 +37,8 @@ class Plan:
 
     @property
     def new_slots(self) -> int:
-        return sum(self.more_slots.values()) + sum(slots for made in self.new_hits.values() for _, slots in made)
+        hits = [*self.new_hits.values(), self.for_models or []]
+        return sum(self.more_slots.values()) + sum(slots for made in hits for _, slots in made)
 
     def store(self, project: Project) -> None:
         if self.replaced:
@@ -43,7 +47,8 @@ class Plan:
             for step, made in self.new_hits.items():
                 self.new_hits[step] = [made[place] for place in without_repeats([hit for hit, _ in made], taken)]
         for step, made in self.new_hits.items():
-            supply.create_hits(project, step, made)
+            supply.create_hits(project, step, made, Audience.ANYONE if self.for_models is None else Audience.PEOPLE)
+        supply.create_hits(project, Hit.Step.GROUP, self.for_models or [], Audience.MODELS)
         supply.drop_free_slots(project, self.satisfied)
         supply.add_slots(project, self.more_slots)
 

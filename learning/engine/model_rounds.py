@@ -25,6 +25,8 @@ def model_hits(flow: Workflow, backlog: Backlog) -> list[Ints]:
 
 def hopeless_models(flow: Workflow) -> dict[str, str]:
     """The models that should be stopped, and why."""
+    if not flow.votes.is_model.any():
+        return {}
     votes, evidence = flow.votes, flow.evidence
     odds = np.append(evidence.prior, -np.inf)[evidence.pairs.find(votes.pairs.left, votes.pairs.right)]
     reasons = {at: Competence.of(votes, odds, at).reason_to_stop for at in np.flatnonzero(votes.is_model).tolist()}

@@ -6,6 +6,7 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 from aggregation.results import latest_run
 from crowdlink.api.calls import CallRequest, project_call
 from crowdlink.api.projects import ProgressSerializer
+from crowdlink.pipeline.model_checks import Side, sides_of
 from crowdlink.pipeline.outlook import Outlook, outlook_of, quality_by_answers
 from crowdlink.pipeline.status import progress_of
 from labeling.models import Project
@@ -18,6 +19,11 @@ from labeling.runtime.protocol import Json
 class CrowdSerializer(DataclassSerializer):
     class Meta:
         dataclass = dashboard.Crowd
+
+
+class SideSerializer(DataclassSerializer):
+    class Meta:
+        dataclass = Side
 
 
 class PaceSerializer(DataclassSerializer):
@@ -52,6 +58,7 @@ class DashboardSerializer(s.Serializer):
     progress = ProgressSerializer()
     crowd = CrowdSerializer()
     pace = PaceSerializer()
+    models_and_people = SideSerializer(many=True, help_text="For owners, in a project that has a language model.")
     left = LeftSerializer()
     agreement = s.FloatField(allow_null=True, help_text="Of the workers with the consensus, in the latest run.")
     answers_over_time = AnswersAtSerializer(many=True)
@@ -68,6 +75,7 @@ def get_dashboard(request: CallRequest, project: Project) -> Json:
         "progress": progress,
         "crowd": crowd,
         "pace": pace,
+        "models_and_people": sides_of(project, run) if request.role == Role.OWNER else [],
         "left": outlook_of(project, progress, pace),
         "agreement": run and run.summary.get("agreement"),
         "answers_over_time": [{"time": time, "answers": answers} for time, answers in curve],

@@ -33,7 +33,7 @@ class WorkerSerializer(s.ModelSerializer):
         fields = (
             *("id", "worker", "answers", "counted", "skips", "quality", "paused", "pause_reason", "flags"),
             "completion_code",
-            *("qualified", "earned", "recruiter", "simulated", "joined_at", "answered_at", "finished_at"),
+            *("qualified", "earned", "recruiter", "simulated", "is_model", "joined_at", "answered_at", "finished_at"),
             "requester",
             "in_reserve",
         )

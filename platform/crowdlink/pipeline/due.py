@@ -26,7 +26,7 @@ RUN_GROWTH = 1.5
 REST_FACTOR = 2
 # The next round is planned when this share of the last is still unclaimed.
 LOW_WATER = 1 / 4
-# Between runs that only a check of the models calls for, as a multiple of the last one's length.
+# Between the runs of a project with a language model, as a multiple of the last one's length.
 REST_AFTER_RUN = 5
 
 Seen = dict[str, Any]
@@ -94,16 +94,9 @@ def run_due(project: Project, *, at_the_end: bool) -> bool:
     ended = last.finished_at or last.created_at
     if now["revision"] != before["revision"]:
         return ended < rested
-    return ended + REST_AFTER_RUN * (ended - last.created_at) < rested and _models_were_checked(project, last)
-
-
-def _models_were_checked(project: Project, since: Job) -> bool:
-    """Beside a language model's many answers, the few from people are the news."""
-    workers = project.workers.filter(counted__gt=0)
-    return (
-        workers.filter(is_model=True).exists()
-        and workers.filter(is_model=False, answered_at__gt=since.created_at).exists()
-    )
+    # Beside a language model's many answers, the few from people would never amount to growth.
+    has_model = project.workers.filter(is_model=True, counted__gt=0)
+    return ended + REST_AFTER_RUN * (ended - last.created_at) < rested and has_model.exists()
 
 
 def _can_go_on(project: Project) -> bool:

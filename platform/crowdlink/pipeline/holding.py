@@ -2,28 +2,36 @@
 
 from django.db.models import QuerySet
 
+from labeling.crowd.language_models import steering
 from labeling.crowd.quality.pausing import pause
 from labeling.hits.kinds import ENTITIES, goal_of
 from labeling.models import Project, Worker
 from labeling.runtime.jobs.attempts import Attempt
+from learning.engine.model_rounds import hopeless_models
 from learning.inputs import Inputs
 
 HELD = "Held until an owner has looked:"
 
 
 def hold_implausible(attempt: Attempt, inputs: Inputs) -> bool:
-    """Whether anyone was paused. That leaves their answers out and reopens the work, so `inputs` is then stale."""
+    """Whether anyone was paused or stopped. That leaves answers out and reopens the work, so `inputs` is stale."""
     project = attempt.project
-    if goal_of(project) is not ENTITIES or not project.auto_pause or not project.workers.filter(counted__gt=0).exists():
+    if goal_of(project) is not ENTITIES or not project.workers.filter(counted__gt=0).exists():
         return False
-    reasons = inputs.workflow.implausible
-    workers = list(project.workers.filter(name__in=reasons, paused=False))
+    reasons = hopeless_models(inputs.workflow)
+    models = list(steering.models_at_work(project).filter(worker__name__in=reasons))
+    for model in models:
+        with attempt.holding():
+            steering.stop(model, reasons[model.worker.name])
+    if project.auto_pause:
+        reasons |= {name: f"{HELD} they {reason}." for name, reason in inputs.workflow.implausible.items()}
+    workers = list(project.workers.filter(name__in=reasons, paused=False)) if project.auto_pause else []
     for worker in workers:
         with attempt.holding():
-            pause(worker, f"{HELD} they {reasons[worker.name]}.")
-    if workers:
+            pause(worker, reasons[worker.name])
+    if workers or models:
         project.refresh_from_db()
-    return bool(workers)
+    return bool(workers or models)
 
 
 def held_workers(project: Project) -> QuerySet[Worker]:

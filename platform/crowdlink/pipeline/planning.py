@@ -10,6 +10,7 @@ from labeling.models import Job, Project
 from labeling.projects import life
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.runtime.jobs.queue import enqueue_once
+from labeling.worker.model_jobs import queue_work
 from learning.designs import next_plan
 from learning.inputs import Inputs
 from learning.models import Round
@@ -73,6 +74,7 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
         } | ({} if made.again_at is None else {"again_at": made.again_at})
         # There may be one for each answer, and only the latest says anything.
         project.jobs.filter(kind=PLAN_JOB, state=Job.State.DONE, pk__lt=attempt.job.pk).delete()
+        queue_work(project)
     # What came in meanwhile could ask for no round, since this one was under way.
     if project.state == Project.State.OPEN and due.plan_due(project):
         enqueue_once(PLAN_JOB, project)
