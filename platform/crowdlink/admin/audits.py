@@ -58,7 +58,6 @@ def audit_page(request: PageRequest, project: Project, audit_number: int) -> Htt
     if request.method == "POST":
         results.close_audit(audit)
         return to_page("audit", project, audit_number)
-    results.settled(audit)
     link = absolute_url(request, audit.worker_path)
     shown = _report(audit) if audit.result else {"answered": results.answered(audit)}
     template = "admin/audits/one.html"

@@ -19,7 +19,7 @@ def world(duplicates):
     merged = np.where(same, random.random(N) < 0.9, random.random(N) < duplicates / 10)
     truth, labels = (np.cumsum(~joined) - (not joined[0]) for joined in (same, merged))
     pairs = Pairs.of(np.tile(codes[:-4], 4), np.concatenate([codes[step : N - 4 + step] for step in range(1, 5)]))
-    chance = 0.01 * random.random(len(pairs)) * np.where(truth[pairs.left] == truth[pairs.right], 4, 1)
+    chance = 0.01 * random.random(len(pairs)) ** np.where(truth[pairs.left] == truth[pairs.right], 0.3, 60)
     return truth, Interest(labels, np.full(N, 0.99), pairs, chance)
 
 
