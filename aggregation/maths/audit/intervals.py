@@ -16,6 +16,7 @@ from labeling.maths.arrays import Bools, Floats
 DRAWS = 4000
 UNSEEN_ERRORS = 0.5
 """Jeffreys' prior."""
+PLAUSIBLE_SHARE = 0.2
 BEYOND_THE_SEARCH = 0.1
 """For each missed match among the neighbours, about this many more lie beyond them."""
 
@@ -45,19 +46,23 @@ def measure(sample: Sample, same: Bools, judged: Bools) -> Measured:
     spread = np.array([np.bincount(drawn, weight * kind * open_) for kind in kinds]) / totals.clip(1e-12)
     spread = spread.clip(1e-9)[..., None]
     right, false, missed = (totals[..., None] * random.gamma(1 / spread, spread, (*totals.shape, DRAWS))).sum(axis=1)
-    more = [_more(weight[side] * open_[side], random) for side in (inside, inside, outside)]
+    matches = sample.pairs_together + totals[2].sum()
+    more = [_more(weight[side] * open_[side], matches, random) for side in (inside, inside, outside)]
     beyond = missed * random.exponential(BEYOND_THE_SEARCH, DRAWS) + sample.unfindable * random.uniform(0, 2, DRAWS)
     draws = _scores(sample.pairs_together, right + more[0], false + more[1], missed + more[2] + beyond)
     middles = _scores(sample.pairs_together, *(totals.sum(axis=1) + np.array([0, 0, sample.unfindable])))
     return Measured(*(Range.of(figure, float(middle)) for figure, middle in zip(draws, middles, strict=True)))
 
 
-def _more(stands_for: Floats, random: np.random.Generator) -> Floats:
-    """How many pairs the verdict that was not seen would stand for. It is likelier on a pair of more interest."""
+def _more(stands_for: Floats, matches: float, random: np.random.Generator) -> Floats:
+    """How many pairs the verdict that was not seen would stand for.
+
+    It is likelier on a pair of more interest, and unlikely on one so remote that it would outweigh all the matches.
+    """
     stands_for = stands_for[stands_for > 0]
     if not len(stands_for):
         return np.zeros(DRAWS)
-    likely = 1 / np.sqrt(1 + stands_for)
+    likely = 1 / np.sqrt(1 + stands_for) / (1 + (stands_for / (1 + PLAUSIBLE_SHARE * matches)) ** 2)
     return random.gamma(UNSEEN_ERRORS, size=DRAWS) * random.choice(stands_for, DRAWS, p=likely / likely.sum())
 
 
