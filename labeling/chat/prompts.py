@@ -70,7 +70,7 @@ class Question:
     def read(self, text: str) -> Json | None:
         """The reply's lists, with the items numbered from 1. None is "can't tell" for a whole ranking."""
         found = _object_in(text)
-        answer = {name: found.get(name, [] if name == "unsure" else None) for name in _FIELDS[self.step]}
+        answer: Json = {name: found.get(name, [] if name == "unsure" else None) for name in _FIELDS[self.step]}
         if self.step == "group":
             groups = answer["groups"] if isinstance(answer["groups"], list) else [None]
             self._check_each_once([number for part in [*groups, answer["unsure"]] for number in _whole_numbers(part)])

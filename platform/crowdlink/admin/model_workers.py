@@ -87,7 +87,7 @@ def steer(request: HttpRequest, project: Project) -> HttpResponse:
     model, action = chosen(project.model_workers.all(), request.POST, "model"), request.POST.get("action")
     if action not in ACTIONS:
         raise InputError("The form was incomplete. Reload the page and try again.")
-    ACTIONS[action](model)  # type: ignore[operator]
+    ACTIONS[action](model)
     return to_page("model-workers", project) if action == "remove" else to_page("model-worker", project, model.pk)
 
 
