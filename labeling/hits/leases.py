@@ -9,7 +9,7 @@ from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from labeling.hits import budget, slots
-from labeling.models import Assignment, Hit, Project, Worker
+from labeling.models import Assignment, Hit, Project, Recruiter, Worker
 
 Status = Assignment.Status
 # A page that is left open renews its lease, but may not hold a slot for ever.
@@ -55,11 +55,11 @@ def renew(assignment: Assignment, *, leaving: bool = False) -> datetime | None:
 
 
 @transaction.atomic
-def release(project: Project, assignment: Assignment, status: str = Status.EXPIRED) -> bool:
+def release(project: Project, assignment: Assignment, *, refund: bool = True) -> bool:
     """End a lease, and give back its slot and its share of the budget. False if it had ended already."""
-    if not Assignment.objects.filter(pk=assignment.pk, status=Status.LEASED).update(status=status):
+    if not Assignment.objects.filter(pk=assignment.pk, status=Status.LEASED).update(status=Status.EXPIRED):
         return False
-    if budget.is_paid(assignment):
+    if refund and budget.is_paid(assignment):
         budget.refund(project)
     slots.free(project, [assignment.hit_id])
     return True
@@ -74,14 +74,19 @@ def hoarded(worker: Worker) -> Assignment | None:
     """A lease that may be taken for this worker, who has nothing to do, from one person's many identities.
 
     It looks like that when several are held at one address by people who have never answered. If it is an
-    office after all, little is lost: the answer is still kept and paid.
+    office after all, little is lost: the answer is still kept and paid. Under a budget only the lease makes sure
+    of that pay, so there it is safe until it has had its full length.
     """
-    held = leases_of(worker.project).exclude(worker__address="")
+    project = worker.project
+    held, safe = leases_of(project).exclude(worker__address=""), Q(pk=None)
+    if project.budget is not None and project.rate:
+        paid = Q() if project.pay_open_link else ~Q(worker__recruiter=Recruiter.OPEN)
+        safe = paid & Q(leased_at__gt=timezone.now() - lease_length())
     by_address = held.values_list("worker__address").annotate(count=Count("pk")).filter(count__gte=HOARD)
     for address, count in by_address.order_by("-count")[:HOARDS_TRIED]:
         untried, old = Q(worker__answers=F("worker__warm_ups")), Q(leased_at__lt=timezone.now() - GRACE)
         loose = untried | old if count >= LARGE_HOARD and address != worker.address else untried & old
-        found = held.filter(loose, of_use_to(worker), worker__address=address).select_related("hit")
+        found = held.filter(loose, ~safe, of_use_to(worker), worker__address=address).select_related("hit")
         if lease := found.order_by("leased_at").first():
             return lease
     return None

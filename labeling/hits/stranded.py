@@ -19,17 +19,20 @@ SERVICE_PATIENCE_FACTOR = 180
 def set_aside_stranded(project: Project) -> None:
     """Stop waiting for a worker who does not exist.
 
-    If somebody ran out of HITs, and nobody has answered or held one for a while, then the HITs that this
-    worker has dealt with and that want another answer are set aside. Launching again brings them back.
+    If somebody who has answered ran out of HITs, and nobody has answered or held one for a while, then the HITs
+    that this worker has dealt with and that want another answer are set aside. Launching brings them back.
     """
     patience = settings.PATIENCE_SECONDS * (SERVICE_PATIENCE_FACTOR if project.recruiter in SERVICES else 1)
     since = timezone.now() - timedelta(seconds=patience)
     at_work = leases_of(project)
     if at_work.exists() or project.workers.filter(Q(answered_at__gt=since) | Q(joined_at__gt=since)).exists():
         return
-    still_idle = Q(idle_at__gte=Coalesce("answered_at", "joined_at"), paused=False)
+    still_idle = Q(idle_at__gte=Coalesce("answered_at", "joined_at"), paused=False, counted__gt=0)
     if idle := project.workers.filter(still_idle).order_by("idle_at").last():
         dealt_with = idle.assignments.exclude(status=Assignment.Status.EXPIRED).filter(hit=OuterRef("pk"))
+        if idle.skips > idle.counted and not idle.trusted:
+            # Skipping must not be a way for one visitor to end the project.
+            dealt_with = dealt_with.exclude(status=Assignment.Status.SKIPPED)
         stranded = open_hits(project).filter(Exists(dealt_with))
         if stranded.exists():
             stranded.update(set_aside=True)

@@ -49,14 +49,21 @@ def submit(request: HttpRequest, key: str, body: Json) -> Json:
     if flag_in(body, "skip"):
         submissions.skip(worker, assignment)
         return {"status": "ok"}
-    submissions.submit(worker, assignment, body)
-    return {"status": "ok", **replies.feedback_on(worker.project, assignment)}
+    told = submissions.submit(worker, assignment, body)
+    return {"status": "ok", **({"message": told} if told else {}), **replies.feedback_on(worker.project, assignment)}
 
 
 @json_call
 def renew(request: HttpRequest, key: str, body: Json) -> Json:
-    expires_at = leases.renew(_caller_and_assignment(request, key, body)[1], leaving=flag_in(body, "leaving"))
-    return {"expires_at": expires_at.isoformat() if expires_at else None}
+    worker, assignment = _caller_and_assignment(request, key, body)
+    leaving = flag_in(body, "leaving")
+    if worker.paused and not leaving:
+        expires_at = assignment.expires_at if assignment.status == Assignment.Status.LEASED else None
+    else:
+        expires_at = leases.renew(assignment, leaving=leaving)
+    reply = {"expires_at": expires_at.isoformat() if expires_at else None}
+    is_open = assignment.status in (Assignment.Status.LEASED, Assignment.Status.EXPIRED)
+    return {**reply, "open": is_open} if flag_in(body, "html") else reply
 
 
 @json_call

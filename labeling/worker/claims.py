@@ -10,7 +10,7 @@ from django.utils import timezone
 from labeling.crowd.language_models.alone import reopen_for
 from labeling.crowd.myself import may_label
 from labeling.crowd.quality.schedule import check_due
-from labeling.crowd.recruiting.ending import is_capped, note_finished
+from labeling.crowd.recruiting.ending import limit_reached, note_finished
 from labeling.hits import audit_slots, budget, leases, rounds, slots
 from labeling.hits.reserve import must_stand_by
 from labeling.models import Assignment, Audit, Hit, Project, Worker
@@ -19,10 +19,12 @@ from labeling.worker import waiting
 from labeling.worker.waiting import Prospect
 
 # A worker who returns to a HIT whose lease ran out gets the same assignment, so a page still open can submit.
+# No lease is made without a share of the budget if one has been set since the project was read.
 _ASSIGN = f"""
     INSERT INTO {Assignment._meta.db_table}
         (project_id, hit_id, worker_id, shown, leased_at, expires_at, seat, status, credited)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, 'leased', FALSE)
+    SELECT id, %s, %s, %s, %s, %s, %s, 'leased', FALSE FROM {Project._meta.db_table}
+    WHERE id = %s AND (budget IS NULL OR %s) {{lock}}
     ON CONFLICT (hit_id, worker_id) DO UPDATE
         SET status = 'leased', leased_at = excluded.leased_at, expires_at = excluded.expires_at, seat = excluded.seat
         WHERE {Assignment._meta.db_table}.status = 'expired'
@@ -61,7 +63,7 @@ def _hit_or_prospect(worker: Worker, may_hold: bool) -> Assignment | Prospect:
         return Prospect.NEVER
     if may_hold and (held := leases.held_by(worker)) and leases.renew(held):
         return held
-    if project.closed or is_capped(worker):
+    if project.closed or limit_reached(worker):
         return Prospect.NEVER
     if project.state != Project.State.OPEN or must_stand_by(worker):
         return Prospect.LATER
@@ -112,6 +114,8 @@ def _lease(worker: Worker, check: Hit | None, instead_of: Assignment | None = No
             transaction.set_rollback(True)
             return None
     except IntegrityError:
+        if budget.look_again(worker.project):
+            return _lease(worker, check, instead_of)
         # The worker asked twice at once, and the other request won.
         return leases.held_by(worker)
 
@@ -128,8 +132,9 @@ def _assign(worker: Worker, hit: Hit) -> Assignment:
         random.Random(f"{worker.project.seed} {hit.pk} {worker.pk}").shuffle(shown)
     now = timezone.now()
     lease = [json.dumps(shown), now, now + leases.lease_length(), leases.free_seat(worker)]
-    for row in rows(_ASSIGN, [worker.project_id, hit.pk, worker.pk, *lease]):
+    sql, reserved = _ASSIGN.format(lock=budget.shared_lock()), worker.project.budget is not None
+    for row in rows(sql, [hit.pk, worker.pk, *lease, worker.project_id, reserved]):
         (assignment,) = instances(row, Assignment)
         assignment.hit = hit
         return assignment
-    raise IntegrityError("The worker dealt with this HIT in the meantime.")
+    raise IntegrityError("The worker dealt with this HIT, or a budget was set, in the meantime.")

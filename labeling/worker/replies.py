@@ -12,7 +12,7 @@ from labeling.crowd.quality.tutorial import feedback, stage_of
 from labeling.crowd.recruiting.ending import ending, may_leave
 from labeling.hits.kinds import item_keys
 from labeling.hits.rounds import is_planning
-from labeling.models import Assignment, Project, Worker
+from labeling.models import Assignment, Hit, Project, Worker
 from labeling.runtime.protocol import Json
 from labeling.worker.claims import NoHit
 from labeling.worker.screens import screen, task_screen
@@ -34,17 +34,28 @@ def feedback_on(project: Project, assignment: Assignment) -> Json:
     """After a tutorial HIT, a verdict and each item's right place in words. Otherwise nothing."""
     if (found := feedback(assignment)) is None:
         return {}
-    notes = dict(zip(item_keys(project, assignment), _in_words(found.expected), strict=True))
+    notes = dict(zip(item_keys(project, assignment), _in_words(found.expected, assignment.hit.step), strict=True))
     return {"feedback": {"correct": found.correct, "message": found.message, "notes": notes}}
 
 
-def _in_words(expected: dict[str, list[int]]) -> list[str]:
+def _in_words(expected: dict[str, list[int]], step: str) -> list[str]:
     if "ranks" in expected:
-        return [f"Right answer: place {rank}" for rank in expected["ranks"]]
+        words = _rating_in_words if step == Hit.Step.RATE else _place_in_words
+        return [f"Right answer: {words(rank, expected['ranks'])}" for rank in expected["ranks"]]
     # Letters, so that nobody compares them with the numbers that they chose. A HIT has at most 25 such groups.
     shared = [group for group, size in Counter(expected["groups"]).items() if size > 1]
     letters = {group: f"group {chr(ord('A') + index)}" for index, group in enumerate(shared)}
     return [f"Right answer: {letters.get(group, 'on its own')}" for group in expected["groups"]]
+
+
+def _place_in_words(rank: int, ranks: list[int]) -> str:
+    """Candidates of one rank, such as all the wrong ones, share their places."""
+    first, last = sum(other < rank for other in ranks) + 1, sum(other <= rank for other in ranks)
+    return f"place {first}" if first == last else f"any of places {first} to {last}"
+
+
+def _rating_in_words(rank: int, ranks: list[int]) -> str:
+    return "a high rating" if rank == min(ranks) else "a low rating" if rank == max(ranks) else "a rating in between"
 
 
 def _task(worker: Worker, assignment: Assignment, as_html: bool) -> Json:
@@ -58,7 +69,7 @@ def _task(worker: Worker, assignment: Assignment, as_html: bool) -> Json:
         "expires_at": assignment.expires_at.isoformat(),
     }
     if as_html:
-        html = task_screen(project, task, stage_of(assignment))
+        html = task_screen(project, task, stage_of(assignment), is_paid=bool(earnings_text(worker)))
         return reply | {"html": html, "renew_after": settings.LEASE_SECONDS / RENEWALS_PER_LEASE}
     if task.query is not None:
         reply["query"] = task.query
@@ -80,7 +91,10 @@ def _retry_after(worker: Worker) -> float:
 
 def _end(worker: Worker, as_html: bool) -> Json:
     end = ending(worker)
-    reply = {"status": "finished", **{name: value for name, value in asdict(end).items() if value}}
+    reply = {
+        "status": "finished",
+        **{name: value for name, value in asdict(end).items() if value and name != "setback"},
+    }
     if not as_html:
         return reply
     if worker.requester:
@@ -89,6 +103,6 @@ def _end(worker: Worker, as_html: bool) -> Json:
 
 
 def _tally(worker: Worker) -> str:
-    done = f"{worker.hits_done:,} task{pluralize(worker.hits_done)} done" if worker.hits_done else ""
+    done = f"{worker.tasks_done:,} task{pluralize(worker.tasks_done)} done" if worker.tasks_done else ""
     earned = earnings_text(worker)
     return " · ".join(filter(None, [done, earned and f"{earned} earned"]))

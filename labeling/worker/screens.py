@@ -25,8 +25,10 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Robots-Tag": "noindex, nofollow",
     "Cache-Control": "no-store",
+    # Under Django's stricter value, the browser's error page wipes the tab's name, which `memory.js` may rely on.
+    "Cross-Origin-Opener-Policy": "unsafe-none",
 }
-STAGES = {"tutorial": "Practice: you will see the right answer", "qualification": "Qualification test"}
+STAGES = {"tutorial": "Practice{unpaid}: you will see the right answer", "qualification": "Qualification test"}
 
 
 def screen(template: str, **context: Any) -> SafeString:
@@ -37,7 +39,7 @@ def whole_page(template: str, status: int = 200, **context: Any) -> HttpResponse
     return HttpResponse(screen(template, **context), status=status, headers=HEADERS)
 
 
-def task_screen(project: Project, task: Task, stage: str = "") -> SafeString:
+def task_screen(project: Project, task: Task, stage: str = "", *, is_paid: bool = False) -> SafeString:
     kind, name = KINDS[project.kind], name_in(task)
     # The isolates keep a right-to-left name from reordering the sentence around it.
     about_name = f"Which pages are about the same \u2068{name.text}\u2069? Give them the same group number."
@@ -47,7 +49,8 @@ def task_screen(project: Project, task: Task, stage: str = "") -> SafeString:
         kind=kind,
         task=task,
         question=project.question or (about_name if name.text else kind.question),
-        stage=STAGES.get(stage, ""),
+        stage=stage,
+        badge=STAGES.get(stage, "").format(unpaid=", not paid" if is_paid else ""),
         name=name.text,
         cards=cards_of(task, project.columns_with("image"), name),
         group_options=_group_options(len(task.items)),

@@ -44,11 +44,17 @@ export function mount(root, draft) {
   }
 
   for (const card of cards) {
+    const dropDown = one("select", card);
+    let byKeyboard = false;
     card.addEventListener("focusin", () => select(card));
-    one("select", card).onchange = (event) => {
-      assign(card, event.target.value);
-      // Someone who is arrowing through the drop-down keeps the focus.
-      select(nextOpen(cards, card, isOpen) ?? card);
+    dropDown.onkeydown = () => (byKeyboard = true);
+    dropDown.onpointerdown = dropDown.onblur = () => (byKeyboard = false);
+    dropDown.onchange = () => {
+      assign(card, dropDown.value);
+      // The outline, which a digit sets, never parts from the focus. Someone who is arrowing through keeps both.
+      const next = byKeyboard ? card : (nextOpen(cards, card, isOpen) ?? card);
+      select(next);
+      if (next !== card) next.focus({ preventScroll: true });
     };
   }
   palette.replaceChildren(one("template", root).content.cloneNode(true));

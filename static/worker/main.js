@@ -26,6 +26,8 @@ const server = serverAt(path, memory, (failedCall) => {
   one("#connection").textContent = failedCall ? `No connection. ${kept} Trying again…` : "";
 });
 let onStage = "";
+// What the server said of the last call, to be shown with the next screen.
+let news = "";
 
 function show(html) {
   leaveTask();
@@ -34,6 +36,8 @@ function show(html) {
   // The server has escaped everyone's text.
   stage.innerHTML = onStage = html;
   one("h1", stage)?.focus();
+  say(news);
+  news = "";
   return stage.firstElementChild;
 }
 
@@ -58,6 +62,7 @@ async function join() {
     memory.set("token", (await server.call("join", { ...form, arrival, attempt: memory.get("attempt") })).token);
     memory.set("attempt", null);
     one("#refusal").textContent = "";
+    one("#signed-out").hidden = true;
   } catch (refusal) {
     one("#refusal").textContent = refusal.message;
   }
@@ -67,8 +72,10 @@ async function send(answer) {
   memory.set("unsent", answer);
   try {
     const reply = await server.call("submit", answer);
-    for (const name of ["unsent", "draft", "begun"]) memory.set(name, null);
-    return reply;
+    // A practice task stays until its feedback has been read.
+    memory.set("feedback", reply.feedback);
+    for (const name of reply.feedback ? ["unsent"] : ["unsent", "draft", "begun"]) memory.set(name, null);
+    news = reply.message ?? "";
   } catch (refusal) {
     // Only a refused token leaves hope: the same person may come in again by their link.
     if (refusal.status !== 401) for (const name of ["unsent", "begun"]) memory.set(name, null);
@@ -98,8 +105,9 @@ async function work({ html, assignment, renew_after }) {
   const root = show(html);
   const draft = memory.get("draft");
   const saved = draft?.assignment === assignment ? draft.states : null;
+  const begin = () => memory.get("begun")?.assignment === assignment || memory.set("begun", { html, assignment, renew_after });
   const task = openTask(root, mount, saved, (states) => {
-    if (memory.get("begun")?.assignment !== assignment) memory.set("begun", { html, assignment, renew_after });
+    begin();
     memory.set("draft", { assignment, states });
   });
   offerReports(root, (report) => server.call("report", { assignment, ...report }));
@@ -109,8 +117,13 @@ async function work({ html, assignment, renew_after }) {
   onpagehide = () => untouched() && server.once("renew", { assignment, leaving: true }).catch(() => {});
   onpageshow = ({ persisted }) => persisted && server.once("renew", { assignment }).catch(() => {});
   try {
-    const { feedback } = await send({ assignment, ...(await task.answer()) });
-    if (feedback) await task.review(feedback);
+    if (!memory.get("feedback")) {
+      const answer = await task.answer();
+      begin();
+      await send({ assignment, ...answer });
+    }
+    if (memory.get("feedback")) await task.review(memory.get("feedback"));
+    for (const name of ["feedback", "draft", "begun"]) memory.set(name, null);
   } finally {
     clearInterval(renewal);
     onpagehide = onpageshow = null;
@@ -131,16 +144,20 @@ function showStanding({ tally, status, may_finish }) {
   });
 }
 
-// A task that was begun comes first, even if its lease has ended: the server takes a late answer too.
-function taskToShow(reply) {
-  const begun = memory.get("begun");
-  if (reply.status === "finished") return null;
-  if (begun && begun.assignment !== reply.assignment) return begun;
+// A task that was begun comes first, even if its lease or the work has ended: the server takes a late answer too.
+async function taskToShow(reply) {
+  const begun = memory.get("left") ? null : memory.get("begun");
+  if (begun && begun.assignment !== reply.assignment) {
+    // Another tab may have dealt with it.
+    const { open } = await server.call("renew", { assignment: begun.assignment, html: true }).catch(() => ({}));
+    if (open || memory.get("feedback")) return begun;
+    memory.set("begun", null);
+  }
+  memory.set("feedback", null);
   return reply.status === "task" ? reply : null;
 }
 
 async function live() {
-  let complaint = "";
   for (let waits = 0; ; ) {
     if (own && !memory.get("token")) return say("This link no longer works. Press “Label it myself” on the project's page.");
     while (!memory.get("token")) await join();
@@ -149,12 +166,9 @@ async function live() {
       const reply = await server.call(memory.get("left") ? "finish" : "next", { html: true });
       showStanding(reply);
       waits = reply.status === "wait" ? waits + 1 : 0;
-      const task = taskToShow(reply);
+      const task = await taskToShow(reply);
       if (task) {
-        const working = work(task);
-        say(complaint);
-        complaint = "";
-        await working;
+        await work(task);
         continue;
       }
       if (reply.html !== onStage) show(reply.html);
@@ -163,9 +177,11 @@ async function live() {
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       memory.set("left", null);
-      if (refusal.status === 401) for (const name of ["token", "begun"]) memory.set(name, null);
-      else {
-        say((complaint = refusal.message));
+      if (refusal.status === 401) {
+        for (const name of ["token", "begun", "feedback"]) memory.set(name, null);
+        one("#signed-out").hidden = false;
+      } else {
+        say((news = refusal.message));
         await pause(1);
       }
     }
@@ -183,8 +199,12 @@ async function preview(example) {
   }
 }
 
-one("#open-help").onclick = () => one("#help").showModal();
+one("#open-help").onclick = () => {
+  one("#help").showModal();
+  one("#help").scrollTop = 0;
+};
 if (person.some(Boolean)) one("#naming")?.remove();
+for (const pay of all(".pay")) pay.hidden = (pay.dataset.for === "invitation") !== Boolean(arrival.invite);
 one("#bar").hidden = false;
 leaveTask();
 // The bar grows with its notices and groups, and must never cover the last item.

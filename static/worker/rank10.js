@@ -5,6 +5,16 @@ import { makeDraggable } from "./drag.js";
 
 const ARROWS = { arrowup: -1, arrowdown: 1 };
 
+// The order with one key moved to the nearest place that best suits its new rating. The others stay as they were.
+function replaced(order, key, ratings) {
+  const others = order.filter((other) => other !== key);
+  const isAstray = (other, isAbove) => (isAbove ? ratings[other] < ratings[key] : ratings[other] > ratings[key]);
+  const cost = (place) =>
+    others.filter((other, at) => isAstray(other, at < place)).length * order.length + Math.abs(place - order.indexOf(key));
+  const [best] = [...order.keys()].sort((a, b) => cost(a) - cost(b));
+  return [...others.slice(0, best), key, ...others.slice(best)];
+}
+
 export function mount(root, draft) {
   const { step } = root.dataset;
   const lines = all(".rating", root);
@@ -23,7 +33,8 @@ export function mount(root, draft) {
   }
 
   function rate(line, radio) {
-    change({ ratings: { ...draft.state.ratings, [line.dataset.key]: Number(radio.value) }, order: null });
+    const ratings = { ...draft.state.ratings, [line.dataset.key]: Number(radio.value) };
+    change({ ratings, order: draft.state.order && replaced(draft.state.order, line.dataset.key, ratings) });
   }
 
   function move(row, place) {

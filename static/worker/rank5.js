@@ -21,6 +21,8 @@ export function mount(root, draft) {
 
   for (const choice of choices) {
     choice.onclick = (event) => {
+      // The second click of a double click lands on the name that has moved up.
+      if (event.detail > 1) return;
       pick(choice);
       // The button has gone, so whoever pressed it by keyboard needs the focus somewhere useful.
       if (!event.detail) (choices.find((other) => !other.hidden) ?? one("#submit")).focus();

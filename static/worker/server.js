@@ -35,7 +35,8 @@ export function serverAt(path, memory, onTrouble) {
     // A proxy's error page is not JSON, and so counts as a lost connection.
     const reply = await response.json();
     if (response.ok) return reply;
-    throw response.status < 500 ? new Refusal(response.status, reply.error.message) : new Error();
+    // 408 means that the call did not arrive whole.
+    throw response.status < 500 && response.status !== 408 ? new Refusal(response.status, reply.error.message) : new Error();
   }
 
   async function call(name, body) {

@@ -6,6 +6,7 @@
 import { all, bringUp, keyOf, make, one } from "./dom.js";
 
 const UNDO_STEPS = 60;
+const DOUBLE_PRESS_MS = 500;
 let shown = null;
 
 export function say(message, tone = "problem") {
@@ -23,6 +24,7 @@ export function openTask(root, mount, saved, onChange) {
   const states = [];
   let resolve = null;
   let reviewing = false;
+  let warned = false;
   const draft = {
     get state() {
       return states.at(-1);
@@ -76,6 +78,12 @@ export function openTask(root, mount, saved, onChange) {
     kind.focus();
   }
 
+  function skip() {
+    if (warned || root.dataset.stage !== "qualification") return finish({ skip: true });
+    warned = true;
+    say("This task is part of the test. If you skip it you may fail, and get no work. Skip again if you mean it.");
+  }
+
   function undo() {
     if (states.length < 2) return;
     states.pop();
@@ -91,7 +99,7 @@ export function openTask(root, mount, saved, onChange) {
 
   shown = (action, event) => {
     if (!resolve || (reviewing && action !== "submit")) return false;
-    const common = { submit, undo, skip: () => finish({ skip: true }) }[action];
+    const common = { submit, undo, skip }[action];
     common?.();
     return Boolean(common) || kind.onKey(action, event);
   };
@@ -132,7 +140,19 @@ function actionOf(event) {
   return key === "s" && event.shiftKey ? "skip" : key;
 }
 
+// Enter moves on, so a second press with nothing between, or a held one, would act on what nobody has seen.
+let enteredAt = -Infinity;
+function isBounce(event) {
+  const isEnter = event.key === "Enter";
+  if (["Control", "Meta", "Shift"].includes(event.key)) return false;
+  const again = isEnter && (event.repeat || event.timeStamp - enteredAt < DOUBLE_PRESS_MS);
+  enteredAt = isEnter ? event.timeStamp : -Infinity;
+  return again || (event.repeat && event.key === " " && event.target.matches("button"));
+}
+addEventListener("pointerdown", () => (enteredAt = -Infinity));
+
 addEventListener("keydown", (event) => {
+  if (!event.target.closest?.("input:not([type=radio]), dialog") && isBounce(event)) return event.preventDefault();
   if (event.altKey || !event.code || one("dialog[open], #welcome:not([hidden])")) return;
   const action = actionOf(event);
   // A key that is held down must not run through several cards or tasks.

@@ -100,7 +100,7 @@ def test_a_requester_recruits_screens_reviews_and_pays_a_crowd(new_page, live_se
     arrival = prolific.arrive(study.external_id)
     paid = come_in(new_page(), f"{live_server.url}{project.worker_path}?{urlencode(arrival)}")
     do_tasks(paid, 3)
-    expect(paid.locator("#tally")).to_have_text("3 tasks done · $0.80 earned")
+    expect(paid.locator("#tally")).to_have_text("4 tasks done · $0.80 earned")
     click(paid, "Finish now")
     prolific.hand_in(arrival["SESSION_ID"], paid.locator(".code").inner_text())
     do_tasks(come_in(new_page(**PHONE), links["Ana"]), 3)
@@ -112,7 +112,7 @@ def test_a_requester_recruits_screens_reviews_and_pays_a_crowd(new_page, live_se
 
     screen(project)
     lou.reload()
-    expect(lou.locator("#stage")).to_contain_text("no more tasks for you")
+    expect(lou.locator("#stage")).to_contain_text("Your work has been paused")
     expect(lou.locator("#stage")).to_contain_text("You have earned $1.40")
     admin.goto(f"{base}/quality/")
     expect(admin.locator("#noted-workers li").first).to_contain_text(re.compile(r"Lou\s+Paused.*Lumps", re.S))

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
+from labeling.crowd.pay.earnings import rate_for
 from labeling.crowd.recruiting.addresses import neighbours
 from labeling.hits import leases, slots, supply
 from labeling.models import Assignment, Hit, Project, Worker
@@ -21,7 +22,9 @@ def pause(worker: Worker, reason: str = BY_REQUESTER, *, automatic: bool = False
     _lock(worker)
     if worker.paused:
         return
-    leases.give_back(worker)
+    if worker.project.budget is None or worker.is_model or not rate_for(worker.project, worker.recruiter):
+        # Otherwise the lease runs its course, since it holds the pay for the HIT in hand.
+        leases.give_back(worker)
     counted = worker.assignments.filter(status=Status.COUNTED)
     for hit_ids in batches(list(counted.values_list("hit", flat=True))):
         slots.free(worker.project, hit_ids)

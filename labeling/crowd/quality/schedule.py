@@ -12,6 +12,7 @@ Purpose, Status = Hit.Purpose, Assignment.Status
 # Gold comes more often at first, so that a bad worker is found before they have cost much.
 EARLY_HITS, EARLY_GOLD_EVERY = 9, 3
 REMEMBERED_HITS = 200
+FAILED_THE_TEST = "Failed the qualification test"
 
 
 def check_due(worker: Worker) -> Hit | None:
@@ -41,7 +42,7 @@ def _mark_test(worker: Worker) -> None:
     )
     score, needed = score_of(test), worker.project.pass_mark
     if score < needed:
-        pause(worker, f"Failed the qualification test: scored {score:.2f}, and the pass mark is {needed:.2f}.")
+        pause(worker, f"{FAILED_THE_TEST}: scored {score:.2f}, and the pass mark is {needed:.2f}.")
     else:
         Worker.objects.filter(pk=worker.pk).update(qualified=True)
 

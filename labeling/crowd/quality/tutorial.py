@@ -35,12 +35,12 @@ def feedback(assignment: Assignment) -> Feedback | None:
 
 
 def _faults(assignment: Assignment) -> list[str]:
-    marks = marks_of(assignment)
+    marks, is_rating = marks_of(assignment), assignment.hit.step == Hit.Step.RATE
     found = {
         "Some items that are the same were in different groups.": marks[SAME, WRONG],
         "Some items that are different were in one group.": marks[DIFFERENT, WRONG],
         "Each of these items can be placed.": marks[SAME, OPEN] + marks[DIFFERENT, OPEN],
-        "A weaker match stood above a better one.": marks[ORDERED, WRONG],
+        f"A weaker match {'was rated' if is_rating else 'stood'} above a better one.": marks[ORDERED, WRONG],
         # Ten candidates cannot all have different ratings, but they should not all have the same.
         "Some of these match better than others.": marks[ORDERED, OPEN] and not marks[ORDERED, RIGHT],
     }

@@ -10,12 +10,12 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Max, Min, Q, QuerySet, Sum
+from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from labeling.crowd.recruiting.refusals import TryLaterError, TurnedAwayError
-from labeling.models import Project, Worker
+from labeling.models import Project, Recruiter, Worker
 
 JOINS_A_DAY = 1000
 PAID_JOINS_A_DAY = 100
@@ -23,7 +23,11 @@ PAID_JOINS_A_DAY = 100
 PAUSES_TO_CLOSE = 10
 ANSWERS_FOR_STANDING = 5
 SKIPS_ON_TRUST = 15
+# Beyond this many skips for each answer, those on trust are used up: by one worker, and then by their address.
+SKIPS_PER_ANSWER = 3
+SKIPS_TO_STOP_AN_ADDRESS, SKIPS_TO_CLOSE = 2 * SKIPS_ON_TRUST, 4 * SKIPS_ON_TRUST
 SEVERAL = 5
+_SKIPS_BEYOND_ANSWERS = Sum(F("skips") - SKIPS_PER_ANSWER * F("answers"), default=0)
 
 
 def client_address(meta: Mapping[str, Any]) -> str:
@@ -44,8 +48,9 @@ def check_room(project: Project, key: str, *, paid: bool) -> None:
         today=Count("pk", filter=Q(joined_at__gt=timezone.now() - timedelta(days=1))),
         bad=Count("pk", filter=Q(paused=True)),
         good=Count("pk", filter=Q(paused=False, counted__gte=ANSWERS_FOR_STANDING)),
+        skipped=_SKIPS_BEYOND_ANSWERS,
     )
-    if seen["bad"] >= max(PAUSES_TO_CLOSE, 2 * seen["good"]):
+    if seen["bad"] >= max(PAUSES_TO_CLOSE, 2 * seen["good"]) or seen["skipped"] >= SKIPS_TO_CLOSE:
         raise TurnedAwayError("This link is closed to your network. Ask the requester for a personal invitation.")
     if seen["today"] >= (project.workers_per_address or (PAID_JOINS_A_DAY if paid else JOINS_A_DAY)):
         raise TryLaterError(
@@ -69,6 +74,15 @@ def skip_is_credible(worker: Worker) -> bool:
     """Skips set a HIT aside, so an address may not give many more of them than answers."""
     totals = neighbours(worker).aggregate(skips=Sum("skips"), answers=Sum("answers"))
     return totals["skips"] <= SKIPS_ON_TRUST + totals["answers"]
+
+
+def skips_too_much(worker: Worker) -> bool:
+    """Whether they seem to be reading the items and not judging them. Someone who mostly answers costs no query."""
+    if worker.skips <= worker.answers or worker.trusted or worker.is_model or worker.recruiter == Recruiter.INVITED:
+        return False
+    if worker.skips - SKIPS_PER_ANSWER * worker.answers >= SKIPS_ON_TRUST:
+        return True
+    return neighbours(worker).aggregate(skipped=_SKIPS_BEYOND_ANSWERS)["skipped"] >= SKIPS_TO_STOP_AN_ADDRESS
 
 
 def _network(address: str) -> str:

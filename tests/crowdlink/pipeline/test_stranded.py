@@ -6,8 +6,9 @@ from django.db.models import F
 from labeling.crowd.quality.pausing import pause
 from labeling.hits.stranded import set_aside_stranded
 from labeling.hits.supply import create_hits, open_hits
+from labeling.worker.submissions import skip
 from tests.crowds import work
-from tests.factories import make_open_project, make_worker
+from tests.factories import ask, make_open_project, make_worker
 
 pytestmark = pytest.mark.django_db
 
@@ -48,3 +49,13 @@ def test_a_paused_workers_hits_stay_open_for_others(quiet_minutes):
     pause(worker)
 
     assert open_after(project, minutes=1) == 3
+
+
+@pytest.mark.parametrize(("answered", "left_open"), [(0, 3), (1, 2), (2, 0)])
+def test_skips_strand_hits_only_for_a_worker_who_mostly_answers(answered, left_open):
+    work(worker := make_worker(project := make_open_project(design="adaptive")), hits=answered)
+    for _ in range(3 - answered):
+        skip(worker, ask(worker))
+    ask(worker)
+
+    assert open_after(project, minutes=1) == left_open

@@ -1,6 +1,7 @@
 """Any order of claims, answers, skips, expiries, pauses and changes of R keeps the books right."""
 
 from collections import Counter
+from contextlib import nullcontext
 
 import pytest
 from django.db import transaction
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from labeling.crowd.quality.pausing import pause, reinstate
+from labeling.errors import ConflictError
 from labeling.hits import leases
 from labeling.hits.kinds import item_keys
 from labeling.models import Assignment, Worker
@@ -49,8 +51,9 @@ class Labeling(RuleBasedStateMachine):
     def answer(self, pick, same):
         assignment = self.any_given(pick)
         keys = item_keys(self.project, assignment)
-        submit(assignment.worker, assignment, {"groups": [keys] if same else [[key] for key in keys]})
-        self.acknowledged.setdefault(assignment.pk, {"groups": [1, 1] if same else [1, 2]})
+        with pytest.raises(ConflictError) if assignment.status == "skipped" else nullcontext():
+            submit(assignment.worker, assignment, {"groups": [keys] if same else [[key] for key in keys]})
+            self.acknowledged.setdefault(assignment.pk, {"groups": [1, 1] if same else [1, 2]})
 
     @precondition(lambda self: self.given)
     @rule(pick=PICKS)

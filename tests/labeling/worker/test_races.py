@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from labeling.models import Assignment, Worker
+from labeling.models import Assignment, Project, Worker
 from labeling.projects import life
 from labeling.runtime.jobs.attempts import claim_job
 from labeling.runtime.jobs.queue import enqueue
 from labeling.worker.submissions import submit
 from tests.factories import answer, ask, make_open_project, make_worker, payload_for
+from tests.harness.services import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -95,3 +96,18 @@ def test_one_job_worker_wins_a_job():
     job = enqueue("note", make_open_project())
 
     assert sum(attempt is not None for attempt in at_once(claim_job, [job.pk] * 6)) == 1
+
+
+def test_a_first_budget_that_is_set_while_a_crowd_claims_is_kept_exactly():
+    project = make_open_project(hits=40, workers_per_hit=3)
+
+    def act(worker):
+        if worker:
+            return work_while_there_is_work(worker)
+        wait_for(lambda: project.assignments.count() >= 8)
+        life.update_project(own := Project.objects.get(), budget=60)
+        return own.spent
+
+    spent_when_set = at_once(act, [None, *crowd(project, 8)])[0]
+
+    assert project.assignments.count() == Project.objects.get().spent == max(60, spent_when_set)

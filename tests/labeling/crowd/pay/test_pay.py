@@ -70,7 +70,8 @@ def test_an_answer_sent_twice_earns_once_and_a_skip_earns_nothing():
     skip(worker, skipped := ask(worker))
     work(make_worker(project, "bo"))
 
-    answer(worker, skipped)
+    with pytest.raises(ConflictError, match="You skipped"):
+        answer(worker, skipped)
 
     assert owed(project) == {"ana": 15, "bo": 75}
 

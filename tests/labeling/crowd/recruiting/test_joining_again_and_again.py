@@ -149,3 +149,22 @@ def test_one_household_is_one_address_on_ipv6_too():
 
     assert keys[0] == keys[1] != keys[2]
     assert address_key(project, f"::ffff:{HERE}") == address_key(project, HERE)
+
+
+def skip_all(worker):
+    seen = 0
+    while isinstance(given := ask(worker), Assignment):
+        skip(worker, given)
+        seen += 1
+    return seen
+
+
+def test_a_visitor_who_only_skips_sees_little_under_any_number_of_names_and_others_still_work():
+    project = make_open_project(hits=80, size=2)
+
+    assert [skip_all(worker) for worker in joined(project, 3)] == [15, 15, 1]
+    assert len(work(joined(project, 1)[0], hits=2)) == 2
+    with pytest.raises(TurnedAwayError):
+        for _ in range(40):
+            skip_all(joined(project, 1)[0])
+    assert skip_all(joined(project, 1, ELSEWHERE)[0]) == 15

@@ -176,14 +176,12 @@ def test_entry_from_another_site_works_with_no_cookie(client):
     assert (page.status_code, task["status"], dict(client.cookies)) == (200, "task", {})
 
 
-def test_the_cap_holds_even_against_answers_to_skipped_hits():
+def test_the_cap_counts_skips():
     worker = make_worker(make_open_project(hits=5, hits_per_worker=2))
-    skip(worker, skipped := ask(worker))
+    skip(worker, ask(worker))
 
-    assert len(work(worker)) == 2
-    assert ask(worker) is NoHit.FINISHED
-    stored = answer(worker, skipped)
-    assert (stored.status, stored.credited) == ("late", False)
+    assert len(work(worker)) == 1
+    assert ending(worker).message == "You have done or skipped as many tasks as one person may."
 
 
 @pytest.mark.parametrize(("paid", "told"), [(True, NoHit.FINISHED), (False, NoHit.WAIT)])
