@@ -36,7 +36,7 @@ showColumns();
 // The other forms on the page leave it, so what was typed into the settings is saved first.
 const settings = document.getElementById("setup");
 let edited = false;
-settings.addEventListener("input", () => (edited = true));
+settings?.addEventListener("input", () => (edited = true));
 
 async function saveFirst(event) {
   const { target: form, submitter } = event;

@@ -1,5 +1,8 @@
 """What a worker does in a browser, for the tests of the worker pages."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
 from playwright.sync_api import expect
 
 from labeling.models import Item, Project
@@ -50,3 +53,14 @@ def stored(project):
 
 def groups_chosen(page):
     return [select.input_value() for select in page.locator(".card select").all()]
+
+
+@contextmanager
+def outage():
+    """The live server drops every connection unanswered, so a reload ends on the browser's error page."""
+
+    def drop(handler, application):
+        handler.request_handler.close_connection = True
+
+    with patch("django.core.servers.basehttp.ServerHandler.run", drop):
+        yield

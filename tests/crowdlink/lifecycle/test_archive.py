@@ -10,6 +10,7 @@ from crowdlink.exports.tables import tables_of
 from crowdlink.lifecycle.archive import request_archive_import, stream_archive
 from crowdlink.pipeline.status import request_run
 from labeling.crowd.joining import join, worker_for_token
+from labeling.crowd.pay.ledger import ledger
 from labeling.errors import InputError
 from labeling.models import Assignment, Hit, Item, Project, Worker
 from labeling.projects import life
@@ -109,7 +110,8 @@ def test_work_goes_on_in_the_copy_with_leases_freed_and_nobody_owed_twice():
 
     assert list(copy.hits.order_by("pk").values_list("taken", flat=True)) == [2, 2, 0]
     assert copy.spent == 4
-    assert list(copy.workers.order_by("name").values_list("counted", "withheld")) == [(2, True), (2, False), (0, False)]
+    assert list(copy.workers.order_by("name").values_list("counted", flat=True)) == [2, 2, 0]
+    assert [(line.due, line.owed) for line in ledger(copy)] == [(50, 0)]
     assert answer(make_worker(copy, "new")).hit == copy.hits.order_by("pk").last()
 
 
