@@ -1,10 +1,12 @@
 """Give the new fields their values for what the first release stored, and mend the pay that it left wrong."""
 
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Count, Exists, F, OuterRef, Sum
 
 
-def fill_in(apps, schema_editor):
+def fill_in(apps: Any, schema_editor: Any) -> None:
     names = ("Assignment", "Invitation", "Payment", "Payout", "Study", "Worker")
     Assignment, Invitation, Payment, Payout, Study, Worker = (apps.get_model("crowdlink_labeling", n) for n in names)
 

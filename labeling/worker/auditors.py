@@ -24,7 +24,7 @@ View = Callable[..., HttpResponse]
 def landing(request: HttpRequest, key: str) -> HttpResponse:
     if (audit := _audit(key)) is None:
         return whole_page("not_found", 404)
-    project, welcome = audit.project, Welcome(consent="", pay="", id_parameters=[])
+    project, welcome = audit.project, Welcome(consent="", pay="", invited_pay="", id_parameters=[])
     return whole_page("work", project=project, kind=KINDS[project.kind], welcome=welcome, audit=audit)
 
 

@@ -47,9 +47,9 @@ def seal(token: str) -> str:
 
 class Prolific:
     def __init__(self, sealed_token: str) -> None:
-        self._token = sealing.unseal(sealed_token, SEALED_AS)
-        if self._token is None:
+        if (token := sealing.unseal(sealed_token, SEALED_AS)) is None:
             raise LockedOutError("The server's secret key has changed. Enter the Prolific API token again.")
+        self._token = token
 
     @classmethod
     def of(cls, study: Study) -> "Prolific":
