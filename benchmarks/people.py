@@ -47,8 +47,8 @@ def _people(rng: np.random.Generator, count: int) -> pl.DataFrame:
     )
 
 
-def mistyped(rng: np.random.Generator, cells: pl.Series, rate: float) -> pl.Series:
-    """Cells that lost a letter, had two swapped, were left blank or hold another person's value."""
+def mistyped(rng: np.random.Generator, cells: pl.Series, rate: float, *, slips_only: bool = False) -> pl.Series:
+    """Cells that lost a letter, had two swapped, or else were left blank or hold another row's value."""
     cell = pl.first()
     at = (pl.lit(pl.Series(rng.random(len(cells)))) * (cell.str.len_chars() - 1)).cast(pl.Int64)
     head, letter, tail = cell.str.slice(0, at), cell.str.slice(at, 1), cell.str.slice(at + 2)
@@ -59,6 +59,8 @@ def mistyped(rng: np.random.Generator, cells: pl.Series, rate: float) -> pl.Seri
         .then(head + following + tail)
         .when(fault < 0.6)
         .then(head + following + letter + tail)
+        .when(pl.lit(slips_only))
+        .then(cell)
         .when(fault < 0.85)
         .then(pl.lit(""))
         .when(fault < 1)

@@ -1,4 +1,4 @@
-"""The tables of records that the benchmarks use, whole and in the shapes that other people's tables take."""
+"""The tables of records that the benchmarks use."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -7,23 +7,29 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from benchmarks.companies import companies
 from benchmarks.data import read
 from benchmarks.people import people
 from labeling.maths.arrays import Bools, Ints, Pairs
 from labeling.maths.items import Items
 
 FAMILIES = {
-    "abt_buy": "abt_buy",
-    "amazon_google": "amazon_google",
-    "walmart_amazon": "walmart_amazon",
+    "abt_buy": "shops",
+    "amazon_google": "shops",
+    "walmart_amazon": "shops",
     "chicago_ece": "chicago_ece",
     "cora": "cora",
     "fodors_zagats": "fodors_zagats",
-    "febrl3": "febrl",
-    "febrl4": "febrl",
-    "people": "people",
+    "febrl3": "people",
+    "fake_1000": "people",
+    "historical_5k": "people",
+    "musicbrainz_5k": "musicbrainz",
+    "shopee_4k": "shopee",
+    "imdb_tmdb": "films",
+    "imdb_dbpedia_5k": "films",
+    "transactions_4k": "transactions",
 }
-"""Tables of one family are alike, so they are held out together."""
+"""The fourteen public tables. Those of one family are alike, so they are held out together."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ class RecordSet:
 
     @classmethod
     def of(cls, frame: pl.DataFrame) -> Self:
-        content = [column for column in frame.columns if column not in ("id", "entity", "source", "origin_file")]
+        content = [column for column in frame.columns if column not in ("id", "entity", "source")]
         items = Items.from_frame(frame, content, source="source" if "source" in frame.columns else "")
         return cls(items, frame.sort("id")["entity"].rank("dense").cast(pl.Int64).to_numpy() - 1)
 
@@ -48,52 +54,5 @@ class RecordSet:
 
 @cache
 def table(name: str) -> pl.DataFrame:
-    return people(5000) if name == "people" else read(f"records/{name}.csv")
-
-
-def small(name: str, rows: int, seed: int) -> pl.DataFrame:
-    """One, two or three fifths of the rows have duplicates."""
-    if name == "people":
-        return in_whole_names(people(rows, seed=seed)) if seed % 2 else people(rows, seed=seed)
-    frame = table(name).sample(fraction=1, shuffle=True, seed=seed).filter(pl.int_range(pl.len()).over("entity") < 3)
-    frame = frame.with_row_index().sort(pl.col("index").min().over("entity"), "index").drop("index")
-    repeated = frame.filter(pl.len().over("entity") > 1).head(max(2, rows * (1 + seed % 3) // 5))
-    others = frame.join(repeated, on="entity", how="anti", maintain_order="left")
-    return pl.concat([repeated, others.unique("entity", keep="first", maintain_order=True).head(rows - len(repeated))])
-
-
-def in_whole_names(persons: pl.DataFrame) -> pl.DataFrame:
-    """A contact list, in which a household's members differ by a single word of a cell, and a phone number."""
-    name, address = (pl.concat_str(parts, separator=" ") for parts in (["given_name", "surname"], ["street", "city"]))
-    return persons.select("id", "entity", "phone", name=name, address=address)
-
-
-def reshaped(name: str) -> list[pl.DataFrame]:
-    """The table with fewer columns, fewer duplicates, or other sources."""
-    frame = table(name)
-    keys = pl.selectors.by_name("id", "entity", "source", require_all=False)
-    place = pl.int_range(pl.len())
-    first = place.over("entity") == 0
-    halves = pl.Series("source", np.random.default_rng(0).choice(["a", "b"], len(frame)))
-    match name:
-        case "abt_buy":
-            return [frame.select(keys, "name"), frame.sample(fraction=0.5, seed=0)]
-        case "chicago_ece":
-            return [frame.select(keys, "site_name", "address"), frame.rename({"origin_file": "source"})]
-        case "cora":
-            return [frame.filter(place.over("entity") < 3), frame.select(keys, "author", "title", "year")]
-        case "fodors_zagats":
-            return [frame.select(keys, "name"), frame.select(keys, "name", "city")]
-        case "febrl3":
-            return [
-                frame.select(keys, "given_name", "surname", "date_of_birth"),
-                frame.filter(first | (place % 20 == 0)),
-            ]
-        case "people":
-            return [
-                frame.with_columns(halves),
-                people(8000, duplicates=0.02, seed=1),
-                in_whole_names(frame),
-                people(500, duplicates=0),
-            ]
-    return []
+    generated = {"people": lambda: people(5000), "companies": lambda: companies(2400, seed=100)}
+    return generated[name]() if name in generated else read(f"records/{name}.csv").drop("origin_file", strict=False)

@@ -1,126 +1,85 @@
-"""The model on tables of records, with no labels and with 200, beside Splink and dedupe."""
+"""Pairwise F1 on tables of records, as one careful simulated person answers HITs, with default settings."""
 
 import argparse
-import subprocess
+import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
+from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
-from benchmarks.default_weights import TERMS, fitted
-from benchmarks.labels import PICKED
-from benchmarks.output import print_table, timed
-from benchmarks.record_sets import FAMILIES, RecordSet, small, table
-from labeling.maths.arrays import Ints, Pairs
-from labeling.maths.groups import pairs_within
+from benchmarks.output import print_table
+from benchmarks.record_sets import FAMILIES, RecordSet, table
+from labeling.maths.arrays import Ints
 from learning.engine.workflow import Workflow
-from learning.maths.evidence import pair_evidence
-from learning.maths.records.weights import DEFAULTS
+from learning.maths.planning.pace import room_for
+from learning.maths.planning.rounds import Backlog
+from learning.maths.records.general import OTHER_FILE
 
-SEEDS = range(3)
-SPLINK_TABLES = ("chicago_ece", "cora", "fodors_zagats", "febrl3", "febrl4")
-DEDUPE_TABLES = ("abt_buy", "chicago_ece", "cora")
-
-
-def without_labels(records: RecordSet) -> Ints:
-    return Workflow(records.items, Votes.none(len(records.items))).entities.labels
+ANSWERS = (0, 10, 30, 100)
 
 
-def with_labels(records: RecordSet, labels: pl.DataFrame) -> Ints:
-    """The trained model's own entities, in which the labelled pairs get no special treatment."""
-    return Workflow.applying(
-        Workflow(records.items, Votes.from_frame(labels, records.items.ids)).train(), records.items
-    ).entities.labels
+def leave_out(name: str, folder: Path | None) -> None:
+    """From now on, here and in the servers started from here, use the scorer fitted without this table's family."""
+    if folder:
+        os.environ[OTHER_FILE] = str(folder.resolve() / f"{FAMILIES.get(name, name)}.json")
 
 
-def f1(records: RecordSet, entities: Ints, *labels: pl.DataFrame) -> float:
-    """Pairwise F1 of the entities, on all pairs but the labelled ones."""
-    seen = Pairs.of()
-    for frame in labels:
-        seen |= Pairs.of(records.items.codes(frame["left"]), records.items.codes(frame["right"]))
-    true, found = (np.setdiff1d(Pairs.of(*pairs_within(of)).keys, seen.keys) for of in (records.truth, entities))
-    return 2 * len(np.intersect1d(true, found)) / (len(true) + len(found))
+def careful_answers(flow: Workflow, truth: Ints, points: tuple[int, ...] = ANSWERS) -> Iterator[Workflow]:
+    """The workflow after each of these numbers of truthful answers, or where the planner stopped before that."""
+    rows: list[tuple[str, str, str, str]] = []
+    given, done, ids = 0, False, flow.items.ids
+    for point in points:
+        while given < point and not done:
+            hits = flow.next_round(Backlog(crowd_size=1, room=room_for(given, 1))).hits
+            # As on a server, the next HIT is taken while the last answer is being learnt from.
+            for hit in hits[: min(2 + given // 20, point - given)]:
+                rows += [("simulated", str(given), ids[item], str(truth[item])) for item in hit.tolist()]
+                given += 1
+            if not (done := not hits):
+                answers = pl.DataFrame(rows, ["worker", "hit", "item", "group"], orient="row")
+                flow = flow.given(Votes.from_frame(answers, ids))
+        yield flow
 
 
-def peer(python: str, tool: str, name: str) -> tuple[Ints, list[pl.DataFrame], float]:
-    """A peer's entities, any labels that it asked for, and its CPU seconds. It gets the text cleaned as ours is."""
-    frame = table(name).select(
-        pl.all().str.to_lowercase().str.replace_all(r"\W+", " ").str.strip_chars().replace("", None)
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        given, entities, asked = (Path(folder) / file for file in ("table.csv", "entities.csv", "asked.csv"))
-        frame.write_csv(given)
-        script = Path(__file__).parent / "linkers" / f"run_{tool}.py"
-        seconds = float(subprocess.check_output([python, script, name, given, entities, asked]).split()[-1])
-        labels = [pl.read_csv(asked, infer_schema=False)] if asked.exists() else []
-        return RecordSet.of(pl.read_csv(entities, infer_schema=False)).truth, labels, seconds
+def in_process(frame: pl.DataFrame, seed: int) -> list[float]:
+    records = RecordSet.of(frame)
+    start = Workflow(records.items, Votes.none(len(frame))).given(seed=seed)
+    return [pairwise(records.truth, flow.entities.labels).f1 for flow in careful_answers(start, records.truth)]
 
 
-def unlabelled_row(name: str, records: RecordSet) -> list[object]:
-    evidence = pair_evidence(records.items)
-    tiny = [RecordSet.of(small(name, rows, seed)) for seed, rows in enumerate((8, 15, 30, 50) * 3, 100)]
-    return [
-        records.share_of_matches(evidence.pairs),
-        float(expit(evidence.prior).sum() / records.same(evidence.pairs).sum()),
-        f1(records, without_labels(records)),
-        float(np.mean([f1(some, without_labels(some)) for some in tiny])),
-    ]
+def through_a_server(frame: pl.DataFrame, seed: int) -> list[float]:
+    # Only this way needs the tests' harness, and with it Django.
+    from benchmarks.table_server import answered_on_server
+    from tests.harness.deployments import Embedded
+
+    with tempfile.TemporaryDirectory() as folder, Embedded(folder) as server:
+        return list(answered_on_server(server.requester(), frame, ANSWERS, seed))
 
 
-def labelled_cells(records: RecordSet) -> Iterator[str]:
-    evidence = pair_evidence(records.items)
-    for pick in PICKED.values():
-        scores = []
-        for seed in SEEDS:
-            labels = pick(records, evidence, np.random.default_rng(seed))
-            scores.append(f1(records, with_labels(records, labels), labels))
-        yield f"{np.mean(scores):.3f} ± {np.std(scores):.3f}"
-
-
-def beside_peer(tool: str, python: str, name: str, records: RecordSet) -> list[object]:
-    labels = PICKED["doubtful pairs"](records, pair_evidence(records.items), np.random.default_rng(0))
-    theirs, their_labels, their_seconds = peer(python, tool, name)
-    alone, alone_seconds = timed(lambda: without_labels(records))
-    trained, trained_seconds = timed(lambda: with_labels(records, labels))
-    scores = [f1(records, entities, labels, *their_labels) for entities in (theirs, alone, trained)]
-    return [
-        *(scores[0], f"{their_seconds:.1f}"),
-        *(scores[1], f"{their_seconds / alone_seconds:.1f}x"),
-        *(scores[2], f"{their_seconds / trained_seconds:.1f}x"),
-    ]
-
-
-def held_out(
-    names: tuple[str, ...], row: Callable[[str, RecordSet], Iterable[object]], weights: dict[str, dict[str, float]]
-) -> Iterator[list[object]]:
-    """A row for each table, made with default weights that were fitted without that table's family."""
-    for name in names:
-        with patch.dict(DEFAULTS, weights[FAMILIES[name]]):
-            yield [name, *row(name, RecordSet.of(table(name)))]
+def rows(options: argparse.Namespace, run: Callable[[pl.DataFrame, int], list[float]]) -> Iterator[list[object]]:
+    scores = []
+    for name in options.tables:
+        leave_out(name, options.left_out)
+        scores.append(np.mean([run(table(name), seed) for seed in range(options.seeds)], axis=0))
+        yield [name, *scores[-1].tolist()]
+    yield ["Mean", *np.mean(scores, axis=0).tolist()]
+    yield ["Worst", *np.min(scores, axis=0).tolist()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--splink", metavar="PYTHON", help="an interpreter that has splink")
-    parser.add_argument("--dedupe", metavar="PYTHON", help="an interpreter that has dedupe")
-    parser.add_argument("--peers-only", action="store_true")
+    parser.add_argument("tables", nargs="*", default=list(FAMILIES), help="by default the fourteen; or `companies`")
+    parser.add_argument("--left-out", type=Path, metavar="DIR", help="as written by benchmarks.general_scorer")
+    parser.add_argument("--server", action="store_true", help="through a running server, by its public calls")
+    parser.add_argument("--seeds", type=int, default=1)
     options = parser.parse_args()
-    weights = {family: dict(zip(TERMS, fitted(family), strict=True)) for family in set(FAMILIES.values())}
-    if not options.peers_only:
-        header = ["table", "matches among candidates", "expected / true matches", "F1", "F1, 8 to 50 rows"]
-        print_table("No labels", header, held_out(tuple(FAMILIES), unlabelled_row, weights))
-        rows = held_out(tuple(FAMILIES), lambda name, records: labelled_cells(records), weights)
-        print_table("200 labelled pairs: F1 on the other pairs", ["table", *PICKED], rows)
-    for tool, python, names in (("splink", options.splink, SPLINK_TABLES), ("dedupe", options.dedupe, DEDUPE_TABLES)):
-        if python:
-            header = ["table", f"{tool} F1", "its CPU s", "ours, no labels", "faster", "ours, 200 labels", "faster"]
-            print_table(f"Beside {tool}", header, held_out(names, partial(beside_peer, tool, python), weights))
+    title = "Each table's family left out of the fitting" if options.left_out else "Fitted on these very tables"
+    header = ["Table", *(f"{count} answers" for count in ANSWERS)]
+    print_table(title, header, rows(options, through_a_server if options.server else in_process))
 
 
 if __name__ == "__main__":

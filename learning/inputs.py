@@ -30,7 +30,7 @@ from learning.maths.evidence import Evidence
 from learning.shard_jobs import read_arrays, shards_for, store_arrays
 
 # Raise this when the features change, so that stored evidence is worked out again.
-EVIDENCE_VERSION = 1
+EVIDENCE_VERSION = 2
 
 
 class Inputs:
@@ -120,13 +120,9 @@ class Inputs:
         """Answers do not change it, so it is stored, and a later round is spared the search for candidates."""
         project, basis = self.project, self._shelf.basis
         if stored := storage.kept_files(project, "evidence").filter(name=basis).last():
-            arrays = read_arrays(stored)
-            pairs, names, notes = Pairs(arrays["left"], arrays["right"]), arrays["names"], arrays["notes"]
-            return Evidence(pairs, arrays["features"], tuple(names.tolist()), arrays["prior"], tuple(notes.tolist()))
+            return Evidence.from_arrays(read_arrays(stored))
         found = work_out()
-        arrays = {"left": found.pairs.left, "right": found.pairs.right, "features": found.features}
-        arrays |= {"prior": found.prior, "names": np.array(found.names, str), "notes": np.array(found.notes, str)}
-        file = store_arrays(project, "evidence", arrays, basis)
+        file = store_arrays(project, "evidence", found.to_arrays(), basis)
         with transaction.atomic():
             # Another job may be reading the old file, so it is left to the sweep.
             storage.kept_files(project, "evidence").update(kept=False)

@@ -88,3 +88,9 @@ class Items:
         content, ruled = (cells[codes] if cells.width else cells for cells in (self.content, self.ruled))
         ids, blocks, sources = (column.gather(codes) for column in (self.ids, self.blocks, self.sources))
         return Items(ids, content, blocks, sources, guide=self.guide, ruled=ruled)
+
+    def followed_by(self, other: "Items") -> "Items":
+        """With more items of the same columns, to be compared with these."""
+        parts = (pl.concat([getattr(self, name), getattr(other, name)]) for name in ("ids", "blocks", "sources"))
+        ids, blocks, sources = parts
+        return Items(ids, pl.concat([self.content, other.content]), blocks, sources, guide=self.guide)

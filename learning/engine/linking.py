@@ -78,14 +78,7 @@ class KnownEntities:
 def _match_in_blocks(scorer: Scorer, known: Items, new: Items) -> Evidence:
     """Score the new items together with the known ones of their blocks, and keep the pairs between the two."""
     near = known.blocks.is_in(new.blocks.implode()).arg_true().to_numpy().astype(np.int32)
-    old = known.take(near)
-    together = Items(
-        pl.concat([old.ids, new.ids]),
-        pl.concat([old.content, new.content]),
-        pl.concat([old.blocks, new.blocks]),
-        pl.concat([old.sources, new.sources]),
-    )
-    evidence = scorer.evidence(together)
+    evidence = scorer.evidence(known.take(near).followed_by(new))
     between = (evidence.pairs.left < len(near)) & (evidence.pairs.right >= len(near))
     pairs = evidence.pairs[between]
     pairs = Pairs(near[pairs.left], pairs.right - len(near) + len(known))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from labeling.errors import InputError
 
 MOST_SEED = 2**32 - 1
-PREFERENCES = ("balance", "precision", "recall")
+PREFERENCES = {"balance": 0.0, "precision": -1.5, "recall": 1.5}
+"""What each adds to the log odds of a merge: the worse kind of mistake counts about four times as much."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items, check_sources
-from learning.engine.settings import Settings
+from learning.engine.settings import PREFERENCES, Settings
 from learning.maths.estimate import Estimate, estimate_quality
 from learning.maths.evidence import Evidence, pair_evidence
 from learning.maths.model import Model, train_model
@@ -99,8 +99,9 @@ class Workflow:
         method, seed = self.settings.method, self.settings.seed
         evidence = self.evidence if method == "auto" else None
         self.progress(0.8, "Finding the entities")
+        lean = PREFERENCES[self.settings.prefer]
         return resolve_votes(
-            self.items, self.votes, method=method, constraints=self.constraints, evidence=evidence, seed=seed
+            self.items, self.votes, method=method, constraints=self.constraints, evidence=evidence, seed=seed, lean=lean
         )
 
     @property

@@ -10,10 +10,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sparse_dot_topn import sp_matmul_topn
 
 from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.groups import ranges, rank_within
+from learning.maths.products import top_products
 from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, shard_function, unpack_matrix
 from learning.maths.text import Cells, Tokenizer, joined
 
@@ -89,7 +89,7 @@ def search_records(shared: Arrays, part: Arrays) -> Arrays:
     if not len(index.keys):
         return {"query": np.zeros(0, np.int32), "found": np.zeros(0, np.int32)}
     queries = _queries(index, Cells.unpack(part), part["blocks"])
-    found = sp_matmul_topn(queries, index.postings, MOST_NEIGHBOURS, sort=True)
+    found = top_products(queries, index.postings, MOST_NEIGHBOURS)
     query = np.repeat(np.arange(found.shape[0], dtype=np.int32), np.diff(found.indptr))
     across = part["sources"][query] != index.sources[found.indices]
     # Each query's finds come best first, so counting them ranks those from its own source and from the others.

@@ -13,6 +13,7 @@ from aggregation.maths.entities.links import VOTES_ALONE_WEIGHTS, Links
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.pairs.auto import fit_votes
 from aggregation.maths.pairs.consensus import Consensus
+from aggregation.maths.pairs.fit import Learnt
 from aggregation.maths.pairs.methods import pair_method
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Floats, Pairs, pair_keys
@@ -29,6 +30,8 @@ class Resolution:
     partition: Partition
     seed: int
     notes: tuple[str, ...]
+    learnt: Learnt | None = None
+    """What the answers made of the content, if there is any."""
 
     @cached_property
     def doubts(self) -> Doubts:
@@ -54,20 +57,22 @@ def resolve_votes(
     constraints: Constraints | None = None,
     evidence: Evidence | None = None,
     seed: int = 0,
+    lean: float = 0.0,
 ) -> Resolution:
     """The consensus and entities. Only `auto` reads `evidence`; with none, it goes by the votes alone."""
     candidates = evidence.pairs if evidence else Pairs.of()
     constraints = (constraints or Constraints()).within_blocks(items.block_codes, votes.pairs, candidates)
+    learnt = None
     if method == "auto":
-        fit = fit_votes(votes, evidence, constraints)
-        consensus, partition = fit.consensus, fit.partition
+        fit = fit_votes(votes, evidence, constraints, lean)
+        consensus, partition, learnt = fit.consensus, fit.partition, fit.learnt
     else:
         consensus = pair_method(method)(votes)
-        partition = partition_of(len(items), _links_of(consensus, votes), VOTES_ALONE_WEIGHTS, constraints)
+        partition = partition_of(len(items), _links_of(consensus, votes), VOTES_ALONE_WEIGHTS, constraints, lean)
     entities = Entities.of(partition)
     consensus = _overruled(consensus, constraints, len(items))
     # Each new answer draws afresh which items stand for an entity in its doubts.
-    return Resolution(consensus, entities, partition, seed + votes.n_answers, consensus.notes + entities.notes)
+    return Resolution(consensus, entities, partition, seed + votes.n_answers, consensus.notes + entities.notes, learnt)
 
 
 def _links_of(consensus: Consensus, votes: Votes) -> Links:

@@ -1,9 +1,11 @@
 """What the content of items says about pairs of them, and the interface of whatever reads that content."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, Self
 
-from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
+import numpy as np
+
+from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.shards import Arrays, Shards, in_process
 
@@ -20,6 +22,25 @@ class Evidence:
     names: tuple[str, ...]
     prior: Floats
     notes: tuple[str, ...] = ()
+    spread: Floats | None = None
+    """How far answers may be expected to move each feature's weight, if the scorer knows."""
+    copies: Ints | None = None
+    """A code for each item, shared by those with the same content."""
+    scorer: Arrays = field(default_factory=dict)
+    """What the scorer made of these items, for a model to be built from."""
+
+    def to_arrays(self) -> Arrays:
+        arrays = {"left": self.pairs.left, "right": self.pairs.right, "features": self.features, "prior": self.prior}
+        arrays |= {"names": np.array(self.names, str), "notes": np.array(self.notes, str)}
+        arrays |= {name: part for name in ("spread", "copies") if (part := getattr(self, name)) is not None}
+        return arrays | {f"scorer/{name}": part for name, part in self.scorer.items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        pairs, names, notes = Pairs(arrays["left"], arrays["right"]), arrays["names"].tolist(), arrays["notes"].tolist()
+        scorer = {name.removeprefix("scorer/"): part for name, part in arrays.items() if name.startswith("scorer/")}
+        extras = arrays.get("spread"), arrays.get("copies"), scorer
+        return cls(pairs, arrays["features"], tuple(names), arrays["prior"], tuple(notes), *extras)
 
 
 class Scorer(Protocol):

@@ -17,6 +17,7 @@ CELL_LETTERS = 500
 """What identifies a record stands early in a cell, and the rest is not compared."""
 
 _BLANK_WORDS = ["n a", "nan", "nil", "none", "null", "unknown", "missing", "not available"]
+_CHUNK_LETTERS = 1_000_000
 _SHORT_CELL = 60
 _SPACE = ord(" ")
 # Model files hold these hashes, so the constants are part of the file format.
@@ -79,22 +80,21 @@ class Cells:
         """The weight of each cell's tokens: a long description says less, word for word, than a name."""
         return np.sqrt(_SHORT_CELL / self.lengths.ravel().clip(min=_SHORT_CELL), dtype=np.float32)
 
+    @property
+    def hashes(self) -> NDArray[np.uint64]:
+        """Rows by columns: the same for cells with the same words, and 0 for a blank."""
+        hashes = np.zeros(self.lengths.shape, np.uint64)
+        for rows in self.chunks(_CHUNK_LETTERS):
+            words = Tokenizer(self.take(rows)).words()
+            np.add.at(hashes[rows].reshape(-1), words.cell, words.hash)
+        return hashes
+
     def chunks(self, letters: int) -> list[slice]:
         """The rows in parts of about so many letters."""
         return slices(len(self), max(1, letters * len(self) // max(len(self.text), 1)))
 
     def take(self, rows: Ints | slice) -> "Cells":
         return Cells(self.text[ranges(self._row_starts[rows], self.row_lengths[rows])], self.lengths[rows])
-
-    def beginnings(self, letters: int) -> NDArray[np.object_]:
-        """The first letters of each cell, as bytes."""
-        text, ends = self.text.tobytes(), np.cumsum(self.lengths)
-        starts = ends - self.lengths.ravel()
-        spans = zip(starts.tolist(), np.minimum(ends - 1, starts + letters).clip(starts).tolist(), strict=True)
-        return np.array([text[start:stop] for start, stop in spans], dtype=object)
-
-    def followed_by(self, other: "Cells") -> "Cells":
-        return Cells(np.concatenate([self.text, other.text]), np.concatenate([self.lengths, other.lengths]))
 
 
 class Tokens(NamedTuple):

@@ -42,5 +42,9 @@ class Entities:
         return np.bincount(self.labels, self.confidence) / np.bincount(self.labels)
 
 
-def partition_of(n_items: int, links: Links, weights: LinkWeights, constraints: Constraints) -> Partition:
-    return Partition(search(n_items, links, weights, constraints), links, weights, constraints)
+def partition_of(
+    n_items: int, links: Links, weights: LinkWeights, constraints: Constraints, lean: float = 0.0
+) -> Partition:
+    """`lean` moves the place to cut, in log odds, and leaves the probabilities as they are."""
+    labels = search(n_items, links, weights._replace(level=weights.level + lean), constraints)
+    return Partition(labels, links, weights, constraints)

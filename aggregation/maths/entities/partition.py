@@ -13,7 +13,7 @@ from labeling.maths.arrays import Bools, Floats, Ints, Pairs, pair_keys
 
 NEGLIGIBLE = -9.0
 """Log odds under which a link changes no confidence."""
-LARGE_GRAPH, NEGLIGIBLE_IF_LARGE = 200_000, -5.0
+LARGE_GRAPH, NEGLIGIBLE_IF_LARGE = 10_000, -5.5
 """Past this many links, two clusters with no pair above these log odds are not weighed against each other."""
 TELLING_JUDGEMENTS = 10.0
 """More judgements than this make an item no surer: one that misleads does so in all its pairs."""
@@ -98,7 +98,10 @@ class Partition:
 
     @cached_property
     def _live_table(self) -> Bools:
-        live = self.links.strength(1, 1, self.weights) > NEGLIGIBLE_IF_LARGE
+        strength = self.links.strength(1, 1, self.weights)
+        live = strength > NEGLIGIBLE_IF_LARGE
+        # The nearest of the rest stay too, or nothing would be left to check a model that is sure and wrong.
+        live[np.argpartition(np.where(live, np.inf, -strength), LARGE_GRAPH // 10)[: LARGE_GRAPH // 10]] = True
         table = np.zeros(8 * len(self.links) + 1, bool)
         table[pair_keys(self.labels[self.links.one[live]], self.labels[self.links.other[live]]) % len(table)] = True
         return table
@@ -111,4 +114,4 @@ def _looked_up(links: Links, values: Floats, one: Ints, other: Ints) -> Floats:
     order = np.argsort(wanted)
     at = np.empty_like(order)
     at[order] = np.searchsorted(keys, wanted[order])
-    return np.where(np.append(keys, -1)[at] == wanted, np.append(values, 0.0)[at], 0.0)
+    return np.where(np.append(keys, -1)[at] == wanted, np.append(values, np.float64(0))[at], 0.0)

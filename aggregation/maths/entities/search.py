@@ -1,11 +1,12 @@
 """Greedy correlation clustering, with many merges or moves at each step so that it vectorises."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.links import Links, LinkWeights
+from aggregation.maths.entities.links import PRIOR_LIMITS, Links, LinkWeights
 from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.groups import best_within, components, rank_within
 
@@ -21,6 +22,10 @@ def search(n_items: int, links: Links, weights: LinkWeights, constraints: Constr
     hopeful = (links.votes > 0) | (links.strength(1, 1, weights) > 0)
     region = components(n_items, labels[links.one[hopeful]], labels[links.other[hopeful]])[labels]
     links = links[region[links.one] == region[links.other]]
+    if (decisive := links.votes > -PRIOR_LIMITS[0]).any():
+        # A vote that outweighs any content joins two entities. Taken first, it would tear one item out of its own.
+        for merged in merges(labels, replace(links, votes=links.votes * ~decisive), weights, constraints):
+            labels = merged
     for _ in range(PASSES):
         for merged in merges(labels, links, weights, constraints):
             labels = merged

@@ -1,6 +1,6 @@
-"""The default consensus: a worker model, a prior from the content, and entities, each fitted to the others."""
+"""The default consensus: a worker model, the content as answers correct it, and entities, fitted to each other."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,112 +8,135 @@ from scipy.special import expit
 
 from aggregation.maths.entities.clustering import partition_of
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.link_weights import fit_link_weights, fit_votes_alone_weights
-from aggregation.maths.entities.links import DEFAULT_WEIGHTS, VOTES_ALONE_WEIGHTS, Links, LinkWeights
+from aggregation.maths.entities.link_weights import fit_link_weights
+from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Links, LinkWeights
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.pairs.agreement import agreement
+from aggregation.maths.pairs.alone import fit_alone
+from aggregation.maths.pairs.care import care, is_lone, labels
 from aggregation.maths.pairs.consensus import Consensus
-from aggregation.maths.pairs.prior import Content, Prior, maturity
-from aggregation.maths.pairs.quality import quality_notes, worker_quality
+from aggregation.maths.pairs.fit import POOLED_STEPS, WORKER_STEPS, Fit, Learnt, luck, maturity
+from aggregation.maths.pairs.known_matches import missing_near_misses
+from aggregation.maths.pairs.lesson import Content, Lesson
+from aggregation.maths.pairs.prior import Prior
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.pairs.workers import WorkerModel
 from labeling.maths.arrays import Floats, Ints
 
-# Steps of EM with all workers alike, then with a model for each; one more is taken with entities. It is stopped
-# early on purpose: run to the end, it mistakes errors that workers share for the truth.
-POOLED_STEPS, WORKER_STEPS = 5, 7
-MISS_RATES, LUCK = (0.25, 0.5), (0.0, 1.6)
-"""Only a crowd that often misses matches can split a large entity by chance. A few answers cannot show that it does."""
-TOLERANCE = 0.01
-"""The fit has converged if its last step changed the verdict on at most this share of the voted pairs."""
-
-
-@dataclass(frozen=True)
-class Fit:
-    partition: Partition
-    prior: Prior
-    workers: WorkerModel
-    ratios: Floats
-    earlier_labels: Ints
-
-    @cached_property
-    def consensus(self) -> Consensus:
-        votes, labels, earlier = self.workers.votes, self.partition.labels, self.earlier_labels
-        left, right = votes.pairs.left, votes.pairs.right
-        same = labels[left] == labels[right]
-        return Consensus(
-            pairs=votes.pairs,
-            probability=self.partition.probability(votes.pairs),
-            same=same,
-            worker_quality=worker_quality(votes, self.workers.vote_evidence(self.ratios), self.prior.looks),
-            worker_weight=(self.ratios[:, 1, 1] - self.ratios[:, 1, 0]).clip(0),
-            iterations=POOLED_STEPS + WORKER_STEPS + 1,
-            tolerance=TOLERANCE,
-            converged=bool((same != (earlier[left] == earlier[right])).sum() <= TOLERANCE * len(same)),
-            notes=quality_notes(votes),
-        )
+BELIEVED = 16.0
+"""The log-likelihood ratio of a trusted vote. No content is ever that sure."""
+ANCHORS, ANCHORS_WORTH = 1000, 800.0
+"""Candidates that keep their odds while a crowd teaches, since its bias would otherwise pass for the truth."""
+ANSWER_WORTH = 4.0
+"""How many independent observations a crowd's answer amounts to, however many pairs it holds."""
 
 
 def auto(votes: Votes) -> Consensus:
     return fit_votes(votes).consensus
 
 
-def fit_votes(votes: Votes, content: Content | None = None, constraints: Constraints | None = None) -> Fit:
-    """Fit everything to the votes. With no votes, the entities are those of the content alone."""
+def fit_votes(
+    votes: Votes, content: Content | None = None, constraints: Constraints | None = None, lean: float = 0.0
+) -> Fit:
+    """Fit everything to the votes. `lean` is added to the log odds of every merge."""
     constraints = constraints or Constraints()
-    content = content if content and len(content.pairs) else None
-    pairs = votes.pairs | content.pairs if content else votes.pairs
-    prior = Prior.of(votes, pairs, content)
-    workers = WorkerModel(votes, prior.looks, prior.content is not None)
-    prior, probability = _fit_pairs(workers, prior)
+    if not content or not len(content.pairs):
+        return fit_alone(votes, constraints, lean)
+    if is_lone(votes):
+        votes = replace(votes, trusted=np.ones_like(votes.trusted))
+    reading = _Reading(votes, content)
+    workers, probability = reading.workers, reading.first_probability
+    ratios, learnt = workers.ratios(probability), reading.learnt(probability)
+    links = reading.links(ratios, learnt)
+    first = reading.clustered(links, DEFAULT_WEIGHTS, probability, constraints)
+    if reading.has_crowd:
+        probability = first.probability(votes.pairs)
+        ratios, learnt = workers.ratios(probability), reading.learnt(probability)
+        links = reading.links(ratios, learnt)
+    weights = fit_link_weights(replace(first, links=links), worth=learnt.worth)
+    return Fit(reading.clustered(links, weights, probability, constraints, lean), workers, ratios, first.labels, learnt)
 
-    voted = pairs.find(votes.pairs.left, votes.pairs.right) if content else slice(None)
-    scored = pairs.find(content.pairs.left, content.pairs.right) if content else slice(None)
 
-    # Early on, a crowd that misses matches cannot be told from content that invents them, so "different" counts less.
-    trust = 0.4 + 0.6 * maturity(votes) if content else 1
-    agreed = agreement(workers, probability) if content else None
+class _Reading:
+    """The votes beside the content. Trusted votes are labels, and the others are evidence from a crowd."""
 
-    def column(at: Ints | slice, values: Floats | float) -> Floats:
-        filled = np.zeros(len(pairs), np.float32)
+    def __init__(self, votes: Votes, content: Content) -> None:
+        self.votes, self.content, self.pairs = votes, content, content.pairs | votes.pairs
+        self.voted = self.pairs.find(votes.pairs.left, votes.pairs.right)
+        self.scored = self.pairs.find(content.pairs.left, content.pairs.right)
+        self.prior = Prior.of(votes, self.pairs, content)
+        self.workers = WorkerModel(votes, self.prior.looks, True)
+        self.has_crowd = not votes.trusted[votes.worker].all()
+        self.label = labels(votes, care(votes, self.prior.looks))
+        self.firm = np.abs(self.label)
+        answers = ANSWER_WORTH * votes.n_answers * maturity(self.workers)
+        self.crowd_worth = min(1.0, answers / max(len(votes.pairs), 1)) + 1e-6
+
+    @cached_property
+    def first_probability(self) -> Floats:
+        """Of each voted pair, by EM on the pairs one by one. It calibrates the prior on the way."""
+        votes, workers = self.votes, self.workers
+        probability = votes.count_same / votes.count
+        if not self.has_crowd:
+            return probability
+        # Groupings count more fully here than between clusters: EM on discounted votes drifts to "nobody knows".
+        workers = replace(workers, votes=replace(votes, share=votes.share**0.5))
+        probability = expit(self.prior.looks.clip(-7, 3) + 3 * (2 * probability - 1))
+        for step in range(POOLED_STEPS + WORKER_STEPS):
+            evidence = workers.evidence(workers.ratios(probability, pooled=step < POOLED_STEPS))
+            self.prior = self.prior.refitted(evidence, self.crowd_worth)
+            probability = expit(self.prior.odds + evidence + BELIEVED * self.label)
+        return probability
+
+    def learnt(self, probability: Floats) -> Learnt:
+        content, votes, sample = self.content, self.votes, self.prior.sample
+        odds, rows = content.prior + self.prior.local(content.pairs), self.prior.row[sample]
+        targets = (probability + self.firm * ((self.label > 0) - probability))[sample]
+        worth = np.maximum(self.crowd_worth * (1 - self.firm), self.firm * self.workers.asked.clip(max=1))[sample]
+        # Pairs that came one by one may have been picked for being matches. Those in a HIT never are.
+        loose = votes.n_answers == len(votes)
+        others, standing_for = missing_near_misses(odds, rows[: loose * len(rows)], targets[: loose * len(rows)])
+        lesson, usual = self._before_answers, float(np.maximum(self.crowd_worth, self.firm).mean()) if len(votes) else 1
+        if len(rows):
+            anchors = np.arange(0, len(odds), len(odds) // ANCHORS + 1)[: self.has_crowd * ANCHORS]
+            anchored = np.full(len(anchors), ANCHORS_WORTH / ANCHORS * (1 - self.firm.mean()) ** 4)
+            at = np.concatenate([rows, others, anchors])
+            wanted = np.concatenate([targets, expit(odds[others] - 2), expit(odds[anchors])])
+            worths = np.concatenate([worth, standing_for, anchored])
+            lesson = lesson.taught(content.features[at], odds[at], wanted, worths)
+            odds = odds + lesson.correction(content.features)
+        held_out = np.where(self.prior.row >= 0, odds[self.prior.row], self.prior.looks)
+        held_out[sample] = lesson.held_out(content.features[rows], odds[rows], targets, worth)
+        return Learnt(lesson, content.pairs, content.features, content.copies, odds, held_out, usual)
+
+    def links(self, ratios: Floats, learnt: Learnt) -> Links:
+        # Early on, a crowd that misses matches cannot be told from content that invents them: "different" counts less.
+        trust = 0.4 + 0.6 * maturity(self.workers)
+        evidence = self.workers.damped(self.workers.evidence(ratios * [trust, 1]))
+        evidence = (1 - self.firm) * evidence + BELIEVED * self.label
+        scored = (self._column(self.scored, values) for values in (1, learnt.odds.clip(*PRIOR_LIMITS)))
+        voted = (self._column(self.voted, values) for values in (evidence, self.workers.asked))
+        return Links(self.pairs.left, self.pairs.right, *scored, *voted)
+
+    def clustered(
+        self, links: Links, weights: LinkWeights, probability: Floats, constraints: Constraints, lean: float = 0.0
+    ) -> Partition:
+        if self.has_crowd:
+            agreed = self._agreement * (1 - self.firm)
+            against = (-np.sign(agreed) * links[self.voted].content(1, 1, weights)).clip(0)
+            links = replace(links, votes=links.votes + self._column(self.voted, agreed * against))
+            weights = weights._replace(luck=luck(self.workers, probability))
+        return partition_of(self.votes.n_items, links, weights, constraints, lean)
+
+    @cached_property
+    def _before_answers(self) -> Lesson:
+        return Lesson.before_answers(self.content)
+
+    @cached_property
+    def _agreement(self) -> Floats:
+        return agreement(self.workers, self.first_probability)
+
+    def _column(self, at: Ints, values: Floats | float) -> Floats:
+        filled = np.zeros(len(self.pairs), np.float32)
         filled[at] = values
         return filled
-
-    def links(ratios: Floats, probability: Floats | None = None) -> Links:
-        odds = prior.of_candidates(content, probability) if content else prior.of_voted()
-        evidence = workers.damped(workers.evidence(ratios * [trust, 1]))
-        sums = column(scored, 1), column(scored, odds), column(voted, evidence), column(voted, workers.asked)
-        return Links(pairs.left, pairs.right, *sums)
-
-    def clustered(links: Links, weights: LinkWeights, probability: Floats) -> Partition:
-        luck = float(np.interp(workers.miss_rate(probability), MISS_RATES, LUCK)) * maturity(votes)
-        if agreed is not None:
-            against = (-np.sign(agreed) * links[voted].content(1, 1, weights)).clip(0)
-            links = replace(links, votes=links.votes + column(voted, agreed * against))
-        return partition_of(votes.n_items, links, weights._replace(luck=luck), constraints)
-
-    start = DEFAULT_WEIGHTS if content else VOTES_ALONE_WEIGHTS
-    first = clustered(links(workers.ratios(probability)), start, probability)
-    if len(votes):
-        probability = first.probability(votes.pairs)
-    ratios = workers.ratios(probability)
-    first = replace(first, links=links(ratios, probability))
-    weights = fit_link_weights(first, worth=prior.worth) if content else fit_votes_alone_weights(first)
-    return Fit(clustered(first.links, weights, probability), prior, workers, ratios, first.labels)
-
-
-def _fit_pairs(workers: WorkerModel, prior: Prior) -> tuple[Prior, Floats]:
-    """EM on each pair by itself: the calibrated prior, and the probability of each voted pair."""
-    votes = workers.votes
-    if (votes.share != 1).any():
-        # Groupings count more fully here than between clusters: EM on discounted votes drifts to "nobody knows".
-        workers = replace(workers, votes=replace(votes, share=votes.share ** (0.5 if prior.content else 0)))
-    probability = votes.count_same / votes.count
-    if prior.content:
-        probability = expit(prior.looks.clip(-7, 3) + 3 * (2 * probability - 1))
-    for step in range(POOLED_STEPS + WORKER_STEPS):
-        ratios = workers.ratios(probability, pooled=step < POOLED_STEPS)
-        evidence = workers.evidence(ratios)
-        prior = prior.refitted(probability, evidence)
-        probability = expit(prior.of_voted() + evidence)
-    return prior, probability

@@ -16,7 +16,7 @@ from labeling.errors import InputError
 from learning.maths.shards import Arrays
 
 FORMAT = "crowdlink-model"
-VERSION = 1
+VERSION = 2
 MAX_FILE_BYTES = 512 << 20
 MAX_UNPACKED_BYTES = 1024 << 20
 MAX_JSON_BYTES = 16 << 20
@@ -45,6 +45,7 @@ class ModelFile:
     kind: str
     settings: dict[str, Any]
     arrays: Arrays
+    version: int = VERSION
 
 
 def write_model_file(content: ModelFile) -> bytes:
@@ -80,7 +81,7 @@ def read_model_file(source: bytes | str | Path, kind: str) -> ModelFile:
         manifest = json.loads(_read_member(archive, _MANIFEST), parse_constant=_refuse_constant)
         _check_manifest(manifest, kind)
         arrays = {name: _read_array(archive, name, **layout) for name, layout in manifest["arrays"].items()}
-        return ModelFile(kind, dict(manifest["settings"]), arrays)
+        return ModelFile(kind, dict(manifest["settings"]), arrays, manifest["version"])
 
 
 @contextmanager
@@ -118,9 +119,9 @@ def _check_members(archive: zipfile.ZipFile) -> None:
 def _check_manifest(manifest: dict[str, Any], kind: str) -> None:
     if manifest["format"] != FORMAT:
         raise ValueError("another program's JSON")
-    if manifest["version"] != VERSION:
+    if manifest["version"] not in range(1, VERSION + 1):
         raise InputError(
-            f"This model file has format {manifest['version']:d}, and this Crowdlink reads format {VERSION}. "
+            f"This model file has format {manifest['version']:d}, and this Crowdlink reads up to format {VERSION}. "
             "Upgrade Crowdlink to open it."
         )
     if manifest["kind"] != kind:

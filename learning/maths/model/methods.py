@@ -43,7 +43,7 @@ def train_model(
         raise InputError("A model learns from the items' content, and these items have no column of content.")
     scorer: Scorer
     if method == "auto" and not is_pages(items):
-        scorer = train_records(items, votes, resolution, evidence, seed)
+        scorer = train_records(items, resolution, evidence)
     else:
         scorer = MODEL_METHODS[method](items, votes, resolution, seed=seed, shards=shards, progress=progress)
     training = Training(len(items), len(votes.pairs), int(resolution.consensus.same.sum()))

@@ -11,6 +11,7 @@ from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
 from learning.maths.model.columns import with_columns
 from learning.maths.model.file import ModelFile, read_model_file, refusing_damage, write_model_file
+from learning.maths.model.migration import migrated
 from learning.maths.model.reasons import Reason, reasons_of
 from learning.maths.pages.scorer import PageScorer
 from learning.maths.projections.scorer import ProjectionScorer
@@ -89,6 +90,7 @@ def load_model(source: bytes | str | Path) -> Model:
     """From a file's bytes or path."""
     file = read_model_file(source, FILE_KIND)
     with refusing_damage():
+        file = migrated(file)
         saved = file.settings
         method, columns, notes = saved["method"], tuple(saved["columns"]), tuple(saved["notes"])
         if not all(isinstance(text, str) for text in (method, *columns, *notes)):

@@ -6,15 +6,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from labeling.maths.arrays import Ints
+from labeling.maths.arrays import Ints, Pairs, pair_keys
 from learning.maths.planning.questions import Questions
 
 
 class Packer:
     """Greedy: each place in a HIT goes to whatever adds most worth for the places that it takes."""
 
-    def __init__(self, questions: Questions, blocks: Ints) -> None:
-        one, other, worth = questions
+    def __init__(self, questions: Questions, blocks: Ints, copies: Ints | None = None) -> None:
+        """Items with one code in `copies` are identical, and no HIT holds more than one such pair."""
+        self.copies = np.arange(len(blocks)) if copies is None else copies
+        keys, question = np.unique(pair_keys(questions.one, questions.other), return_inverse=True)
+        pairs, worth = Pairs.from_keys(keys), np.bincount(question, questions.worth)
+        one, other = pairs.left, pairs.right
         self.open: dict[int, dict[int, float]] = defaultdict(dict)
         self.queues: dict[int, list[tuple[int, int]]] = defaultdict(list)
         order = np.argsort(worth, kind="stable")
@@ -52,6 +56,12 @@ class Packer:
                 newcomers = [neighbour]
             if not 0 < len(newcomers) <= room:
                 break
+            if len(members) + len(newcomers) - len(set(self.copies[[*members, *newcomers]].tolist())) > 1:
+                if newcomers == [neighbour]:
+                    del gains[newcomers[0]]
+                else:
+                    del self.open[pair[0]][pair[1]], self.open[pair[1]][pair[0]]
+                continue
             for item in newcomers:
                 total += gains.pop(item, 0.0)
                 members.add(item)

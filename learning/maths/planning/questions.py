@@ -10,8 +10,6 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from labeling.maths.groups import pairs_within
 
-WORTH_ASKING = 0.02
-"""The least that a question must be worth, in items expected to be put right."""
 STALE_AFTER = 3.0
 """Doubt that has outlived this many judgements is half as likely to yield to one more."""
 MOST_UNSURE = 3
@@ -24,24 +22,29 @@ class Questions(NamedTuple):
     worth: Floats
 
 
-def worth(doubts: Doubts, votes: Votes, *, workers_per_hit: int, crowd_size: int) -> Floats:
-    """The chance of being wrong, times what is at stake, times the hope that another answer helps."""
-    # Between the number of pairs at stake, which pairwise F1 counts, and of items, which B-cubed does.
-    stake = np.sqrt(doubts.size_one * doubts.size_other.astype(float))
+def stake(size_one: Ints | int, size_other: Ints) -> Floats:
+    """What hangs on two sets being one: between the pairs, which F1 counts, and the items, which B-cubed does."""
+    return (size_one * size_other.astype(float)) ** 0.8
+
+
+def worth(doubts: Doubts) -> Floats:
+    """The chance of being wrong, times what is at stake, less as the doubt outlives more answers."""
+    return doubts.wrong * stake(doubts.size_one, doubts.size_other) / (1 + doubts.asked / STALE_AFTER)
+
+
+def hope(one: Ints, other: Ints, votes: Votes, *, workers_per_hit: int, crowd_size: int) -> Floats:
+    """From 0 to 1: the chance that showing these two items brings a new opinion."""
     unsure = np.bincount(votes.unsure, minlength=votes.n_items)
-    clarity = (1 - unsure / min(crowd_size, MOST_UNSURE)).clip(0) ** 2
-    hope = np.minimum(clarity[doubts.one], clarity[doubts.other]) / (1 + doubts.asked / STALE_AFTER)
-    rows = np.flatnonzero(doubts.asked)
-    pair = votes.pairs.find(doubts.one[rows], doubts.other[rows])
-    rows, pair = rows[pair >= 0], pair[pair >= 0]
-    # Only someone who has not seen the pair has anything to add.
-    hope[rows] *= (1 - votes.voters[pair] / crowd_size).clip(0) * (votes.count[pair] < workers_per_hit)
-    return doubts.wrong * stake * hope
+    hopes = (1 - np.maximum(unsure[one], unsure[other]) / min(crowd_size, MOST_UNSURE)).clip(0) ** 2
+    pair = votes.pairs.find(one, other)
+    voted, pair = pair >= 0, pair[pair >= 0]
+    hopes[voted] *= (1 - votes.voters[pair] / crowd_size).clip(0) * (votes.count[pair] < workers_per_hit)
+    return hopes
 
 
 def covered(doubts: Doubts, labels: Ints, hits: Sequence[Ints]) -> Bools:
     """The doubts that answers to these HITs would bear on."""
-    asked = _pairs_in(hits)
+    asked = pairs_in(hits)
     left, right = labels[asked.left], labels[asked.right]
     inside = np.zeros(len(labels), bool)
     inside[asked.left[left == right]] = inside[asked.right[left == right]] = True
@@ -51,7 +54,7 @@ def covered(doubts: Doubts, labels: Ints, hits: Sequence[Ints]) -> Bools:
     return np.where(doubts.together, within, between)
 
 
-def _pairs_in(hits: Sequence[Ints]) -> Pairs:
+def pairs_in(hits: Sequence[Ints]) -> Pairs:
     if not len(hits):
         return Pairs.of()
     items = np.concatenate(hits)

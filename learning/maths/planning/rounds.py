@@ -2,24 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from math import ceil
 
 import numpy as np
 
-from aggregation.maths.entities.doubts import Doubts
 from aggregation.maths.pairs.votes import Votes
-from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.arrays import Bools, Ints
 from labeling.maths.items import Items
 from learning.maths.estimate import Estimate
-from learning.maths.planning.packing import Packer
-from learning.maths.planning.questions import WORTH_ASKING, Questions, covered, worth
-from learning.maths.planning.spot_checks import spot_checks, strangers
+from learning.maths.planning.choosing import Chooser
 from learning.maths.resolution import Resolution
 
-QUESTIONS_PER_PLACE = 5
-"""How many of the best questions are considered for each place in a round's HITs."""
-CHECKED_SHARE = 0.05
 TRIAL_HITS = 20
 """Until this many answers are in (fewer in a small project), the model is on trial: its estimates stop nothing."""
 
@@ -68,7 +61,6 @@ def plan_round(
 ) -> Round:
     """The next HITs. No pair is put to more than `workers_per_hit` workers on purpose."""
     pending, set_aside, budget = backlog.pending, backlog.set_aside, backlog.budget
-    constraints, labels, doubts = resolution.partition.constraints, resolution.entities.labels, resolution.all_doubts
     trial = min(TRIAL_HITS, ceil(len(items) / hit_size)) - int(votes.answers_per_worker.sum()) - len(set_aside)
 
     def result(hits: list[Ints], *notes: str) -> Round:
@@ -80,41 +72,7 @@ def plan_round(
         return result([], "The estimated quality has reached the target.")
 
     room = backlog.room if budget is None else min(backlog.room, budget)
-    trial = max(0, min(room, trial - len(pending)))
     crowd_size = max(1, backlog.crowd_size or int(np.count_nonzero(votes.answers_per_worker)))
-    value = worth(doubts, votes, workers_per_hit=workers_per_hit, crowd_size=crowd_size)
-    value[covered(doubts, labels, [*pending, *set_aside])] = 0
-    questions = _chosen(doubts, value, max(room, TRIAL_HITS) * hit_size, trial * hit_size, resolution.seed)
-    if trial:
-        bound = np.flatnonzero(constraints.pinned(len(items)) | constraints.restricted(len(items)))
-        questions = _with_strangers(
-            questions, items, votes, [*pending, *set_aside, bound], trial * hit_size, resolution.seed
-        )
-    packed = islice(Packer(questions, items.block_codes).hits(hit_size), room)
-    hits = [hit for number, (hit, gain) in enumerate(packed) if number < trial or gain > WORTH_ASKING * len(hit) / 4]
+    chooser = Chooser(items, votes, resolution, [*pending, *set_aside], hit_size, workers_per_hit, crowd_size)
+    hits = chooser.hits(room, trial=min(room, trial - len(pending)), priced=target_quality is None)
     return result(hits) if hits else result([], "No question is left that is worth an answer.")
-
-
-def _chosen(doubts: Doubts, value: Floats, places: int, trial_places: int, seed: int) -> Questions:
-    """The questions that compete for a round's places: the most valuable, and some spot checks."""
-    rows = np.flatnonzero(value > WORTH_ASKING / 10)
-    rows = rows[np.argsort(-value[rows], kind="stable")[: places * QUESTIONS_PER_PLACE]]
-    asking = min(places // 2, int(np.count_nonzero(value > WORTH_ASKING)))
-    count = max(int(CHECKED_SHARE * asking), trial_places // 4)
-    checks = spot_checks(doubts, (value > 0) & (value <= WORTH_ASKING), count, seed)
-    # A check is worth little by the model's own account, so it is given the worth of a middling question.
-    raised = value.copy()
-    raised[checks] = max(2 * WORTH_ASKING, value[rows[: places // 4]].min(initial=0.5))
-    rows = np.union1d(rows, checks)
-    return Questions(doubts.one[rows], doubts.other[rows], raised[rows])
-
-
-def _with_strangers(
-    questions: Questions, items: Items, votes: Votes, left_out: Sequence[Ints], count: int, seed: int
-) -> Questions:
-    """With pairs of unseen items added at so low a worth that they only fill places that would stay empty."""
-    shown = np.zeros(len(items), bool)
-    shown[np.concatenate([votes.pairs.left, votes.pairs.right, votes.unsure, *left_out])] = True
-    one, other = strangers(items.block_codes, shown, count, seed)
-    worths = np.append(questions.worth, np.full(len(one), WORTH_ASKING / 100))
-    return Questions(np.append(questions.one, one), np.append(questions.other, other), worths)

@@ -4,47 +4,76 @@ from typing import NamedTuple
 
 import numpy as np
 
-from labeling.maths.arrays import Floats, Ints, Pairs, Progress
-from learning.maths.records.cells import compare_cells
+from labeling.maths.arrays import Bools, Floats, Ints, Pairs, Progress
 from learning.maths.records.vectors import Vectors, found_in, overlap, row_sums
 from learning.maths.records.vocabulary import Vocabulary
 from learning.maths.shards import Arrays, Shards, shard_function, slices
 from learning.maths.text import Cells, Tokenizer, joined
+from learning.maths.values import SIGNALS, Values
 
-MEASURES = (
-    "similar spelling",
-    "shared words",
-    "shared numbers and codes",
-    "different numbers and codes",
-    "similar cells",
-    "one's cells are within the other's",
-    "conflicting cells",
-    "words replaced by others",
-    "identical",
-)
-SHARD_LETTERS = 3_000_000
-_ENOUGH = 0.45
-"""A record that says less than this share of what others say is too thin to be sure of."""
+WHOLE = {
+    "similar spelling": 0,
+    "one is spelt within the other": 0,
+    "shared words": 0,
+    "one's words are within the other": 0,
+    "amount in common": 0,
+    "words that only the shorter has": 0,
+    "words that only the longer has": 0,
+    "a rare word in common": 0,
+    "shared numbers and codes": 0,
+    "different numbers and codes": 0,
+    "enough to go by": 0,
+}
+"""What is measured on whole records. Each speaks for a match (1), against it (-1), or may do either (0)."""
+MEASURES = WHOLE | {
+    "likeness": 0,
+    "similar cells": 0,
+    "one's cells are within the other's": 0,
+    "agreeing cells": 0,
+    "rare values in common": 0,
+    "the best cell": 0,
+    "differing cells": 0,
+    "conflicting cells": 0,
+    **dict.fromkeys(SIGNALS.values(), -1),
+}
+"""With what is pooled over the columns. None names a column, so each means the same in every table."""
+LIKENESS = list(MEASURES).index("likeness")
+"""A plain blend from 0 to 1, by which a record's candidates are first ranked."""
+SHARD_LETTERS = 6_000_000
+_ENOUGH = 0.3
+"""A record that says less than this share of what others say is too thin to be alike."""
+_MOVED = 0.85
+"""How alike two cells count as, when their values have changed places with another column's."""
 
 
 class Comparison(NamedTuple):
     measures: Floats
-    """Pairs by `MEASURES`."""
-    columns: Floats
-    """Pairs by columns: from 0 for nothing in common to 1 for the same text, and NaN where a cell is blank."""
+    """Pairs by `MEASURES`. The others are pairs by columns, from 0 to 1."""
+    alike: Floats
+    """NaN where a cell is blank."""
+    within: Floats
+    conflict: Floats
+    weight: Floats
+    """How much the vaguer of the two cells says."""
+
+    def of(self, rows: Ints | slice) -> "Comparison":
+        return Comparison(*(part[rows].astype(np.float32, copy=False) for part in self))
 
 
 def compare_in_shards(
-    cells: Cells, vocabulary: Vocabulary, usual: float, pairs: Pairs, shards: Shards, progress: Progress
+    cells: Cells, values: Values, vocabulary: Vocabulary, usual: float, pairs: Pairs, shards: Shards, progress: Progress
 ) -> Comparison:
-    """Each shard is sent the text of just the records that it compares."""
+    """Each shard is sent the text of just the records that it compares. `usual` is what an ordinary record says."""
     letters = int(cells.row_lengths[pairs.left].sum()) + len(pairs) * cells.width
     chunks = slices(len(pairs), max(1, SHARD_LETTERS * len(pairs) // max(letters, 1)))
-    whole = Comparison(*(np.empty((len(pairs), width), np.float32) for width in (len(MEASURES), cells.width)))
+    by_column = (np.empty((len(pairs), cells.width), np.float16) for _ in Comparison._fields[1:])
+    whole = Comparison(np.empty((len(pairs), len(MEASURES)), np.float32), *by_column)
     shared = vocabulary.packed | {"usual": np.array([usual])}
+    texts = cells.hashes
     results = shards(compare_records.__name__, shared, (_part(cells, pairs[chunk]) for chunk in chunks))
     for chunk, result in zip(chunks, results, strict=True):
-        whole.measures[chunk], whole.columns[chunk] = result["measures"], result["columns"]
+        for target, part in zip(whole, _with_cells(values, texts, pairs[chunk], **result), strict=True):
+            target[chunk] = part
         progress(chunk.stop / max(len(pairs), 1), "Comparing records")
     return whole
 
@@ -56,41 +85,22 @@ def _part(cells: Cells, pairs: Pairs) -> Arrays:
 
 @shard_function
 def compare_records(shared: Arrays, part: Arrays) -> Arrays:
-    return compare(Cells.unpack(part), Vocabulary.unpack(shared), float(shared["usual"][0]), *part["ends"])._asdict()
-
-
-def compare(cells: Cells, vocabulary: Vocabulary, usual: float, left: Ints, right: Ints) -> Comparison:
-    """`usual` is the `information` in an ordinary record of the table."""
+    cells, vocabulary, (left, right) = Cells.unpack(part), Vocabulary.unpack(shared), part["ends"]
     tokenizer = Tokenizer(cells)
     grams, words = (Vectors(cells, vocabulary, tokens) for tokens in (tokenizer.grams(3), tokenizer.words()))
-    letters = Vectors(cells, vocabulary, tokenizer.words(), tokenizer.word_lengths.astype(np.float32))
-    spelling, spelt_within = overlap(grams.by_record, left, right)
-    shared_words, _ = overlap(words.by_record, left, right)
-    alike, nested, conflicts, replaced = compare_cells(cells, grams, letters, left, right)
-
-    said = words.information
-    weight = np.minimum(said[left], said[right])
-    shorter = np.minimum(said.sum(axis=1)[left], said.sum(axis=1)[right]).clip(1e-6)
-    # What the two say in different columns is judged by the spelling of the whole records.
-    elsewhere = shorter - weight.sum(axis=1)
-    similar = ((np.nan_to_num(alike) * weight).sum(axis=1) + elsewhere * spelling) / shorter
-    within = ((nested * weight).sum(axis=1) + elsewhere * spelt_within) / shorter
-    # Two descriptions of one thing may well share nothing.
-    terse = cells.weights.reshape(said.shape) ** 4
-    denying = weight.clip(max=1) * np.minimum(terse[left], terse[right])
-
-    enough = (shorter / max(_ENOUGH * usual, 1e-6)).clip(max=1)
+    said, common = row_sums(words.by_record), words.by_record[left].minimum(words.by_record[right])
+    shorter, longer = np.minimum(said[left], said[right]), np.maximum(said[left], said[right])
+    amount = row_sums(common)
+    information = words.information.sum(axis=1)
     measures = [
-        enough * spelling,
-        enough * shared_words,
+        *overlap(grams.by_record, left, right),
+        *overlap(words.by_record, left, right),
+        *(np.log1p(part.clip(0)) for part in (amount, shorter - amount, longer - amount)),
+        common.max(axis=1).toarray().ravel() if len(left) else amount,
         *_codes(cells, vocabulary, tokenizer, left, right),
-        enough * similar,
-        enough * within,
-        np.log1p((conflicts * denying).sum(axis=1)),
-        (replaced * denying).max(axis=1),
-        (enough == 1) & (spelling > 0.9999) & (similar > 0.9999),
+        (np.minimum(information[left], information[right]) / max(float(shared["usual"][0]), 1e-6)).clip(max=1.5),
     ]
-    return Comparison(np.column_stack(measures), alike * (1 - replaced / 2))
+    return {"whole": np.array(measures), "said": np.minimum(words.information[left], words.information[right])}
 
 
 def _codes(cells: Cells, vocabulary: Vocabulary, tokenizer: Tokenizer, left: Ints, right: Ints) -> list[Floats]:
@@ -103,3 +113,52 @@ def _codes(cells: Cells, vocabulary: Vocabulary, tokenizer: Tokenizer, left: Int
     total = row_sums(codes)
     unmatched = np.minimum(total[left] - forth, total[right] - back).clip(0)
     return [np.log1p(np.maximum(forth, back)), np.log1p(unmatched)]
+
+
+def _with_cells(values: Values, texts: Ints, pairs: Pairs, whole: Floats, said: Floats) -> Comparison:
+    """The measures of whole records, and those of their cells, each counting by how much it says."""
+    alike, within, rarity, conflict = np.zeros((4, *said.T.shape), np.float32)
+    filled, signals = np.zeros(alike.shape, bool), np.zeros((len(SIGNALS), len(pairs)), np.float32)
+    said = np.ascontiguousarray(said.T)
+    weight = said.clip(max=1)
+    moved = _moved(texts, pairs, whole[list(WHOLE).index("one's words are within the other")] > 0.5)
+    for place, column in enumerate(values.columns):
+        at, *likeness, conflicts = column.compare(pairs.left, pairs.right)
+        filled[place, at], alike[place, at], within[place, at], rarity[place, at] = True, *likeness
+        swapped = at[moved[place, at]]
+        alike[place, swapped], within[place, swapped] = _MOVED, 1
+        for signal, raised in conflicts.items():
+            strength = raised * ~moved[place, at]
+            conflict[place, at] = np.maximum(conflict[place, at], strength)
+            strongest = signals[list(SIGNALS).index(signal)]
+            strongest[at] = np.maximum(strongest[at], strength * weight[place, at])
+    said, weight = said * filled, weight * filled
+    # Where two records have few columns in common, their spelling as wholes stands in.
+    similar, nested = (
+        ((cells * said).sum(axis=0) + records / 2) / (said.sum(axis=0) + 0.5)
+        for cells, records in ((alike, whole[0]), (within, whole[1]))
+    )
+    enough = (whole[-1] / _ENOUGH).clip(max=1)
+    pooled = [
+        enough * (0.4 * whole[0] + 0.2 * whole[2] + 0.4 * similar).clip(0, 1),
+        enough * similar,
+        enough * nested,
+        np.log1p((alike**2 * weight).sum(axis=0)),
+        np.log1p((alike**4 * rarity).sum(axis=0)),
+        (alike * weight).max(axis=0),
+        np.log1p(((1 - within) ** 2 * weight).sum(axis=0)),
+        np.log1p((conflict * weight).sum(axis=0)),
+    ]
+    measures = np.vstack([enough * whole[:4], whole[4:], pooled, signals])
+    return Comparison(measures.T, np.where(filled, alike, np.nan).T, within.T, conflict.T, weight.T)
+
+
+def _moved(texts: Ints, pairs: Pairs, close: Bools) -> Bools:
+    """Columns by pairs: where each record has the other's value in another column. Only `close` pairs are tried."""
+    rows, moved = np.flatnonzero(close), np.zeros((texts.shape[1], len(pairs)), bool)
+    one, other = texts[pairs.left[rows]], texts[pairs.right[rows]]
+    for place in range(texts.shape[1]):
+        at = np.flatnonzero((one[:, place] != other[:, place]) & (one[:, place] != 0) & (other[:, place] != 0))
+        at = at[(one[at, place, None] == other[at]).any(axis=1)]
+        moved[place, rows[at]] = (other[at, place, None] == one[at]).any(axis=1)
+    return moved

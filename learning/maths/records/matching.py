@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from labeling.maths.arrays import Ints, Pairs
+from labeling.maths.arrays import Bools, Ints, Pairs
+from labeling.maths.groups import ranges
 from labeling.maths.items import Items
 from learning.maths.candidates import Neighbours
 from learning.maths.records.features import feature_names, log_odds
 from learning.maths.records.scorer import RecordScorer
-from learning.maths.records.table import Norms, Records
+from learning.maths.records.table import Records
 from learning.maths.scorer import Evidence
 
 LINKED = 12
@@ -21,33 +22,46 @@ class RecordMatcher:
     """Indexes the known records once. A new record's scores do not depend on the other new ones."""
 
     def __init__(self, scorer: RecordScorer, known: Items) -> None:
-        self._scorer = scorer
-        self._known = Records.of(known, scorer.ignored)
+        self._scorer, self._items = scorer, known
+        self._known, self._norms, _ = scorer.reading(known)
         self._index = self._known.index()
-        self._norms = Norms.of(self._known, scorer.vocabulary)
         self._blocks, self._sources = known.blocks.unique().sort(), known.sources.unique().sort()
 
     def __call__(self, new: Items) -> Evidence:
         """Each pair's left is a known record, and its right a new one, numbered on from the known."""
-        cells = Records.of(new, self._scorer.ignored).cells
-        records = Records(cells, _codes(self._blocks, new.blocks), _codes(self._sources, new.sources))
-        query, found = self._index.search(records.cells, records.blocks, records.sources)
+        scorer, known, names = self._scorer, self._known, feature_names(new.content.columns)
+        blocks, sources = _codes(self._blocks, new.blocks), _codes(self._sources, new.sources)
+        cells = Records.of(new, scorer.ignored, usual=self._norms.usual).cells
+        query, found = self._index.search(cells, blocks, sources)
+        if not len(query):
+            return Evidence(Pairs.of(), np.zeros((0, len(names)), np.float32), names, np.zeros(0, np.float32))
         linked = np.arange(len(query)) - np.searchsorted(query, query) < LINKED
-        rivals = self._known.neighbours(self._index, np.unique(found[linked]))
-        near = np.union1d(found, rivals.found)
-        neighbours = Neighbours(
-            np.append(len(near) + query, np.searchsorted(near, rivals.query)),
-            np.searchsorted(near, np.append(found, rivals.found)),
+        near, neighbours = self._neighbourhoods(query, found, linked)
+        together = replace(
+            Records.of(self._items.take(near).followed_by(new), scorer.ignored, usual=self._norms.usual),
+            blocks=np.append(known.blocks[near], blocks),
+            # A record that names no known source is judged as in a table of one.
+            sources=np.append(known.sources[near], sources) * (new.sources != "").any(),
         )
-        pairs = Pairs.of(*neighbours)
-        together = self._known.take(near).followed_by(records)
         given = [not column.has_nulls() for column in new.content]
-        norms = replace(self._norms, information=self._norms.information * given)
-        features = together.features(pairs, neighbours, norms)
+        norms, pairs = replace(self._norms, information=self._norms.information * given), Pairs.of(*neighbours)
+        look = together.looks(pairs, neighbours, norms).second_look(scorer.general.first, scorer.profile)
         wanted = np.sort(pairs.find(*(codes[: len(query)][linked] for codes in neighbours)))
-        pairs = Pairs(near[pairs.left[wanted]], pairs.right[wanted] - len(near) + len(self._known.cells))
-        features = features[wanted]
-        return Evidence(pairs, features, feature_names(new.content.columns), log_odds(features, self._scorer.weights))
+        features = scorer.features(look, wanted, together)
+        pairs = Pairs(near[pairs.left[wanted]], pairs.right[wanted] - len(near) + len(self._items))
+        order = np.argsort(pairs.keys)
+        return Evidence(pairs[order], features[order], names, log_odds(features[order], scorer.weights))
+
+    def _neighbourhoods(self, query: Ints, found: Ints, linked: Bools) -> tuple[Ints, Neighbours]:
+        """The known records around each new one, copied for each, and who found whom. The new are numbered last."""
+        rivals = self._known.neighbours(self._index, np.unique(found[linked]))
+        start, stop = (np.searchsorted(rivals.query, found[linked], side) for side in ("left", "right"))
+        rows, owner = ranges(start, stop - start), np.repeat(query[linked], stop - start)
+        ends = zip((query, owner, owner), (found, rivals.found[rows], rivals.query[rows]), strict=True)
+        keys = np.concatenate([(new.astype(np.int64) << 32) | old for new, old in ends])
+        copies, place = np.unique(keys, return_inverse=True)
+        partners, askers = np.split(place, [len(query) + len(rows)])
+        return (copies & 0xFFFFFFFF).astype(np.int32), Neighbours(np.append(len(copies) + query, askers), partners)
 
 
 def _codes(known: pl.Series, labels: pl.Series) -> Ints:

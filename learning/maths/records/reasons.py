@@ -1,32 +1,35 @@
-"""A record pair's log-odds, told by column.
+"""A record pair's log odds, told by column.
 
-The measures of likeness overlap, so one may get a large weight that another takes back, and alone it means nothing.
-What they say together, for and against, is shared out among the columns that agree and that differ.
+The general score is one number, and the measures of likeness overlap, so that alone none means anything. Each column
+is given its share of the score, and what the measures say beyond the columns is told as one reason.
 """
 
 import numpy as np
 
 from labeling.maths.arrays import Floats
-from learning.maths.records.features import AGAINST, CONTENT, GENERAL, by_column
+from learning.maths.blockwise import NO_MATCH
+from learning.maths.records.features import BASE_RATE, GENERAL, IDENTICAL, SAME_SOURCE, SCORE, UNLIKE, by_column
 
-_FOR = [GENERAL.index(name) for name in CONTENT if name not in AGAINST]
-_AGAINST = [GENERAL.index(name) for name in CONTENT if name in AGAINST]
-_CLEARLY = 0.25
-"""Where a column's agreeing turns into differing."""
+_APART = (BASE_RATE, IDENTICAL, SAME_SOURCE, "one has better matches", "both have better matches")
+_OVERALL = [place for place, name in enumerate(GENERAL) if name not in _APART]
+_USUAL_ODDS = -3.0
+"""About how likely a candidate is to match, before anything else is known of it."""
 
 
 def contributions_of(features: Floats, weights: Floats) -> Floats:
-    """With the base rate, which is the same for all pairs and so is no reason, a row adds up to the log-odds."""
+    """Each row adds up to the pair's log odds."""
     parts = features * weights
-    (agrees, differs), (agreeing, differing) = by_column(features), by_column(parts)
-    sums = np.stack([parts[:, _FOR].sum(1) + agreeing.sum(1), parts[:, _AGAINST].sum(1) + differing.sum(1)])
-    parts[:, [0, *_FOR, *_AGAINST]] = 0
-    importance = 1 + np.subtract(*by_column(weights)).clip(0)
-    for total, by_cell, target, otherwise in (
-        (sums.clip(min=0).sum(axis=0), agrees * (agrees >= _CLEARLY), agreeing, "alike overall"),
-        (sums.clip(max=0).sum(axis=0), differs * (agrees < _CLEARLY), differing, "little in common"),
-    ):
-        shares = by_cell * importance
-        target[:] = total[:, None] * shares / shares.sum(axis=1, keepdims=True).clip(1e-9)
-        parts[:, GENERAL.index(otherwise)] = total - target.sum(axis=1)
+    overall = parts[:, _OVERALL].sum(axis=1) - _USUAL_ODDS
+    evidence, learnt = by_column(features)[-1], np.sum(by_column(parts), axis=0)
+    # Columns repeat each other, so they never get more than there is to share out.
+    total = evidence.sum(axis=1)
+    share = np.divide(overall, total, out=np.ones_like(overall), where=total != 0).clip(0.3, 1)
+    shared = evidence * share[:, None]
+    rest = overall - shared.sum(axis=1)
+    parts[:, _OVERALL] = parts[:, len(GENERAL) :] = 0
+    agrees, differs = by_column(parts)[:2]
+    agrees[:], differs[:] = (learnt + shared).clip(min=0), (learnt + shared).clip(max=0)
+    parts[:, GENERAL.index(BASE_RATE)] += _USUAL_ODDS
+    rest += np.where(features[:, 0] > 0, 0, NO_MATCH)
+    parts[:, GENERAL.index(SCORE)], parts[:, GENERAL.index(UNLIKE)] = rest.clip(min=0), rest.clip(max=0)
     return parts

@@ -1,33 +1,44 @@
-"""Scores pairs of records with a logistic model on their features."""
+"""Scores pairs of records: the general scorer, corrected by the weights that a project's answers taught."""
 
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
+from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
-from learning.maths.records.features import feature_names, log_odds
+from learning.maths.records.features import feature_names, features_of, general_weights, log_odds, spreads
+from learning.maths.records.general import General, SecondLook, general_scorer
+from learning.maths.records.profile import Profile
 from learning.maths.records.reasons import contributions_of
 from learning.maths.records.serials import serial_columns, serial_notes
 from learning.maths.records.table import Norms, Records
-from learning.maths.records.vocabulary import Vocabulary
-from learning.maths.records.weights import default_weights
 from learning.maths.scorer import Evidence
-from learning.maths.shards import Arrays, Shards, in_process
+from learning.maths.shards import Arrays, Shards, in_process, slices
 
 NO_CANDIDATES = "No two records have enough in common to be candidates for a match."
+OWN_NORMS = 1000
+"""A table of this many rows is judged by its own norms, however large the one that the model was trained on."""
+KEPT_PAIRS, HOPELESS = 300_000, -6.0
+"""Past this many candidates, those whose first guess is under these log odds are let go."""
 _MOST_WEIGHT = 1000
+_CHUNK = 20_000
 
 
 @dataclass(frozen=True)
 class RecordScorer:
     kind: ClassVar[str] = "records"
 
+    general: General
     weights: Floats
     ignored: tuple[str, ...]
-    vocabulary: Vocabulary
-    """The training table's, which tells a small new table what is rare."""
+    norms: Norms | None = None
+    profile: Profile | None = None
+    """These two are the training table's. They tell a small new table what is rare, and which columns count."""
+
+    @classmethod
+    def untrained(cls, items: Items, general: General | None = None) -> Self:
+        return cls(general or general_scorer(), general_weights(items.content.width), serial_columns(items.content))
 
     def evidence(
         self,
@@ -38,20 +49,60 @@ class RecordScorer:
         shards: Shards = in_process,
         progress: Progress = no_progress,
     ) -> Evidence:
-        survey = _survey(items, self.ignored, self.vocabulary, extra, only, shards, progress)
-        return survey.evidence(self.weights)
+        progress(0, "Looking for similar records")
+        records, norms, profile = self.reading(items)
+        asked, names = (extra or Pairs.of()) | (only or Pairs.of()), feature_names(items.content.columns)
+        # A few pairs of a large table need only their own neighbourhoods, if the profile is known.
+        rows = np.union1d(asked.left, asked.right) if only is not None and profile else np.arange(len(items))
+        neighbours = records.neighbours(records.index(), rows, shards)
+        pairs, features = Pairs.of(*neighbours) | asked, np.zeros((0, len(names)), np.float32)
+        notes = () if len(pairs) else (NO_CANDIDATES,)
+        if len(pairs):
+            looks = records.looks(pairs, neighbours, norms, shards, lambda done, what: progress(0.3 + done / 2, what))
+            look, wanted = looks.second_look(self.general.first, profile), pairs.find(asked.left, asked.right)
+            wanted = np.union1d(wanted, _hopeful(look.guess)) if only is None else wanted
+            pairs, features, profile = pairs[wanted], self.features(look, wanted, records), look.profile
+        state = replace(self, norms=norms, profile=profile).dump()[1]
+        odds, spread = log_odds(features, self.weights), spreads(items.content.width)
+        return Evidence(pairs, features, names, odds, notes, spread, records.copies, state)
+
+    def reading(self, items: Items) -> tuple[Records, Norms, Profile | None]:
+        """The records, and what they are judged against: the training table, if it has more to say than they have."""
+        if self.norms and len(items) < min(self.norms.usual.n_rows, OWN_NORMS):
+            return Records.of(items, self.ignored, usual=self.norms.usual), self.norms, self.profile
+        types = {name: column.type for name, column in self.norms.usual.columns.items()} if self.norms else None
+        records = Records.of(items, self.ignored, types)
+        return records, Norms.of(records), None
+
+    def features(self, look: SecondLook, rows: Ints, records: Records) -> Floats:
+        features = np.empty((len(rows), len(self.weights)), np.float32)
+        for part in slices(len(rows), _CHUNK) if len(rows) else ():
+            features[part] = features_of(look, self.general.second, rows[part], records.copies)
+        return features
 
     def contributions(self, features: Floats) -> Floats:
         return contributions_of(features, self.weights)
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
-        return {"ignored": self.ignored}, {"weights": self.weights} | self.vocabulary.packed
+        arrays = {"weights": self.weights} | self.general.pack()
+        for part in (self.norms, self.profile):
+            arrays |= part.pack() if part else {}
+        return {"ignored": self.ignored}, arrays
 
     @classmethod
     def load(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
-        weights = arrays["weights"].reshape(len(feature_names(settings["columns"])))
-        ignored = tuple(column for column in settings["columns"] if column in settings["ignored"])
-        return cls(weights.astype(float).clip(-_MOST_WEIGHT, _MOST_WEIGHT), ignored, Vocabulary.unpack(arrays))
+        columns = settings["columns"]
+        weights = arrays["weights"].reshape(len(feature_names(columns))).astype(float)
+        norms = Norms.unpack(arrays, len(columns)) if "information" in arrays else None
+        if norms and list(norms.usual.columns) != list(columns):
+            raise ValueError("the norms are of other columns")
+        return cls(
+            General.unpack(arrays),
+            weights.clip(-_MOST_WEIGHT, _MOST_WEIGHT),
+            tuple(column for column in columns if column in settings["ignored"]),
+            norms,
+            Profile.unpack(arrays, len(columns)) if "profile.levels" in arrays else None,
+        )
 
 
 def record_evidence(
@@ -63,47 +114,12 @@ def record_evidence(
     progress: Progress = no_progress,
 ) -> Evidence:
     """What the records say with no votes."""
-    ignored = serial_columns(items.content)
-    survey = _survey(items, ignored, None, extra, only, shards, progress)
-    evidence = survey.evidence(default_weights(survey.features_of(survey.candidates), survey.n_searched))
-    return replace(evidence, notes=evidence.notes + serial_notes(ignored))
+    scorer = RecordScorer.untrained(items)
+    evidence = scorer.evidence(items, extra=extra, only=only, shards=shards, progress=progress)
+    return replace(evidence, notes=evidence.notes + serial_notes(scorer.ignored))
 
 
-@dataclass(frozen=True)
-class _Survey:
-    """The features of `pairs`: the `wanted` ones, and the `candidates` of the records that were searched for."""
-
-    pairs: Pairs
-    features: Floats
-    names: tuple[str, ...]
-    wanted: Pairs
-    candidates: Pairs
-    n_searched: int
-
-    def features_of(self, some: Pairs) -> Floats:
-        return self.features if len(some) == len(self.pairs) else self.features[self.pairs.find(some.left, some.right)]
-
-    def evidence(self, weights: Floats) -> Evidence:
-        features, notes = self.features_of(self.wanted), () if len(self.pairs) else (NO_CANDIDATES,)
-        return Evidence(self.wanted, features, self.names, log_odds(features, weights), notes)
-
-
-def _survey(
-    items: Items,
-    ignored: tuple[str, ...],
-    vocabulary: Vocabulary | None,
-    extra: Pairs | None,
-    only: Pairs | None,
-    shards: Shards,
-    progress: Progress,
-) -> _Survey:
-    progress(0, "Looking for similar records")
-    records, asked = Records.of(items, ignored), (extra or Pairs.of()) | (only or Pairs.of())
-    rows = np.arange(len(items)) if only is None else np.union1d(asked.left, asked.right)
-    neighbours = records.neighbours(records.index(), rows, shards)
-    candidates = Pairs.of(*neighbours)
-    pairs = candidates | asked
-    norms = Norms.of(records, vocabulary)
-    features = records.features(pairs, neighbours, norms, shards, lambda done, what: progress(0.4 + 0.6 * done, what))
-    names = feature_names(items.content.columns)
-    return _Survey(pairs, features, names, pairs if only is None else asked, candidates, len(rows))
+def _hopeful(guess: Floats) -> Ints:
+    if len(guess) <= KEPT_PAIRS:
+        return np.arange(len(guess))
+    return np.flatnonzero(guess >= min(HOPELESS, np.partition(guess, -KEPT_PAIRS)[-KEPT_PAIRS]))

@@ -33,7 +33,7 @@ def test_look_alikes_in_the_own_source_do_not_hide_the_other_source():
 
 
 def test_many_copies_cost_few_pairs_and_still_find_their_variant():
-    items = items_of({"name": ["Northwind Traders Ltd"] * 1000 + ["Northwind Traders Limited"] * 1000})
+    items = items_of({"name": ["Northwind Traders Ltd"] * 1000 + ["Northwind Trading Ltd"] * 1000})
     pairs = pair_evidence(items).pairs
     assert len(pairs) <= 2 * INDEXED_COPIES * len(items)
     across = pairs[(pairs.left < 1000) & (pairs.right >= 1000)]

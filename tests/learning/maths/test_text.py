@@ -25,7 +25,7 @@ def test_a_huge_cell_is_cut():
 def test_cells_lie_row_by_row_and_can_be_taken_by_row():
     cells = Cells.of(pl.DataFrame({"a": ["one", "", "three"], "b": ["1", "2 2", ""]}))
     assert cells.text.tobytes() == b"one 1 2 2 three "
-    assert cells.take(np.array([2, 0])).beginnings(4).tolist() == [b"thre", b"", b"one", b"1"]
+    assert cells.take(np.array([2, 0])).text.tobytes() == b"three one 1 "
 
 
 def test_a_code_in_two_words_has_the_hash_of_the_code_in_one():

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
+from labeling.maths.groups import components
 from learning.engine.workflow import Workflow
 from learning.maths.model import file, load_model
 from learning.maths.model.file import ModelFile, read_model_file, write_model_file
@@ -72,11 +73,18 @@ def test_the_bytes_hold_no_time_of_writing():
     assert {member.date_time for member in zipfile.ZipFile(io.BytesIO(SAVED)).infolist()} == {(1980, 1, 1, 0, 0, 0)}
 
 
-@pytest.mark.parametrize("version", range(1, file.VERSION + 1))
-def test_a_model_file_of_every_released_format_loads_and_gives_the_same_scores(version):
-    expected = json.loads((FIXTURES / f"records-format-{version}.json").read_text(encoding="utf-8"))
+def test_a_model_file_of_format_1_gives_the_entities_that_it_gave():
+    expected = json.loads((FIXTURES / "records-format-1.json").read_text(encoding="utf-8"))
     items = items_of(expected["items"])
-    evidence = load_model(FIXTURES / f"records-format-{version}.model").evidence(items, only=every_pair(items))
+    then = every_pair(items)[np.array(expected["log_odds"]) > 0]
+    now = Workflow.applying(load_model(FIXTURES / "records-format-1.model"), items).entities.labels
+    assert now.tolist() == components(len(items), then.left, then.right).tolist()
+
+
+def test_a_model_file_of_format_2_gives_the_same_scores():
+    expected = json.loads((FIXTURES / "records-format-2.json").read_text(encoding="utf-8"))
+    items = items_of(expected["items"])
+    evidence = load_model(FIXTURES / "records-format-2.model").evidence(items, only=every_pair(items))
     assert evidence.prior.tolist() == pytest.approx(expected["log_odds"], abs=0.02)
 
 

@@ -1,0 +1,136 @@
+"""Fit the general scorer on public and generated tables, and write learning/maths/records/general.json."""
+
+import argparse
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from benchmarks.companies import companies
+from benchmarks.lookalikes import LOOKALIKES, WITH_FAMILIES
+from benchmarks.people import people
+from benchmarks.record_sets import FAMILIES, RecordSet, table
+from benchmarks.reshaping import reshaped, two_lists
+from labeling.maths.arrays import Bools, Floats, Ints, Pairs
+from learning.maths.records.comparison import LIKENESS
+from learning.maths.records.general import FILE, FIRST, SECOND, General, Looks, Network
+from learning.maths.records.serials import serial_columns
+from learning.maths.records.table import Norms, Records
+
+SIZES = (2000, 2000, 1200, 1200, 1200, 800, 800, 800, 400, 400, 400, 100, 60, 40, 20, 12, 9, 6, 4)
+"""The rows in each reshaped copy of a table."""
+MATCHES, OTHERS = 800, 1600
+"""About how many of a table's candidates are fitted on."""
+MATCH_WORTH = 2.5
+"""A scorer finds too few matches in tables unlike its own, so matches count more in fitting."""
+STEPS, BATCH, DECAY = 2000, 512, 3e-5
+
+
+@dataclass(frozen=True)
+class Example:
+    """A table, with a sample of its candidates and what each of those counts for."""
+
+    family: str
+    looks: Looks
+    rows: Ints
+    same: Bools
+    worth: Floats
+
+
+def tables() -> Iterator[tuple[str, pl.DataFrame, float]]:
+    """Each with its family, and its weight."""
+    originals = [(family, name, table(name)) for name, family in FAMILIES.items()]
+    originals += [("generated", "people", people(4000, seed=999)), ("companies", "companies", companies(2000))]
+    for family, name, frame in originals:
+        weight = sum(family == other for other, *_ in originals) ** -0.5
+        yield family, frame, 3 * weight
+        for place, rows in enumerate(SIZES):
+            shape = reshaped(frame, rows, zlib.crc32(f"{name}{place}".encode()))
+            # The truth of two lists leaves out the duplicates within each, which only their sources excuse.
+            hidden = "source" in frame and "source" not in shape and frame["source"].n_unique() == 2
+            yield family, shape, weight * (0.1 if hidden else 1)
+    for seed, rows in enumerate((30, 60, 60, 200, 500, 1500)):
+        yield "generated", people(rows, duplicates=0.03 * (seed % 2), seed=1000 + seed), 1
+    for make in LOOKALIKES.values():
+        for seed in range(8):
+            yield "lookalikes", make(seed), 0.3
+        for seed in range(8, 14):
+            yield "lookalikes", two_lists(make(seed), np.random.default_rng(seed)), 0.3
+    for make in WITH_FAMILIES.values():
+        for seed in range(14, 26):
+            frame = make(seed).sort(pl.len().over("family") < 3, "family").drop("family").head(3 * (seed - 12))
+            yield "lookalikes", two_lists(frame, np.random.default_rng(seed)) if seed % 2 else frame, 0.3
+
+
+def example_of(family: str, frame: pl.DataFrame, weight: float) -> Iterator[Example]:
+    known = RecordSet.of(frame)
+    records, size = Records.of(known.items, serial_columns(known.items.content)), len(frame)
+    neighbours = records.neighbours(records.index(), np.arange(size))
+    if len(pairs := Pairs.of(*neighbours)):
+        looks, same = records.looks(pairs, neighbours, Norms.of(records)), known.same(pairs)
+        # Most candidates are plainly different, and a few stand in for them.
+        interest = looks.comparison.measures[:, LIKENESS] ** 2 + 0.01
+        drawn = np.where(same, MATCHES / max(same.sum(), 1), OTHERS * interest / (interest @ ~same + 1)).clip(max=1)
+        rows = np.flatnonzero(np.random.default_rng(0).random(len(same)) < drawn)
+        worth = weight * min(1, size / 1000) ** 0.2 / max(same.sum(), size / 20, 2)
+        yield Example(family, looks, rows, same[rows], worth / drawn[rows])
+
+
+def fitted(examples: Sequence[Example]) -> General:
+    same, worth = (np.concatenate([getattr(each, name) for each in examples]) for name in ("same", "worth"))
+    worth = worth * np.where(same, MATCH_WORTH, 1)
+    inputs = np.concatenate([each.looks.inputs(each.rows) for each in examples])
+    first = _networks(inputs, same, worth, list(FIRST.values()), units=16, count=1)
+    inputs = np.concatenate([each.looks.second_look(first).inputs(each.rows) for each in examples])
+    return General(first, _networks(inputs, same, worth, list(SECOND.values()), units=24, count=4))
+
+
+def _networks(inputs: Floats, same: Bools, worth: Floats, signs: list[int], *, units: int, count: int) -> Network:
+    """The mean of several networks, as one. Each is fitted by Adam, and no input may speak against its sign."""
+    mean, deviation = inputs.mean(axis=0), inputs.std(axis=0).clip(0.05)
+    inputs = np.column_stack([(inputs - mean) / deviation, np.ones(len(same), np.float32)])
+    random, output = np.random.default_rng(0), np.resize(np.float32([0.5, -0.5]), units)
+    allowed, decay = np.outer([*signs, 0], output), np.float32([DECAY] * len(signs) + [0])[:, None]
+    parts = []
+    for _ in range(count):
+        weights = random.standard_normal(allowed.shape, np.float32) / 10
+        speed, size = np.zeros_like(weights), np.zeros_like(weights)
+        for step, rows in enumerate(random.choice(len(same), (STEPS, BATCH), p=worth / worth.sum())):
+            hidden = (batch := inputs[rows]) @ weights
+            error = expit(hidden.clip(0) @ output) - same[rows]
+            slope = batch.T @ (np.outer(error, output) * (hidden > 0)) / BATCH + decay * weights
+            speed += (slope - speed) / 10
+            size += (slope**2 - size) / 100
+            weights -= (1 - step / STEPS) / 100 * speed / (np.sqrt(size) + 1e-6)
+            weights[weights * allowed < 0] = 0
+        parts.append(weights)
+    weights = np.hstack(parts)
+    scaled = weights[:-1] / deviation[:, None]
+    return Network(np.vstack([scaled, weights[-1] - mean @ scaled]), np.tile(output, count) / count)
+
+
+def write(general: General, path: Path) -> None:
+    arrays = {name: array.astype(float).round(3).tolist() for name, array in general.pack().items()}
+    path.write_text(json.dumps({"inputs": list(SECOND), "networks": arrays}, separators=(",", ":")) + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--left-out", type=Path, metavar="DIR", help="instead, write one without each family here")
+    folder = parser.parse_args().left_out
+    examples = [example for entry in tables() for example in example_of(*entry)]
+    if not folder:
+        write(fitted(examples), FILE)
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    for family in sorted({*FAMILIES.values(), "companies"}):
+        write(fitted([each for each in examples if each.family != family]), folder / f"{family}.json")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+"""More tables from one: the same rows in the shapes that other people's tables take."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from benchmarks.people import made_up_words, mistyped
+
+KEYS = ("id", "entity", "source")
+Random = np.random.Generator
+_PLACE = pl.int_range(pl.len()).over("entity")
+
+
+def reshaped(frame: pl.DataFrame, rows: int, seed: int) -> pl.DataFrame:
+    """About so many rows, with other duplicates, other sources and other columns, each by chance."""
+    random = np.random.default_rng(seed)
+    frame = frame[random.permutation(len(frame))]
+    for choices in (_DUPLICATES, (_sampled(rows),), _SOURCES, _COLUMNS, _COLUMNS):
+        frame = choices[random.integers(len(choices))](frame, random)
+    return frame.with_columns(id=pl.Series(random.permutation(len(frame))).cast(pl.String))
+
+
+def _content(frame: pl.DataFrame) -> list[str]:
+    return [name for name in frame.columns if name not in KEYS]
+
+
+def _luck(frame: pl.DataFrame, random: Random) -> pl.Series:
+    """A number from 0 to 1 for each row, the same within an entity."""
+    return pl.Series(random.random(len(frame) + 1)[frame["entity"].rank("dense").to_numpy()])
+
+
+def _unchanged(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    return frame
+
+
+def _sampled(rows: int) -> Callable[[pl.DataFrame, Random], pl.DataFrame]:
+    def sample(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+        frame = frame.filter(max(3, rows // 6) > _PLACE)
+        return frame[np.argsort(_luck(frame, random).to_numpy(), kind="stable")[:rows]]
+
+    return sample
+
+
+def _few_duplicates(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """Most entities keep one row, from any source."""
+    repeated = _luck(frame, random) < random.choice([0.05, 0.15, 0.4])
+    return frame.filter((_PLACE == 0) | (repeated & (int(random.integers(2, 5)) > _PLACE)))
+
+
+def _only_duplicates(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    return frame.filter((pl.len().over("entity") > 1) | (_luck(frame, random) < 0.05))
+
+
+def _multiplied(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """Some rows are copied many times, with slips."""
+    copies = frame[np.repeat(np.arange(len(frame)), (random.zipf(2.3, len(frame)) - 1).clip(max=40))]
+    rate = random.uniform(0.1, 0.6)
+    return pl.concat([frame, copies.with_columns(mistyped(random, copies[name], rate) for name in _content(frame))])
+
+
+def _other_sources(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """None for a table that has them. Otherwise sources that say nothing, such as web and phone."""
+    if "source" in frame.columns:
+        return frame.drop("source")
+    return frame.with_columns(source=pl.Series(random.integers(random.choice([2, 2, 4]), size=len(frame))))
+
+
+def two_lists(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """One list that names each thing once, and another that may name it more often. Each may have its own style."""
+    if "source" in frame.columns and frame["source"].n_unique() > 2:
+        frame = frame.drop("source")
+    if "source" not in frame.columns:
+        frame = frame.filter((6 if random.random() < 0.05 else 2) > _PLACE)
+        first = (_PLACE == 0) & ((pl.len().over("entity") > 1) | (_luck(frame, random) < 0.5))
+        frame = frame.with_columns(source=first.cast(pl.String))
+    first = frame["source"] == frame["source"][0]
+    # One list is often much shorter, or has little in common with the other.
+    frame = frame.filter(~first | (pl.Series(random.random(len(frame))) < random.choice([1, 1, 0.6, 0.25])))
+    return _restyled(frame, random) if random.random() < 0.85 else frame
+
+
+def _restyled(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """Each column as one of the sources writes it: cut short, with words left out or added, or not at all."""
+    best = max(_content(frame), key=lambda name: frame[name].n_unique())
+    for name in _content(frame):
+        words = frame[name].str.split(" ")
+        kept = pl.Series([" ".join(w for w in cell if random.random() < 0.75) or cell[0] for cell in words.to_list()])
+        padded = frame[name] + " " + made_up_words(random, len(frame), 6) + " " + made_up_words(random, len(frame), 300)
+        styles = [
+            kept,
+            padded,
+            words.list.head(3).list.join(" "),
+            frame[name],
+            frame[name],
+            frame[name].str.slice(0, 0),
+        ]
+        written = styles[random.integers(3 if name == best else len(styles))]
+        own = (frame["source"] == frame["source"][int(random.integers(len(frame)))]) & (frame[name] != "")
+        frame = frame.with_columns(written.zip_with(own, frame[name]).alias(name))
+    return frame
+
+
+def _thin_rows(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """One row in seven has only the column that says least."""
+    *others, _ = sorted(_content(frame), key=lambda name: -frame[name].n_unique())
+    thin = pl.Series(random.random(len(frame)) < 0.15)
+    return frame.with_columns(pl.when(thin).then(pl.lit("")).otherwise(name).alias(name) for name in others)
+
+
+def _fewer_columns(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """The column that tells most rows apart stays, and about two in three of the others."""
+    names = _content(frame)
+    best = max(names, key=lambda name: frame[name].n_unique())
+    return frame.drop(name for name in names if name != best and random.random() < 0.35)
+
+
+def _joined_columns(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    names = _content(frame)[: random.integers(2, 9)]
+    return frame.with_columns(pl.concat_str(names, separator=" ").str.strip_chars()).drop(names[1:])
+
+
+def _misplaced_cells(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """Values that were typed into the first column."""
+    first, *others = _content(frame)
+    for name in others:
+        moved = pl.Series(random.random(len(frame)) < 0.3)
+        frame = frame.with_columns(
+            pl.when(moved).then(pl.col(first) + " " + pl.col(name)).otherwise(first).alias(first),
+            pl.when(moved).then(pl.lit("")).otherwise(name).alias(name),
+        )
+    return frame
+
+
+def _idle_column(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """A column that has nothing to do with the entity."""
+    words = made_up_words(random, len(frame), random.choice([1, 4, 50, 5000]))
+    return frame.with_columns(words.alias(f"idle {frame.width}"))
+
+
+_DUPLICATES = (_unchanged, _unchanged, _few_duplicates, _few_duplicates, _only_duplicates, _multiplied)
+_SOURCES = (_unchanged, _unchanged, _unchanged, _other_sources, two_lists, two_lists)
+_COLUMNS = (*[_unchanged] * 4, _fewer_columns, _joined_columns, _misplaced_cells, _idle_column, _thin_rows)

@@ -1,0 +1,137 @@
+"""The general scorer: two small networks, fitted on other tables, that score pairs before anyone has answered.
+
+The first looks at a pair and its rivals. From its guesses the table's `Profile` is drawn, and the second sees that too.
+`python -m benchmarks.general_scorer` fits both, and writes `general.json`.
+"""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import expit
+
+from labeling.maths.arrays import Floats, Ints
+from learning.maths.records.comparison import LIKENESS, MEASURES, Comparison
+from learning.maths.records.profile import BY_COLUMNS, TABLE, Profile
+from learning.maths.records.sources import BY_SOURCES, by_sources
+from learning.maths.records.standing import COMPANY, STANDING, Graph
+from learning.maths.shards import Arrays, slices
+
+FILE = Path(__file__).with_name("general.json")
+OTHER_FILE = "CROWDLINK_GENERAL_SCORER"
+"""The benchmarks name in this variable a file that was fitted without the table at hand."""
+_CHUNK = 20_000
+
+
+def _at_both_ends(among: str, count: int = len(STANDING)) -> dict[str, int]:
+    measures = list(STANDING.items())[:count]
+    return {f"{name}{among}, {end}": sign for end in ("least", "most") for name, sign in measures}
+
+
+FIRST = MEASURES | _at_both_ends("") | _at_both_ends(" in its source") | BY_SOURCES | {"size of the table": 0}
+"""The inputs, and which way each may speak."""
+SECOND = FIRST | {"first guess": 0} | BY_COLUMNS | _at_both_ends(" by the columns", 2) | COMPANY | TABLE
+
+
+class Network(NamedTuple):
+    """One hidden layer of rectified units."""
+
+    weights: Floats
+    """Inputs by units, and then a row of biases."""
+    output: Floats
+
+    def __call__(self, inputs: Floats) -> Floats:
+        # In double precision, so that a row's result does not depend on how many others are beside it.
+        hidden = inputs.astype(float) @ self.weights[:-1].astype(float)
+        hidden += self.weights[-1]
+        return (np.maximum(hidden, 0, out=hidden) @ self.output).astype(np.float32)
+
+
+class General(NamedTuple):
+    first: Network
+    second: Network
+
+    def pack(self) -> Arrays:
+        stages = self._asdict().items()
+        return {f"{stage}.{name}": part for stage, network in stages for name, part in network._asdict().items()}
+
+    @classmethod
+    def unpack(cls, arrays: Arrays) -> Self:
+        def network(stage: str, n_inputs: int) -> Network:
+            weights, output = (np.float32(arrays[f"{stage}.{name}"]).clip(-1e3, 1e3) for name in Network._fields)
+            return Network(weights.reshape(n_inputs + 1, output.size), output.ravel())
+
+        return cls(network("first", len(FIRST)), network("second", len(SECOND)))
+
+
+def general_scorer() -> General:
+    return _read(Path(os.environ.get(OTHER_FILE) or FILE))
+
+
+@cache
+def _read(path: Path) -> General:
+    return General.unpack(json.loads(path.read_text())["networks"])
+
+
+@dataclass(frozen=True)
+class Looks:
+    """A table's compared candidates, as the first network sees them."""
+
+    comparison: Comparison
+    graph: Graph
+    n_rows: int
+    """Of the table against which the pairs are judged."""
+    habits: Floats
+    """Of that table's sources."""
+
+    def inputs(self, rows: Ints) -> Floats:
+        size = np.full(len(rows), np.log(self.n_rows), np.float32)
+        parts = self.comparison.measures[rows], self.standing[rows], self.standing_in_source[rows]
+        return np.column_stack([*parts, by_sources(self.graph, rows, self.habits), size])
+
+    @cached_property
+    def standing(self) -> Floats:
+        return self.graph.standing(self.comparison.measures[:, LIKENESS], self.graph.ends)
+
+    @cached_property
+    def standing_in_source(self) -> Floats:
+        if not self.graph.sources.any():
+            return self.standing
+        return self.graph.standing(self.comparison.measures[:, LIKENESS], self.graph.ends_by_source)
+
+    def chunks(self) -> Iterator[Ints]:
+        return (np.arange(part.start, part.stop) for part in slices(len(self.graph.pairs), _CHUNK))
+
+    def second_look(self, first: Network, profile: Profile | None = None) -> "SecondLook":
+        if profile and profile.sources is not self.habits:
+            return replace(self, habits=profile.sources).second_look(first, profile)
+        guess = np.concatenate([first(self.inputs(rows)) for rows in self.chunks()])
+        return SecondLook(self, guess, profile or Profile.of(self.comparison, self.graph, expit(guess), self.habits))
+
+
+class SecondLook:
+    """The same, as the second network sees them."""
+
+    def __init__(self, looks: Looks, guess: Floats, profile: Profile) -> None:
+        self.looks, self.guess, self.profile = looks, guess, profile
+        graph, alike = looks.graph, looks.comparison.alike
+        columns = np.concatenate([profile.column_evidence(alike[rows]).sum(axis=1) for rows in looks.chunks()])
+        self._standing = graph.standing((expit(guess / 3) + expit(columns / 6)) / 2, graph.ends_by_source, 2)
+        self._circles = graph.circles(expit(guess))
+
+    def inputs(self, rows: Ints) -> Floats:
+        looks, profile = self.looks, self.profile
+        parts = [
+            looks.inputs(rows),
+            np.arcsinh(self.guess[rows, None] / 3),
+            profile.by_columns(looks.comparison.of(rows)),
+            self._standing[rows],
+            self._circles.company(rows),
+            np.broadcast_to(profile.table, (len(rows), len(TABLE))),
+        ]
+        return np.hstack(parts, dtype=np.float32)
