@@ -1,9 +1,10 @@
-"""Fit the page scorer's default weights on the tuning names of WePS, and print them.
+"""Fit the page scorer's default weights on the tuning names of WePS, and write `pages/weights.json`.
 
 The examples cover what the scorer meets: small and large blocks, few labelled pages or none, labels
 from simulated workers, and a project of one name or of many. The targets are the true entities.
 """
 
+import json
 from collections.abc import Iterator
 
 import numpy as np
@@ -48,13 +49,13 @@ def examples(seeds: int) -> Iterator[tuple[Floats, Bools]]:
                 yield features.pair_features(graph, pairs, anchors), truth[new[pairs.left]] == truth[new[pairs.right]]
 
 
-def main() -> None:
+def refit() -> None:
     rows, targets = zip(*examples(seeds=6), strict=True)
     terms = features.terms_of(np.concatenate(rows))
     worth = np.concatenate([np.full(len(same), len(same) ** -0.5) for same in targets])
     weights = fit_logistic(terms, np.concatenate(targets), worth, start=np.zeros(terms.shape[1]), spread=1.5)
-    print(weights.round(2).tolist())
+    features.FITTED.write_text(json.dumps(weights.round(2).tolist()) + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    refit()

@@ -1,40 +1,59 @@
-"""Whether items are pages of prose or a table of records."""
+"""Whether items are pages about namesakes or a table of records."""
 
 import numpy as np
 import polars as pl
 
 from labeling.maths.items import Items
-from learning.maths.pages.namesakes import SAMPLE, shared_name
+from learning.maths.pages.namesakes import SAMPLE, mentions, shared_name
 from learning.maths.pages.terms import ADDRESS, Pages
 
 SNIPPET_WORDS = 12
 ARTICLE_WORDS = 200
 SAMPLED_BLOCKS = 15
+CONTEXT_LETTERS = 12
+
+NOTE = (
+    "The items are compared as web pages, which are the same when they are about the same person or thing. "
+    "If they are records, give the column with the longest texts the type Text."
+)
 
 
 def is_pages(items: Items) -> bool:
-    """True for long texts, and for shorter ones about a shared name with little beside address and title.
+    """As the requester's types say. Otherwise true for texts about a shared name, and for whole pages from the web.
 
-    A catalogue's descriptions are neither that long nor about one name, and it has more fields.
+    Length alone says nothing: a catalogue's descriptions may be as long.
     """
     if not len(items) or not items.content.width:
         return False
+    if "page" in items.types.values():
+        return True
     sample = items.content.gather_every(len(items) // 1000 + 1)
     # Counted in bytes too, as some scripts are written without spaces.
     lengths = pl.all().str.count_matches(r"\S+"), pl.all().str.len_bytes() // 10
-    words = np.hstack([sample.select(length).to_numpy() for length in lengths]).max(axis=1)
-    if np.mean(words >= ARTICLE_WORDS) > 1 / 3:
-        return True
-    if np.median(words) < SNIPPET_WORDS:
+    words = np.maximum(*(sample.select(length).to_numpy() for length in lengths))
+    long = bool(np.mean(words.max(axis=1) >= ARTICLE_WORDS) > 1 / 3)
+    if sample.columns[words.sum(axis=0).argmax()] in items.types:
+        return False
+    if not long and np.median(words.max(axis=1)) < SNIPPET_WORDS:
         return False
     has_address = max(sample.select(pl.all().str.contains(ADDRESS).mean()).row(0)) > 0.5
     fields = sum(column.n_unique() > 1 and column.str.contains(r"\p{L}").any() for column in sample)
-    if fields > (5 if has_address else 2):
+    if not long and fields > (5 if has_address else 2):
         return False
-    named = []
-    for block in np.unique(items.block_codes[:: len(items) // SAMPLED_BLOCKS + 1]):
-        codes = np.flatnonzero(items.block_codes == block)
-        texts = Pages.of(items.content[codes[:: len(codes) // SAMPLE + 1]]).texts
-        # One shared word may be a brand or a town, unless the items are from the web.
-        named.append(len(shared_name(items.blocks[int(codes[0])], texts).split()) > (not has_address))
-    return bool(np.mean(named) >= 0.5)
+    if long and has_address and fields <= 3 and items.sources.n_unique() == 1:
+        return True
+    blocks = np.unique(items.block_codes[:: len(items) // SAMPLED_BLOCKS + 1])
+    from_web = has_address and fields <= 5
+    return bool(np.mean([_shares_a_name(items, block, from_web) for block in blocks]) >= 0.5)
+
+
+def _shares_a_name(items: Items, block: int, from_web: bool) -> bool:
+    """One shared word may be a brand or a town. Two may be "Free Shipping", but then always before the same words."""
+    codes = np.flatnonzero(items.block_codes == block)
+    texts = Pages.of(items.content[codes[:: len(codes) // SAMPLE + 1]]).texts
+    name = shared_name(items.blocks[int(codes[0])], texts)
+    if len(name.split()) <= (not from_web):
+        return False
+    spans = [(found[0], text) for text in texts if (found := mentions(name, text))]
+    after = {text[stop : stop + CONTEXT_LETTERS] for (_, stop), text in spans}
+    return from_web or len(after) > len(spans) / 5

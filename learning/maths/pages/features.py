@@ -1,6 +1,8 @@
 """What is known of a pair of pages in one block, and the log-odds that this comes to."""
 
+import json
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -19,8 +21,9 @@ BACKGROUND = ("few pages to compare", "labelled pages to go by")
 HALF_TRUSTED = 8
 """With this many labelled pages in a block, what they say counts half."""
 
-# Fitted on the tuning names by `python -m benchmarks.page_weights`. Training starts from here.
-DEFAULT_WEIGHTS = np.array([0.43, 4.63, 1.62, 1.44, 0.43, 3.48, -1.28, -1.34, -0.52, -0.75, -1.64])
+FITTED = Path(__file__).with_name("weights.json")
+DEFAULT_WEIGHTS = np.array(json.loads(FITTED.read_text()))
+"""Fitted by `benchmarks.page_weights`. Training starts from here."""
 
 
 @dataclass(frozen=True)

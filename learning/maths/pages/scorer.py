@@ -11,6 +11,7 @@ from labeling.maths.arrays import Floats, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.blockwise import NO_MATCH, all_pairs_limit, asked_by_block, joined_evidence
 from learning.maths.pages import features
+from learning.maths.pages.detection import NOTE
 from learning.maths.pages.graph import PageGraph
 from learning.maths.pages.links import STRONGEST_LINK
 from learning.maths.pages.namesakes import NAME_LETTERS, is_about, shared_name
@@ -126,7 +127,7 @@ def page_evidence(
     """What the pages say with no votes. The result is the same for every `seed`."""
     found = PageScorer.untrained().evidence(items, extra=extra, only=only, shards=shards, progress=progress)
     names = features.CONTENT_NAMES
-    return replace(found, features=np.ascontiguousarray(found.features[:, : len(names)]), names=names)
+    return replace(found, features=np.ascontiguousarray(found.features[:, : len(names)]), names=names, notes=(NOTE,))
 
 
 def _with_labelled(counts: sparse.csr_matrix, known: LabelledPages) -> tuple[sparse.csr_matrix, features.Anchors]:

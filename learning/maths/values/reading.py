@@ -99,5 +99,6 @@ READERS: dict[str, Callable[[pl.Series, Habits], pl.DataFrame]] = {
     "code": _code,
     "coordinates": _coordinates,
     "text": _text,
+    "page": _text,
 }
 """From folded texts to a frame with their `text`. Where `parsed` is there and not true, the value is mere words."""

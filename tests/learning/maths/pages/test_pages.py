@@ -8,6 +8,7 @@ from aggregation.maths.metrics import b_cubed
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Pairs
+from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from learning.engine.workflow import Workflow
 from learning.maths import blockwise
@@ -35,6 +36,26 @@ def test_pages_are_told_from_records_whatever_the_columns_are_called():
     catalogue = renamed.with_columns(pl.col("body").str.replace("Ada Quill|Ben Marsh", ""))
     assert not is_pages(items_of(catalogue, ["link", "body"]))
     assert not is_pages(items_of(renamed, ["name", "link"]))
+
+
+def test_long_descriptions_do_not_make_a_catalogue_pages():
+    blurb = " Free Shipping on every order of this fine product." * 30
+    rows = {
+        "id": list("abcdef"),
+        "title": [f"Kettle {n}" for n in range(6)],
+        "about": [f"{n}{blurb}" for n in range(6)],
+    }
+
+    assert not is_pages(Items.from_frame(pl.DataFrame(rows), ["title", "about"]))
+
+
+def test_the_conclusion_is_told_and_a_columns_type_overrules_it():
+    items = items_of(pages())
+    records = replace(items, guide=Guide({"text": "text"}))
+    assert "compared as web pages" in Workflow(items, Votes.none(len(items))).notes[0]
+
+    assert not is_pages(records)
+    assert is_pages(replace(records, content=records.content.select("url"), guide=Guide({"url": "page"})))
 
 
 def test_the_shared_name_is_the_blocks_label_or_else_found_in_the_pages():
