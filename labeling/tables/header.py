@@ -15,23 +15,31 @@ TITLE_ROWS = 12
 UNNAMED = "unnamed column"
 # The tables of one column that the manual describes.
 LISTS = ("name", "query", "candidate", "url")
-CODE = re.compile(r"\d|\w@\w|://")
+CODE = re.compile(r"\d|\w@|://")
 LOWER_CASE_WORDS = re.compile(r"[a-z_ ]+")
 
 
 def header_row(head: Head) -> int:
-    numbers = list(head)
     sizes = {number: sum(1 for cell in row if cell.strip()) for number, row in head.items()}
     if max(sizes.values()) == 1:
         return _list_header(head)
     header = _below_the_title(head, sizes)
     if (sign := heading_sign(head, header)) < 0:
         raise _maybe_none(head, header)
-    for later in numbers[:TITLE_ROWS]:
-        # A title as wide as the table, such as a few labelled facts, shows only by the gap below it.
-        if later > header and later - 1 not in head and not sign and heading_sign(head, later) > 0:
-            raise _either(head, header, later)
+    if not sign and (rival := _rival(head, header)):
+        raise _either(head, header, rival)
     return header
+
+
+def _rival(head: Head, header: int) -> int | None:
+    """A title may be as wide as the table. The header then stands after a gap, or right above the first id."""
+    first_cells = {number: row[:1] for number, row in head.items()}
+    # It takes a few rows to show what the data is like.
+    for later in list(head)[:-3][:TITLE_ROWS]:
+        stands_out = later - 1 not in head or (later <= header + 2 and _sign_of_cells(first_cells, later) > 0)
+        if later > header and stands_out and _sign_of_cells(head, later) > 0:
+            return later
+    return None
 
 
 def _below_the_title(head: Head, sizes: Mapping[int, int]) -> int:
@@ -54,6 +62,11 @@ def _below_the_title(head: Head, sizes: Mapping[int, int]) -> int:
 
 def heading_sign(head: Head, number: int) -> int:
     """1 if the row reads like headings for the rows below it, -1 if it reads like one of them, and else 0."""
+    lower = [bool(LOWER_CASE_WORDS.fullmatch("".join(row))) for at, row in head.items() if at >= number]
+    return 1 if lower[0] and not any(lower[1:]) else _sign_of_cells(head, number)
+
+
+def _sign_of_cells(head: Head, number: int) -> int:
     row = head[number]
     below = [other for at, other in head.items() if at > number and other != row]
     words_over_codes = codes_over_codes = repeats = 0
@@ -64,7 +77,7 @@ def heading_sign(head: Head, number: int) -> int:
         elif cell and column:
             words_over_codes += all(map(CODE.search, column))
             repeats += cell in column
-    if words_over_codes > codes_over_codes / 2 or _alone_in_lower_case(row, below):
+    if words_over_codes > codes_over_codes / 2:
         return 1
     return -1 if not words_over_codes and (codes_over_codes or 2 * repeats >= len(row)) else 0
 
@@ -76,15 +89,14 @@ def _shape(code: str) -> str:
     return "0" if re.match(r"\W*\d", code) else re.sub(r"\d+", "0", code[:100])
 
 
-def _alone_in_lower_case(row: Row, below: Sequence[Row]) -> bool:
-    lower = [bool(LOWER_CASE_WORDS.fullmatch("".join(cells))) for cells in (row, *below)]
-    return lower[0] and not any(lower[1:])
+def names_a_list(row: Row) -> bool:
+    return "".join(row).strip().lower() in LISTS
 
 
 def _list_header(head: Head) -> int:
     first = next(iter(head))
     for number in list(head)[:TITLE_ROWS]:
-        if number - 1 not in head and "".join(head[number]).strip().lower() in LISTS:
+        if number - 1 not in head and names_a_list(head[number]):
             return number
     if heading_sign(head, first) > 0:
         return first

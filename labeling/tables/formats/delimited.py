@@ -14,11 +14,12 @@ import polars as pl
 from labeling.errors import InputError, quoted
 from labeling.tables import formulas, limits
 from labeling.tables.grid import BETWEEN, column_names, grid_tables
-from labeling.tables.header import HEAD_ROWS, Head, heading_sign
+from labeling.tables.header import HEAD_ROWS, Head, heading_sign, names_a_list
 from labeling.tables.streams import SAMPLE_BYTES, open_text
 from labeling.tables.table import Table
 
 SEPARATORS = "\t;,|"
+UNQUOTED = "\t|"
 NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "none": BETWEEN}
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 LINE_END = re.compile(r"\r\n?|\n")
@@ -75,14 +76,19 @@ def _dialect(sample: str, told: str, header: int | None) -> Dialect:
         splits = share >= 0.5 and ((share == 1 and width > 2) or heading_sign(head, full) > 0)
     else:
         splits = bool(told) or share >= 0.5 or len(first) > 1
-    if not splits or (header and len(first) == 1 and not told):
+    if not splits or (len(first) == 1 and not told and (header or names_a_list(first))):
         return Dialect(BETWEEN, 1, spaced=False, told=False)
     return Dialect(separator, width, spaced, bool(told))
 
 
 def _head(sample: str, separator: str, start: int) -> Head:
-    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=separator != " ")
-    return dict(islice(((at, row) for at, row in enumerate(rows, 1) if at >= start and any(row)), HEAD_ROWS))
+    """The first rows. Tabs and bars are split with and without quoting, since one stray quote hides all the rest."""
+    heads = []
+    for quote in ('"', None) if separator in UNQUOTED else '"':
+        lines = io.StringIO(sample, newline="")
+        rows = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=separator != " ")
+        heads.append(dict(islice(((at, row) for at, row in enumerate(rows, 1) if at >= start and any(row)), HEAD_ROWS)))
+    return max(heads, key=_fit)
 
 
 def _fit(head: Head) -> tuple[float, int]:

@@ -56,6 +56,18 @@ def test_a_title_as_wide_as_the_table_is_asked_about():
     assert read(content, header=3) == TABLES["with numbers"]
 
 
+def test_a_wide_title_with_no_gap_is_asked_about_but_a_word_among_numbers_is_not():
+    rows = [[name, "unknown" if at == 0 else f"555 01{at}"] for at, name in enumerate(PEOPLE)]
+
+    with pytest.raises(InputError, match="Set the header to 1 or 2"):
+        read(as_csv([["Members", "Spring", "Final"], *TABLES["with numbers"]]))
+    assert read(as_csv([["Person", "Phone"], *rows]))[1:] == rows
+
+
+def test_a_list_under_a_documented_heading_keeps_every_comma():
+    assert read("url\nhttps://a.example/1,2\nhttps://a.example/3,4\n")[1] == ["https://a.example/1,2"]
+
+
 def test_a_file_with_no_header_is_asked_about_and_loses_no_row(saved):
     rows = TABLES["with numbers"][1:]
 
@@ -101,7 +113,9 @@ def test_a_separator_can_be_named():
 
 
 @pytest.mark.parametrize("separator", "\t|")
-@pytest.mark.parametrize("odd", [{2: '"Bo', 6: 'Disc 7"'}, {2: '"Bo" Lind'}, {8: '"Hal'}, {2: '"Bo', 3: 'Cy"'}])
+@pytest.mark.parametrize(
+    "odd", [{2: '"Bo', 6: 'Disc 7"'}, {2: '"Bo" Lind'}, {8: '"Hal'}, {1: '"Ada'}, {2: '"Bo', 3: 'Cy"'}]
+)
 def test_an_export_that_quotes_nothing_keeps_its_quotes_and_rows(rows, separator, odd):
     for at, text in odd.items():
         rows[at][1] = text
