@@ -22,8 +22,25 @@ def doubtful_entities(current: CurrentEntities) -> list[Entity]:
 
 def doubtful_pairs(run: Run) -> list[DoubtfulPair]:
     rulings = review.rulings_of(run.project)
-    doubtful = run.doubtful_pairs.order_by("pk")[:LONGEST_QUEUE]
-    return [pair for pair in doubtful if rulings.verdict(pair.left, pair.right) is None]
+    doubtful = list(run.doubtful_pairs.order_by("pk")[:LONGEST_QUEUE])
+    torn = _unconfirmed(run, [pair for pair in doubtful if pair.contradiction])
+    return [pair for pair in doubtful if pair in torn or rulings.verdict(pair.left, pair.right) is None]
+
+
+def _unconfirmed(run: Run, contradictions: list[DoubtfulPair]) -> list[DoubtfulPair]:
+    """A decision against a rule may be a slip, so it stays here until it is undone, reversed or made once more."""
+    if not contradictions:
+        return []
+    decisions = list(review.standing(run.project).values_list("revision", "groups"))
+    named = [{number for group in groups for number in group} for _, groups in decisions]
+
+    def is_settled(pair: DoubtfulPair) -> bool:
+        about = [made for (made, _), items in zip(decisions, named, strict=True) if {pair.left, pair.right} <= items]
+        # Where a chain of decisions caused it, a decision on just these two is the confirmation.
+        chained = len(about) == 1 and sum(bool({pair.left, pair.right} & items) for items in named) > 2
+        return len(about) > 1 or chained or any(made > run.revision for made in about)
+
+    return [pair for pair in contradictions if not is_settled(pair)]
 
 
 def doubtful_rankings(run: Run) -> list[QueryRanking]:

@@ -15,6 +15,7 @@ from aggregation.results import latest_run, result_table
 from aggregation.review import decided_pairs
 from labeling.hits.kinds import ENTITIES, goal_of
 from labeling.maths.arrays import Ints, Pairs, Progress, no_progress
+from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from labeling.models import Assignment, Project
 from labeling.projects.frames.answers import answer_frame
@@ -46,7 +47,8 @@ class Inputs:
         project = self.project
         own = list(storage.kept_files(project, "pairs").values_list("pk", flat=True))
         fetches = project.jobs.filter(kind=FETCH_JOB).exclude(finished_at=None).count()
-        basis = digest(json.dumps([EVIDENCE_VERSION, project.item_count, project.columns, project.seed, own, fetches]))
+        columns = [project.columns, Guide.of(vars(project)).as_json()]
+        basis = digest(json.dumps([EVIDENCE_VERSION, project.item_count, columns, project.seed, own, fetches]))
         return shelf_for(project, basis)
 
     @cached_property

@@ -54,8 +54,10 @@ def match_records(project: Project, records: Sequence[Record], limit: int = 5) -
     for names, places in alike.items():
         cells = pl.DataFrame({name: [rows[place][name] for place in places] for name in names})
         told = {name: "model" if name in index.columns else roles[name] for name in names}
-        new = ItemTable(pl.Series([str(place) for place in places]), cells, told).items()
-        for link in index.known.link(new, limit=limit, partial=True).iter_rows(named=True):
+        new = ItemTable(pl.Series([str(place) for place in places]), cells, told).guided(
+            index.known.guide.within(names)
+        )
+        for link in index.known.link(new.items(), limit=limit, partial=True).iter_rows(named=True):
             candidates[int(link.pop("id"))].append(link)
     return Matches(index.version, candidates)
 
@@ -66,7 +68,7 @@ def _checked(record: Record, number: int, roles: dict[str, str], index: Index) -
         raise InputError(f"Record {number}: the project has no column {quoted(unknown[0])}. It has {known}.")
     if len({column_key(name) for name in record}) < len(record):
         raise InputError(f"Record {number} names a column twice.")
-    used = {*index.columns, *columns_with(roles, "block", "source")}
+    used = {*index.columns, *index.known.guide.ruled, *columns_with(roles, "block", "source")}
     row = {column_key(name): cell for name, cell in record.items() if cell is not None and column_key(name) in used}
     if not row.keys() & index.columns:
         raise InputError(f"Record {number} has none of the columns that the model compares: {listed(index.columns)}.")

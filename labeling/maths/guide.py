@@ -1,6 +1,6 @@
 """What a requester says of the columns beyond their roles: their types, and the rules that no answer overrules."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
@@ -56,6 +56,9 @@ class Guide:
         types = {new: kind for name, kind in self.column_types.items() if (new := name_of(name))}
         rules = {rule: list(filter(None, map(name_of, getattr(self, rule)))) for rule in RULES}
         return Guide.of({"column_types": types, **rules})
+
+    def within(self, columns: Container[str]) -> "Guide":
+        return self.renamed(lambda name: name if name in columns else None)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {rule: list(getattr(self, rule)) for rule in RULES}

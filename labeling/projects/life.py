@@ -10,17 +10,20 @@ from django.utils import timezone
 from labeling.errors import ConflictError, InputError
 from labeling.hits import budget, supply
 from labeling.hits.kinds import goal_of
+from labeling.maths.guide import GUIDE_FIELDS, Guide
 from labeling.maths.items import check_sources
 from labeling.models import Job, Membership, Project, User
+from labeling.projects.frames.items import guide_of, roles_of
 from labeling.projects.item_counts import MOST_SOURCES, source_names
 from labeling.runtime.jobs.queue import enqueue_once
+from labeling.tables.items import checked_guide
 
 State = Project.State
 LAUNCH_JOB = "launch"
 FIXED_AT_LAUNCH = {"design", "first_order", "seed"}
 FIXED_AT_LAUNCH_IF_RANDOM = {"hit_size", "hits_per_item"}
-CHANGE_THE_PLAN = {"workers_per_hit", "budget", "target_quality"}
-CHANGE_THE_RESULTS = {"columns", "prefer", "duplicate_free_sources"}
+CHANGE_THE_PLAN = {"workers_per_hit", "budget", "target_quality", *GUIDE_FIELDS}
+CHANGE_THE_RESULTS = {"columns", "prefer", "duplicate_free_sources", *GUIDE_FIELDS}
 
 
 @transaction.atomic
@@ -43,6 +46,8 @@ def update_project(project: Project, **settings: Any) -> None:
     _validate(project)
     if "duplicate_free_sources" in changed and project.item_count:
         _check_sources(project)
+    if project.item_count:
+        checked_guide(Guide.of({name: settings[name] for name in changed}), roles_of(project))
     project.save(update_fields=changed)
     if "workers_per_hit" in changed:
         supply.apply_overlap(project)
@@ -78,6 +83,7 @@ def check_launchable(project: Project) -> None:
     if not goal_of(project).card_columns(project):
         raise ConflictError("Workers would see nothing. Choose at least one column to show them.")
     _check_sources(project)
+    guide_of(project)
 
 
 def open_(project: Project) -> None:
@@ -155,6 +161,8 @@ def _validate(project: Project) -> None:
         project.clean_fields(exclude=["launched_at", "finished_at", "columns"])
     except ValidationError as error:
         raise InputError(" ".join(f"{name}: {texts[0]}" for name, texts in error.message_dict.items())) from error
+    if Guide.of(vars(project)) and not goal_of(project).has_column_roles:
+        raise InputError("Types and rules are for the columns of clustering projects.")
     sources = project.duplicate_free_sources
     if not isinstance(sources, list) or not all(isinstance(source, str) for source in sources):
         raise InputError("duplicate_free_sources: Give a list of the sources' names.")

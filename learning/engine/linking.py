@@ -29,7 +29,7 @@ class KnownEntities:
         known = with_columns(items, model.columns)
         self._model, self._ids, self._entities = model, known.ids, entities
         self._has_blocks = bool((known.blocks != "").all()) and len(known) > 0
-        self._rules = KnownRules(known, entities)
+        self.guide, self._rules = known.guide, KnownRules(known, entities)
         self._match: Callable[[Items], Evidence]
         if isinstance(model.scorer, RecordScorer):
             self._match = RecordMatcher(model.scorer, known)

@@ -21,9 +21,11 @@ CROWD = people(120).select(
 
 
 def table(*rows):
-    """Each row is an id, a name, a tax number and an e-mail address, at one street."""
+    """Each row is an id, a name, a tax number and an e-mail address. Namesakes share a street."""
     own = pl.DataFrame(list(rows), schema=["id", "name", "Tax No", "email"], orient="row")
-    return pl.concat([own.with_columns(street=pl.lit("4 Mill Yard")), CROWD], how="diagonal").fill_null("")
+    return pl.concat([own.with_columns(street=pl.col("name").str.head(5) + " Yard"), CROWD], how="diagonal").fill_null(
+        ""
+    )
 
 
 def together(results, ids):

@@ -7,11 +7,13 @@ from django.db import transaction
 
 from labeling.errors import ConflictError
 from labeling.hits.kinds import goal_of
+from labeling.maths.guide import Guide
 from labeling.models import Project
 from labeling.projects import life
-from labeling.projects.frames.items import roles_of
-from labeling.tables.roles import checked_roles, column_with
-from labeling.tables.table import Table
+from labeling.projects.frames.items import guide_of, roles_of
+from labeling.tables.items import checked_guide
+from labeling.tables.roles import Roles, checked_roles, column_with
+from labeling.tables.table import Table, column_key
 
 FIXED_AT_IMPORT = ("id", "block")
 
@@ -33,3 +35,23 @@ def set_roles(project: Project, told: Mapping[str, str]) -> None:
     life.update_project(project, columns=[{"name": name, "role": role} for name, role in after.items()])
     if project.state != Project.State.DRAFT:
         life.check_launchable(project)
+
+
+def set_types(project: Project, told: Mapping[str, str]) -> None:
+    """Columns that are not named keep their type, and a blank hands a column back to the guess."""
+    keys = set(map(column_key, told))
+    kept = {
+        name: kind
+        for name, kind in guide_of(project, strict=False).column_types.items()
+        if column_key(name) not in keys
+    }
+    life.update_project(project, column_types=kept | {name: kind for name, kind in told.items() if kind})
+
+
+@transaction.atomic
+def add_guide(project: Project, guide: Guide, coming: Roles) -> None:
+    """Types and rules that are given with a file, and may be about columns that are only now `coming`."""
+    life.lock(project)
+    whole = Guide.of(vars(project)) | checked_guide(guide, roles_of(project) | coming)
+    Project.objects.filter(pk=project.pk).update(**whole.as_json())
+    project.refresh_from_db()

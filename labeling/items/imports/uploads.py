@@ -4,12 +4,15 @@ import io
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, Any
 
 from labeling.errors import ConflictError, InputError, quoted
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
+from labeling.items.imports.columns import add_guide
+from labeling.maths.guide import Guide
 from labeling.models import Job, Project, StoredFile
+from labeling.projects.column_types import suggested_types
 from labeling.projects.frames.items import roles_of
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt
@@ -30,6 +33,8 @@ class Preview:
     roles: Roles
     """For the items of a clustering project, what the import would make of each column. Otherwise empty."""
     notes: list[str]
+    types: dict[str, str] = field(default_factory=dict)
+    """What the values suggest, for the columns that would be learnt from."""
 
 
 def stage_upload(project: Project, upload: Upload, name: str = "") -> StoredFile:
@@ -73,7 +78,8 @@ def preview_upload(
     elif what == "items" and goal_of(project).has_column_roles:
         chosen = guess_roles(table, roles_beside(table, {} if replace else roles_of(project), roles or {}))
     rows = [[cell[:300] for cell in row] for row in table.cells.head(10).iter_rows()]
-    return Preview(table.columns, rows, chosen, [*table.notes, *(role_notes(chosen, roles) if chosen else ())])
+    notes = [*table.notes, *(role_notes(chosen, roles) if chosen else ())]
+    return Preview(table.columns, rows, chosen, notes, suggested_types(table.cells, chosen))
 
 
 def request_import(
@@ -82,6 +88,7 @@ def request_import(
     upload: Upload,
     *,
     roles: Mapping[str, str] | None = None,
+    guide: Guide | None = None,
     names: Upload | None = None,
     mapping: Mapping[str, str] | None = None,
     matcher: str = "",
@@ -90,8 +97,10 @@ def request_import(
 ) -> Job:
     """Queue the import of one of `IMPORTS`. The job's result has `rows` and `notes`.
 
-    Items take `roles`, or in a ranking project `names`: a list in which to find candidates for the upload's
-    queries. Answers take a `mapping`, and scores the name of their `matcher`. With `replace`, the file takes the
+    Items take `roles` and a `guide`, or in a ranking project `names`: a list in which to find candidates for the
+    upload's queries.
+
+    Answers take a `mapping`, and scores the name of their `matcher`. With `replace`, the file takes the
     place of what was imported before; otherwise it adds to that. `reading` takes the options of `File`.
     """
     _check_fits(project, what, matcher, with_names=names is not None)
@@ -100,7 +109,10 @@ def request_import(
         for job in project.jobs.filter(state__in=Job.UNFINISHED, params__upload=upload.pk):
             return job
     params: dict[str, Any] = {"roles": dict(roles or {}), "mapping": dict(mapping or {}), "matcher": matcher.strip()}
-    params |= {"replace": replace, **reading, "upload": stage_upload(project, upload).pk}
+    staged = stage_upload(project, upload)
+    if guide:
+        add_guide(project, guide, preview_upload(project, staged, roles=roles, replace=replace, **reading).roles)
+    params |= {"replace": replace, **reading, "upload": staged.pk}
     if names is not None:
         return enqueue("import-queries", project, params | {"names": stage_upload(project, names).pk})
     return enqueue(f"import-{what}", project, params)

@@ -1,6 +1,7 @@
 """A project's items, read in batches with no model instance for each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -9,11 +10,13 @@ from django.db.models.functions import Cast
 
 from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.maths.arrays import Ints
+from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
 from labeling.models import Item, Project
 from labeling.tables.candidates import KEYED, as_in_files
-from labeling.tables.items import ItemTable
+from labeling.tables.items import ItemTable, checked_guide
 from labeling.tables.roles import Roles
+from labeling.tables.table import column_key
 
 BATCH_ITEMS = 5000
 ID_SCHEMA = pl.Schema({"id": pl.String(), "block": pl.String()})
@@ -21,6 +24,14 @@ ID_SCHEMA = pl.Schema({"id": pl.String(), "block": pl.String()})
 
 def roles_of(project: Project) -> Roles:
     return {column["name"]: column["role"] for column in project.columns}
+
+
+def guide_of(project: Project, *, strict: bool = True) -> Guide:
+    """A type may outlive its column. A rule may not if `strict`, since to pass over it would change the entities."""
+    guide, roles = Guide.of(vars(project)), roles_of(project)
+    known = set(map(column_key, roles))
+    present = guide.renamed(lambda name: name if column_key(name) in known else None)
+    return checked_guide(replace(guide, column_types=present.column_types) if strict else present, roles)
 
 
 def ids_and_blocks(project: Project) -> pl.DataFrame:
@@ -45,7 +56,9 @@ def item_table(project: Project, *wanted: str) -> ItemTable:
 
 def items_of(project: Project) -> tuple[Items, Ints]:
     """A clustering project's items as the methods see them, and the `Item.number` of each code."""
-    table = item_table(project, "shown", "model", *KEY_ROLES)
+    guide, roles = guide_of(project), roles_of(project)
+    table = item_table(project, "shown", "model", *KEY_ROLES, *(roles[name] for name in guide.ruled))
+    table = table.guided(guide.within(table.roles))
     return table.items(), table.ids.arg_sort().to_numpy().astype(np.int64)
 
 

@@ -5,12 +5,14 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
+from crowdlink.admin.column_choices import RULE_CHOICES, chosen_guide, rule_of, type_choices
 from crowdlink.admin.forms import changes_in, remember_what_was_shown
 from labeling.hits.kinds import KINDS, goal_of
 from labeling.items.imports.columns import FIXED_AT_IMPORT, set_roles
 from labeling.models import Item, Project
 from labeling.projects import life
-from labeling.projects.frames.items import roles_of
+from labeling.projects.column_types import suggested_for
+from labeling.projects.frames.items import guide_of, roles_of
 from labeling.projects.item_counts import source_names
 from labeling.tables.roles import ROLES
 
@@ -66,7 +68,16 @@ class SetupForm(DesignForm):
         self.fields["question"].widget.attrs["placeholder"] = KINDS[project.kind].question
         self.fields["train_after"].label = "First results after"
         self.roles = roles_of(project) if goal_of(project).has_column_roles else {}
+        self.guide, suggested = guide_of(project, strict=False), suggested_for(project)
         for place, (column, role) in enumerate(self.roles.items()):
+            for name, offered, chosen in (
+                ("type", type_choices(suggested.get(column)), self.guide.column_types.get(column, "")),
+                ("rule", RULE_CHOICES, rule_of(self.guide, column)),
+            ):
+                widget = forms.Select({"aria-label": f"The {name} of {column}"})
+                self.fields[f"{name}_{place}"] = forms.ChoiceField(
+                    choices=list(offered.items()), initial=chosen, required=False, widget=widget
+                )
             choices = [(key, label) for key, label in ROLES.items() if key == role or key not in FIXED_AT_IMPORT]
             self.fields[f"role_{place}"] = forms.ChoiceField(
                 label=column, choices=choices, initial=role, required=False, disabled=role in FIXED_AT_IMPORT
@@ -93,17 +104,26 @@ class SetupForm(DesignForm):
                 if self.data[name] not in (shown, str(self.initial[name])):
                     self.add_error(name, "The HITs are made, so this can no longer change.")
 
-    def columns(self) -> list[tuple[forms.BoundField, str]]:
-        """Each column's field, and an example of its cells."""
+    def columns(self) -> list[tuple[forms.BoundField | str, ...]]:
+        """Each column's fields, and an example of its cells."""
         rows = list(Item.visible(self.project).order_by("number").values_list("data", flat=True)[:30])
         return [
-            (self[f"role_{place}"], next((row[column][:200] for row in rows if row.get(column)), ""))
+            (
+                *(self[f"{name}_{place}"] for name in ("role", "type", "rule")),
+                next((row[column][:200] for row in rows if row.get(column)), ""),
+            )
             for place, column in enumerate(self.roles)
         ]
 
     @transaction.atomic
     def apply(self) -> None:
         given = changes_in(self)
-        life.update_project(self.project, **{name: given[name] for name in given if not name.startswith("role_")})
+        settings = {name: given[name] for name in given if not name.startswith(("role_", "type_", "rule_"))}
+        if self.roles:
+            places, guide = dict(enumerate(self.roles)).items(), self.guide
+            types = {column: given.get(f"type_{at}", guide.column_types.get(column, "")) for at, column in places}
+            rules = {column: given.get(f"rule_{at}", rule_of(guide, column)) for at, column in places}
+            settings |= chosen_guide(types, rules).as_json()
+        life.update_project(self.project, **settings)
         if roles := {column: role for place, column in enumerate(self.roles) if (role := given.get(f"role_{place}"))}:
             set_roles(self.project, roles)

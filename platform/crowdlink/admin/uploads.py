@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from crowdlink.admin.column_choices import RULE_CHOICES, chosen_guide, type_choices
 from crowdlink.admin.forms import uploaded
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
@@ -73,12 +74,14 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
     tab = "project" if options["what"] == "items" else "data"
     preview, problem = None, ""
     roles, mapping = _chosen(request, "role:"), _chosen(request, "map:")
+    types, rules = _chosen(request, "type:"), _chosen(request, "rule:")
     try:
         preview = _preview(project, staged, options, {})
         if request.method == "POST":
             # A choice of roles that cannot work is refused here, while the file is still at hand.
             _preview(project, staged, options, roles)
-            request_import(project, upload=staged, roles=roles, mapping=mapping, **{**options, "names": names})
+            given = options | {"names": names, "guide": chosen_guide(types, rules)}
+            request_import(project, upload=staged, roles=roles, mapping=mapping, **given)
             return to_page(tab, project)
     except InputError as error:
         problem = str(error)
@@ -96,8 +99,9 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
         kept={name: value for name, value in options.items() if value and name not in READING},
         preview=preview,
         problem=problem,
-        columns=_columns(preview, roles) if preview and preview.roles else [],
+        columns=_columns(preview, roles, types, rules) if preview and preview.roles else [],
         role_labels=ROLES,
+        rule_labels=RULE_CHOICES,
         mapping={name: mapping.get(name, "") for name in mapped} if options["what"] == "answers" else {},
     )
 
@@ -114,8 +118,11 @@ def _chosen(request: PageRequest, prefix: str) -> dict[str, str]:
     return {name.removeprefix(prefix): value for name, value in given if value}
 
 
-def _columns(preview: Preview, chosen: dict[str, str]) -> list[dict[str, str]]:
+def _columns(
+    preview: Preview, chosen: dict[str, str], types: dict[str, str], rules: dict[str, str]
+) -> list[dict[str, Any]]:
     return [
         {"name": name, "role": chosen.get(name, preview.roles[name]), "example": next(filter(None, cells), "")}
+        | {"type": types.get(name, ""), "types": type_choices(preview.types.get(name)), "rule": rules.get(name, "")}
         for name, cells in zip(preview.columns, zip(*preview.rows, strict=True), strict=True)
     ]

@@ -11,6 +11,7 @@ from crowdlink.api.paging import PageQuery, page_by_key, page_of
 from crowdlink.lifecycle.archive import request_archive_import
 from labeling.items.fetching.requests import request_fetch
 from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload
+from labeling.maths.guide import GUIDE_FIELDS, TYPES, Guide
 from labeling.models import Job, Project, StoredFile
 from labeling.runtime.protocol import Json
 from labeling.tables.roles import ROLES, Roles, columns_with, told_roles
@@ -59,6 +60,13 @@ class ItemsSerializer(RolesSerializer):
     names = s.FileField(
         required=False, help_text="For ranking: a list of names in which to find candidates. `file` holds the queries."
     )
+    column_types = s.DictField(child=s.ChoiceField(list(TYPES)), required=False, help_text="JSON: columns and types.")
+    apart_if_different = s.ListField(child=s.CharField(), required=False, help_text="Adds to the project's setting.")
+    same_if_equal = s.ListField(child=s.CharField(), required=False, help_text="Adds to the project's setting.")
+
+    def validate(self, attrs: Json) -> Json:
+        guide = Guide.of({name: attrs.pop(name, None) for name in GUIDE_FIELDS})
+        return super().validate(attrs) | {"guide": guide}
 
 
 class AnswersSerializer(TableSerializer):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 from rest_framework_dataclasses.serializers import DataclassSerializer
@@ -11,10 +12,12 @@ from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import SearchQuery, page_by_key, page_of
 from crowdlink.lifecycle import deletion
 from crowdlink.pipeline.status import Progress, progress_of
-from labeling.items.imports.columns import set_roles
+from labeling.items.imports.columns import set_roles, set_types
+from labeling.maths.guide import GUIDE_FIELDS, TYPES
 from labeling.models import Job, Project
 from labeling.projects import copying, life
 from labeling.projects.access import Role, projects_of, role_of
+from labeling.projects.column_types import types_of
 from labeling.projects.frames.items import roles_of
 from labeling.projects.links import absolute_url
 from labeling.runtime.protocol import Json
@@ -24,7 +27,7 @@ from learning.costs import Estimate, estimate
 COST_SETTINGS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget")
 SETTINGS = (
     *("name", "kind", "question", "instructions", *COST_SETTINGS),
-    *("target_quality", "train_after", "prefer", "duplicate_free_sources", "seed"),
+    *("target_quality", "train_after", "prefer", "duplicate_free_sources", *GUIDE_FIELDS, "seed"),
 )
 
 
@@ -40,6 +43,9 @@ class ProgressSerializer(DataclassSerializer):
 
 class SettingsSerializer(s.ModelSerializer):
     duplicate_free_sources = s.ListField(child=s.CharField(), required=False, max_length=1000)
+    column_types = s.DictField(child=s.ChoiceField(list(TYPES)), required=False)
+    apart_if_different = s.ListField(child=s.CharField(), required=False, max_length=1000)
+    same_if_equal = s.ListField(child=s.CharField(), required=False, max_length=1000)
     seed = s.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
 
     class Meta:
@@ -59,13 +65,14 @@ class ProjectSerializer(ListedProjectSerializer, SettingsSerializer):
     worker_url = s.SerializerMethodField(help_text="Only owners see it.")
     role = s.SerializerMethodField(help_text="Yours.")
     columns = s.SerializerMethodField(help_text="Each column's role.")
+    types = s.SerializerMethodField(help_text="As in `column_types`, and otherwise as the first rows suggest.")
     progress = s.SerializerMethodField()
     estimate = s.SerializerMethodField(help_text="The HITs and answers that the settings imply.")
 
     class Meta:
         model = Project
         fields = (
-            *("id", "state", "worker_url", *SETTINGS, "role", "items", "columns", "progress", "estimate"),
+            *("id", "state", "worker_url", *SETTINGS, "role", "items", "columns", "types", "progress", "estimate"),
             *("closed", "created_at", "launched_at", "finished_at"),
         )
 
@@ -78,6 +85,9 @@ class ProjectSerializer(ListedProjectSerializer, SettingsSerializer):
 
     def get_columns(self, project: Project) -> dict[str, str]:
         return roles_of(project)
+
+    def get_types(self, project: Project) -> dict[str, str]:
+        return types_of(project)
 
     @extend_schema_field(ProgressSerializer)
     def get_progress(self, project: Project) -> Json:
@@ -100,7 +110,12 @@ class EstimateQuery(s.ModelSerializer):
 
 
 class ColumnsSerializer(s.Serializer):
-    roles = s.DictField(child=s.ChoiceField(list(ROLES)), help_text="Columns that are not named keep their role.")
+    roles = s.DictField(
+        child=s.ChoiceField(list(ROLES)), default=dict, help_text="Columns that are not named keep their role."
+    )
+    types = s.DictField(
+        child=s.ChoiceField(list(TYPES), allow_blank=True), default=dict, help_text="Blank is to guess."
+    )
 
 
 class DeletionQuery(s.Serializer):
@@ -143,9 +158,11 @@ def delete_project(request: CallRequest, project: Project, unpaid: int) -> None:
 
 
 @project_call("POST columns/", takes=ColumnsSerializer, gives=ProjectSerializer)
-def set_columns(request: CallRequest, project: Project, roles: dict[str, str]) -> Project:
-    """Change what columns are for."""
-    set_roles(project, roles)
+def set_columns(request: CallRequest, project: Project, roles: dict[str, str], types: dict[str, str]) -> Project:
+    """Change what columns are for, and their types."""
+    with transaction.atomic():
+        set_roles(project, roles)
+        set_types(project, types)
     return project
 
 

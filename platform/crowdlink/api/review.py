@@ -32,6 +32,7 @@ class PairSerializer(s.Serializer):
     left = s.CharField()
     right = s.CharField()
     probability = s.FloatField()
+    contradiction = s.CharField(allow_null=True, help_text="How rules and decisions contradict each other about them.")
     votes = VoteSerializer(many=True)
 
 
@@ -83,6 +84,7 @@ def list_doubtful_pairs(request: CallRequest, project: Project, limit: int, curs
             "left": ids.get(pair.left, ""),
             "right": ids.get(pair.right, ""),
             "probability": pair.probability,
+            "contradiction": pair.contradiction,
             "votes": [{"worker": worker, "same": same} for worker, same in pair.votes],
         }
         for pair in page["results"]

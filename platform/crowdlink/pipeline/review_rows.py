@@ -49,18 +49,24 @@ def entity_rows(inputs: Inputs, resolution: Resolution, entities: pl.DataFrame) 
 
 
 def doubtful_pair_rows(inputs: Inputs, resolution: Resolution) -> pl.DataFrame:
-    """Worst first."""
-    doubts, votes = resolution.doubts, inputs.workflow.votes
+    """Contradictions first, and then the worst doubts."""
+    doubts, votes, labels = resolution.doubts, inputs.workflow.votes, resolution.entities.labels
+    torn = inputs.workflow.binding.contradictions[:MOST_DOUBTFUL_PAIRS]
+    first, second = np.array([each[:2] for each in torn], int).reshape(-1, 2).T
     doubts = doubts[np.flatnonzero(doubts.wrong >= LEAST_DOUBT)[:MOST_DOUBTFUL_PAIRS]]
-    places = votes.pairs.find(doubts.one, doubts.other)
+    one, other = np.append(first, doubts.one), np.append(second, doubts.other)
+    probability = np.append(labels[first] == labels[second], np.where(doubts.together, 1 - doubts.wrong, doubts.wrong))
+    said = [f"These two {each.reason}" for each in torn] + [None] * len(doubts.one)
+    places = votes.pairs.find(one, other)
     cast: dict[int, list[tuple[str, bool]]] = {place: [] for place in places.tolist()}
     for vote in np.flatnonzero(np.isin(votes.pair, places)):
         cast[int(votes.pair[vote])].append((votes.worker_names[int(votes.worker[vote])], bool(votes.same[vote])))
     return pl.DataFrame(
         {
-            "left": inputs.numbers[doubts.one],
-            "right": inputs.numbers[doubts.other],
-            "probability": np.where(doubts.together, 1 - doubts.wrong, doubts.wrong).astype(float),
+            "left": inputs.numbers[one],
+            "right": inputs.numbers[other],
+            "probability": probability.astype(float),
+            "contradiction": pl.Series(said, dtype=pl.String),
             "votes": [json.dumps(cast[place][:MOST_VOTES_SHOWN]) for place in places.tolist()],
         }
     )
