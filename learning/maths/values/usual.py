@@ -25,7 +25,7 @@ class Counts(NamedTuple):
 
     def rarity(self, texts: pl.Series, n_rows: int) -> Floats:
         """1 for a text of one row, and nearly 0 for one of every row."""
-        rows = np.append(self.rows, 1)[places(self.texts, texts)]
+        rows = np.append(self.rows, np.int64(1))[places(self.texts, texts)]
         return (1 - np.log(rows) / np.log(n_rows + 2)).clip(0.02).astype(np.float32)
 
 
