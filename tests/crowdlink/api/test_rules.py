@@ -38,13 +38,11 @@ def test_a_rule_that_is_set_later_changes_the_next_run_and_what_match_says():
     api.ok("PATCH", path, apart_if_different=["tax no"], same_if_equal=["tax no"])
     assert lettered(entities_of(api, path)) == ["ab", "cd"]
     records = [{"name": "Unheard Of", "Tax No": "123456781"}, {"name": "Quill Trading House", "Tax No": "5"}]
-    joined, parted = (found["candidates"] for found in api.ok("POST", path + "match/", records=records)["results"])
-    assert (joined[0]["item"], joined[0]["same"], joined[0]["reasons"][0]["name"]) == (
-        "c",
-        True,
-        "rule: the same tax_no",
-    )
-    assert parted and not any(each["same"] for each in parted)
+    joined, parted = api.ok("POST", path + "match/", records=records)["results"]
+    best = joined["candidates"][0]
+    assert (best["item"], best["entity"], best["probability"]) == ("c", joined["entity"], 1)
+    assert best["reasons"][0]["name"] == "rule: the same tax_no"
+    assert parted["entity"] is None
 
 
 def test_a_rule_can_come_with_the_file_and_must_name_one_of_its_columns():
