@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from labeling.models import Assignment, Hit, Project, Worker
 from labeling.models.hits import HAS_FREE_SLOT
-from labeling.runtime.bulk import batches, insert_rows
+from labeling.runtime.bulk import batches, delete_in_batches, insert_rows
 
 SKIPS_TO_SET_ASIDE = 3
 
@@ -66,6 +66,13 @@ def create_hits(
         _add_planned(project, sum(slots for _, slots in batch))
 
 
+def clear_draft(project: Project) -> None:
+    """Remove the HITs that an unfinished launch has left."""
+    if project.state == Project.State.DRAFT:
+        delete_in_batches(work_hits(project).filter(project__state=Project.State.DRAFT, assignments=None))
+        recount_planned(project)
+
+
 def withdraw(project: Project, pks: list[int]) -> list[int]:
     """Take back those of these HITs that are still unclaimed, and return the ids of the others.
 
@@ -78,15 +85,6 @@ def withdraw(project: Project, pks: list[int]) -> list[int]:
         claimed += hits.exclude(slots=0).values_list("pk", flat=True)
         hits.filter(~Exists(Assignment.objects.filter(hit=OuterRef("pk"))), slots=0).delete()
     return claimed
-
-
-def apply_overlap(project: Project) -> None:
-    """Bring the slots into line with R. Answers and leases beyond a lowered R keep their slots."""
-    hits = work_hits(project)
-    if project.is_adaptive:
-        hits = hits.filter(slots__gt=project.workers_per_hit)
-    hits.update(slots=Greatest("taken", project.workers_per_hit))
-    _recount_planned(project)
 
 
 def add_slots(project: Project, more: dict[int, int]) -> None:
@@ -102,10 +100,10 @@ def drop_free_slots(project: Project, pks: list[int]) -> None:
     for batch in batches(pks):
         Hit.objects.filter(pk__in=batch).update(slots=F("taken"))
     if pks:
-        _recount_planned(project)
+        recount_planned(project)
 
 
-def _recount_planned(project: Project) -> None:
+def recount_planned(project: Project) -> None:
     total = work_hits(project).aggregate(total=Sum("slots"))["total"] or 0
     Project.objects.filter(pk=project.pk).update(planned_answers=total)
 

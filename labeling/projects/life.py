@@ -8,8 +8,9 @@ from django.db.models import F, Sum
 from django.utils import timezone
 
 from labeling.errors import ConflictError, InputError
-from labeling.hits import budget, supply
+from labeling.hits import budget
 from labeling.hits.kinds import goal_of
+from labeling.hits.overlap import apply_overlap
 from labeling.maths.guide import GUIDE_FIELDS, Guide
 from labeling.maths.items import check_sources
 from labeling.models import Job, Membership, Project, User
@@ -41,6 +42,7 @@ def update_project(project: Project, **settings: Any) -> None:
     lock(project)
     changed = {name for name, value in settings.items() if getattr(project, name) != value}
     _check_changeable(project, changed)
+    first_budget = "budget" in changed and project.budget is None
     for name in changed:
         setattr(project, name, settings[name])
     _validate(project)
@@ -48,9 +50,12 @@ def update_project(project: Project, **settings: Any) -> None:
         _check_sources(project)
     if project.item_count:
         checked_guide(Guide.of({name: settings[name] for name in changed}), roles_of(project))
+    if first_budget:
+        budget.wait_for_claims(project)
     project.save(update_fields=changed)
     if "workers_per_hit" in changed:
-        supply.apply_overlap(project)
+        # A claim that now waits for the budget may hold one of the HITs.
+        apply_overlap(project, later=first_budget)
     if "budget" in changed:
         budget.recount(project)
     if changed & CHANGE_THE_RESULTS:

@@ -1,10 +1,13 @@
 """What a design decides. It is worked out first, and then stored in one transaction."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
 from labeling.hits import budget, supply
 from labeling.models import Hit, Project
+from labeling.runtime.bulk import batches
 from learning.maths.planning.pace import without_repeats
 
 Audience = Hit.Audience
@@ -34,11 +37,24 @@ class Plan:
     quality: dict[str, Any] = field(default_factory=dict)
     """The range around that figure, or what would check the results."""
     notes: tuple[str, ...] = ()
+    _stored_ahead: bool = field(default=False, init=False)
+
+    @property
+    def _audience(self) -> Audience:
+        return Audience.ANYONE if self.for_models is None else Audience.PEOPLE
 
     @property
     def new_slots(self) -> int:
         hits = [*self.new_hits.values(), self.for_models or []]
         return sum(self.more_slots.values()) + sum(slots for made in hits for _, slots in made)
+
+    def store_ahead(self, project: Project, holding: Callable[[], AbstractContextManager[None]]) -> None:
+        """For a draft, which hands out no HIT: store the new ones in short transactions, so that nobody waits."""
+        for step, made in self.new_hits.items():
+            for batch in batches(made):
+                with holding():
+                    supply.create_hits(project, step, batch, self._audience)
+        self._stored_ahead = True
 
     def store(self, project: Project) -> None:
         if self.replaced:
@@ -46,8 +62,8 @@ class Plan:
             self.done = self.done and not taken
             for step, made in self.new_hits.items():
                 self.new_hits[step] = [made[place] for place in without_repeats([hit for hit, _ in made], taken)]
-        for step, made in self.new_hits.items():
-            supply.create_hits(project, step, made, Audience.ANYONE if self.for_models is None else Audience.PEOPLE)
+        for step, made in () if self._stored_ahead else self.new_hits.items():
+            supply.create_hits(project, step, made, self._audience)
         supply.create_hits(project, Hit.Step.GROUP, self.for_models or [], Audience.MODELS)
         supply.drop_free_slots(project, self.satisfied)
         supply.add_slots(project, self.more_slots)

@@ -2,12 +2,15 @@
 
 from crowdlink.pipeline import due
 from crowdlink.pipeline.holding import hold_implausible
+from labeling.errors import InputError
 from labeling.hits import supply
+from labeling.hits.overlap import apply_overlap
 from labeling.hits.reserve import set_reserve
 from labeling.hits.rounds import PLAN_JOB
 from labeling.hits.stranded import bring_back_stranded
 from labeling.models import Job, Project
 from labeling.projects import life
+from labeling.runtime.bulk import BATCH_ROWS
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.runtime.jobs.queue import enqueue_once
 from labeling.worker.model_jobs import queue_work
@@ -22,7 +25,12 @@ def launch(attempt: Attempt) -> None:
     if attempt.project.state == Project.State.FINISHED:
         with attempt.holding():
             bring_back_stranded(attempt.project)
-    _plan(attempt, opening=True)
+    supply.clear_draft(attempt.project)
+    try:
+        _plan(attempt, opening=True)
+    except (InputError, RuntimeError):
+        supply.clear_draft(attempt.project)
+        raise
 
 
 @job_handler(PLAN_JOB)
@@ -42,13 +50,15 @@ def _plan(attempt: Attempt, *, opening: bool) -> None:
         return
     if made.reserve is not None:
         set_reserve(project, made.reserve)
+    if project.state == Project.State.DRAFT and made.new_slots > BATCH_ROWS:
+        made.store_ahead(project, attempt.holding)
     with attempt.publishing():
         life.lock(project)
         if project.state == Project.State.DRAFT and _settings(project) != planned_for:
             raise RuntimeError("The settings changed while the HITs were being made.")
         made.store(project)
         if project.workers_per_hit != seen["workers_per_hit"]:
-            supply.apply_overlap(project)
+            apply_overlap(project)
         project.planned_items = seen["item_count"]
         # If the project changed meanwhile, the plan was made for another, and its last word does not hold.
         project.planning_done = made.done and _settings(project) == planned_for
