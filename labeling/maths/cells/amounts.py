@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-_UNITS = {
+_UNITS: dict[str, dict[str, float]] = {
     "kg": {"mg": 1e-6, "g gr gram grams gramm г": 1e-3, "kg kgs kilo kilos kilogram kilograms кг": 1, "t tonnes": 1e3}
     | {"oz ounce ounces": 0.028349523125, "lb lbs pound pounds": 0.45359237},
     "m": {"mm мм": 1e-3, "cm см": 0.01, "m meter meters metre metres м": 1, "km км": 1e3, "mi mile miles": 1609.344}

@@ -10,7 +10,13 @@ _PLACE = rf"^(point ?)?[(\[]?{_DEGREES}([ns])?[,;/ ]+{_DEGREES}([ew])?[)\]]?$"
 def read_phones(texts: pl.Series) -> pl.Series:
     """The digits, with no extension and none of the zeros that are dialled first. Null if there are too few."""
     number = texts.str.replace(_EXTENSION, "").str.replace(r"\.0$|\(0\)", "").str.replace_all(r"\D", "")
-    return number.str.strip_chars_start("0").set(number.str.len_bytes() < 6, None)  # type: ignore[arg-type]
+    return number.str.strip_chars_start("0").set(number.str.len_bytes() < 6, None)
+
+
+def calling_codes(texts: pl.Series) -> pl.Series:
+    """The country's code of each number that is written with one. No code is the beginning of another."""
+    digits = texts.str.extract(r"^\D*?(?:\+|00) ?([1-9].*)").str.replace_all(r"\D", "")
+    return digits.str.extract(r"^([17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3})").cast(pl.Int32)
 
 
 def read_emails(texts: pl.Series) -> pl.Series:

@@ -98,7 +98,7 @@ def _other_months() -> dict[str, int]:
         for language in reversed(_LANGUAGES.split())
         for width in ("wide", "abbreviated")
         for context in ("format", "stand-alone")
-        for month, name in get_month_names(width, context, language).items()  # type: ignore[arg-type]
+        for month, name in get_month_names(width, context, language).items()
     ]
     names = folded(pl.Series([name for name, _ in found])).str.replace(r"^de |^d'|\.$", "")
     return dict(zip(names, (month for _, month in found), strict=True))

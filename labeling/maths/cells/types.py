@@ -53,13 +53,18 @@ def type_of_distinct(name: str, values: pl.Series, rows: Ints) -> str:
     texts, said = (each.filter(~says_nothing(said)) for each in (texts, said))
     if not len(texts):
         return "text"
-    header = " ".join(re.split(r"[\W_]+", folded(pl.Series([name])).item()))
-    hints = {kind for kind, pattern in _HEADERS.items() if re.search(pattern, header)}
+    hints = hinted_by(name)
     if _share(texts, r"\S@\S+\.\w") > 0.5 and _share(texts, r"(\s.*){4}") < 0.5:
         return "email"
     if _share(texts, r"^(https?://|www\.)\S+$|^[\w.-]+\.(com|org|net|edu|gov|io|info|[a-z]{2})(/\S*)?$") > _MOST:
         return "url"
     return (_share(texts, r"\d") > _MOST and _type_with_digits(texts, hints)) or _type_of_words(said, hints)
+
+
+def hinted_by(name: str) -> set[str]:
+    """The types that a header points to."""
+    header = " ".join(re.split(r"[\W_]+", folded(pl.Series([name])).item()))
+    return {kind for kind, pattern in _HEADERS.items() if re.search(pattern, header)}
 
 
 def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
@@ -103,7 +108,7 @@ def _type_of_words(said: pl.Series, hints: set[str]) -> str:
 
 
 def _share(texts: pl.Series, pattern: str) -> float:
-    return texts.str.contains(pattern).sum() / len(texts)
+    return int(texts.str.contains(pattern).sum()) / len(texts)
 
 
 def _found(values: pl.Series) -> float:

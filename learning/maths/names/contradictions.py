@@ -71,8 +71,8 @@ def _differ(one: _Name, other: _Name) -> bool:
     if one.sex * other.sex < 0 or (one.generation and other.generation and one.generation != other.generation):
         return True
     if one.sounds and other.sounds:
-        mine, theirs = ("".join(s for s in a.sounds if s not in b.sounds) for a, b in ((one, other), (other, one)))
-        return bool(mine and theirs) and set(mine) != set(theirs)
+        rest, other_rest = ("".join(s for s in a.sounds if s not in b.sounds) for a, b in ((one, other), (other, one)))
+        return bool(rest and other_rest) and set(rest) != set(other_rest)
     mine, theirs = one.words - other.words, other.words - one.words
     if len(mine) == len(theirs) == 1 and all(len(word) == 1 for word in mine | theirs):
         return True

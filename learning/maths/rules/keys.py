@@ -9,7 +9,7 @@ import polars as pl
 
 from labeling.errors import listed, quoted
 from labeling.maths.arrays import Ints
-from labeling.maths.cells.types import type_of
+from labeling.maths.cells.types import hinted_by, type_of
 from labeling.maths.items import Items
 from learning.maths.values import Column, Values
 from learning.maths.values.atoms import coded, places
@@ -85,7 +85,9 @@ def _joined(column: Column) -> pl.Series:
 
 
 def _type(cells: pl.Series) -> str:
-    """A rule is mostly about an identifier, even where its values could pass for amounts or words."""
+    """A rule is mostly about an identifier, even where its values could pass for amounts, phone numbers or words."""
     kind, filled = type_of(cells), cells.filter(cells != "")
     is_code = filled.str.contains(r"\d").sum() > len(filled) / 2 and not filled.str.contains(r"\d[.,]\d\d?\b").any()
+    if kind == "phone" and "phone" not in hinted_by(cells.name) and not filled.str.contains(r"^[+(]").any():
+        return "code"
     return "code" if kind in ("number", "text") and is_code else kind

@@ -28,8 +28,10 @@ class KnownRules:
             links = pl.concat([found, links], how="diagonal_relaxed")
         for name, (key, held) in self._apart.items():
             met = links.select("id", "entity").unique().join(self._coded(new, name, key), on="id")
-            met = met.join(held, on="entity", suffix="_held").group_by("id", "entity")
-            barred = met.agg(barred=(pl.col("code") != pl.col("code_held")).all()).filter("barred")
+            met = met.join(held, on="entity", suffix="_held")
+            barred = (
+                met.group_by("id", "entity").agg(barred=(pl.col("code") != pl.col("code_held")).all()).filter("barred")
+            )
             links = links.join(barred, on=["id", "entity"], how="left", maintain_order="left").with_columns(
                 probability=pl.when("barred").then(0.0).otherwise("probability"),
                 rule=pl.when("barred").then(pl.lit(f"rule: another {name}")).otherwise("rule"),

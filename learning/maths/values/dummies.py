@@ -41,18 +41,18 @@ def _commonest(column: Column) -> Ints:
 
 
 def _suspects(column: Column, times: float = _TIMES_COMMONER) -> Ints:
-    if column.type in _NAMES_THINGS or len(column.counts) <= 2 * _MOST_DUMMIES:
+    if column.type in _NAMES_THINGS or len(column.counts) <= _FEWEST_ROWS:
         return np.zeros(0, int)
     commonest = _commonest(column)
     counts = column.counts[commonest]
-    return commonest[counts >= max(_FEWEST_ROWS, times * counts[_MOST_DUMMIES])]
+    return commonest[counts >= max(_FEWEST_ROWS, times * counts[len(counts) // 2])]
 
 
 def _dummies(column: Column, suspects: Ints, witnesses: list[tuple[Column, Ints]]) -> Ints:
     others = column.rarity[(column.codes > 0) & ~np.isin(column.codes, suspects)] if len(suspects) else None
     if others is None or others.mean() < _IDENTIFYING:
         return suspects[:0]
-    ordinary = [_some_rows(column, code, witnesses) for code in _commonest(column)[_MOST_DUMMIES:]]
+    ordinary = [_some_rows(column, code, witnesses) for code in np.array_split(_commonest(column), 2)[1]]
     # Where strangers share ordinary values too, as they do given names, the commonest are only the most popular.
     if column.type == "person" or _are_strangers(np.concatenate(ordinary, axis=1), witnesses):
         suspects = _suspects(column, _TIMES_COMMONER**2.5)

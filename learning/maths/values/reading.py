@@ -7,7 +7,7 @@ import polars as pl
 
 from labeling.maths.cells.amounts import has_decimal_comma, read_amounts
 from labeling.maths.cells.companies import without_legal_form
-from labeling.maths.cells.contacts import read_emails, read_phones, read_places, read_urls
+from labeling.maths.cells.contacts import calling_codes, read_emails, read_phones, read_places, read_urls
 from labeling.maths.cells.dates import is_day_first, read_dates
 from labeling.maths.cells.text import words
 
@@ -15,7 +15,9 @@ Habits = dict[str, float]
 """How a column writes its values, as concluded from all of them. A reader fills in what it is not given."""
 
 _TIME_UNITS = np.array([1e-3, 1, 60])
+_NEARLY_ALL = 0.9
 _NO_CODE = r"^(0+|9{6,}|x{2,})$"
+_NO_ADDRESS = r"^(no-?e?-?mail|none|unknown|n/?a|dummy|x{2,})@.*"
 
 
 def _text(texts: pl.Series, habits: Habits) -> pl.DataFrame:
@@ -31,17 +33,28 @@ def _url(texts: pl.Series, habits: Habits) -> pl.DataFrame:
 
 
 def _email(texts: pl.Series, habits: Habits) -> pl.DataFrame:
-    return read_emails(texts).to_frame("text")
+    return read_emails(texts).str.replace(_NO_ADDRESS, "").to_frame("text")
 
 
 def _code(texts: pl.Series, habits: Habits) -> pl.DataFrame:
     # Spreadsheets drop the zeros at the front of a number, and add .0 at its end.
     code = texts.str.replace(r"^(\d+)\.0$", "$1").str.replace_all(r"[^\pL\pM\d+#]", "").str.strip_chars_start("#")
+    # Among codes that have digits, a word such as "pending" is none, in whatever language.
+    has_digit = code.str.contains(r"\d")
+    if habits.setdefault("digits", has_digit.sum() >= _NEARLY_ALL * (code != "").sum()):
+        code = code.set(~has_digit, "")
     return code.str.replace(_NO_CODE, "").str.strip_chars_start("0").to_frame("text")
 
 
 def _phone(texts: pl.Series, habits: Habits) -> pl.DataFrame:
-    return read_phones(texts).fill_null("").str.replace(_NO_CODE, "").to_frame("text")
+    countries = calling_codes(texts)
+    # Numbers of the column's own country are mostly written without its code.
+    home = int(habits.setdefault("country", countries.drop_nulls().mode().min() or 0))  # type: ignore[arg-type]
+    digits = read_phones(texts)
+    digits = digits.zip_with((countries != home).fill_null(True), digits.str.strip_prefix(str(home)))
+    return pl.DataFrame(
+        {"text": digits.str.strip_chars_start("0").str.replace(_NO_CODE, ""), "parsed": digits.is_not_null()}
+    )
 
 
 def _date(texts: pl.Series, habits: Habits) -> pl.DataFrame:

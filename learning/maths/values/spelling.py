@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from labeling.maths.arrays import Floats, Ints
+from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.cells.people import FEMALE, GENERATIONS, MALE, given_names, nicknames
 from labeling.maths.cells.text import VOWEL_SIGNS
 from learning.maths.values.atoms import Atoms, places
@@ -25,7 +25,7 @@ class Spelling:
         """From 0 for another word to nearly 1 for a slip in a long one."""
         distance = edits(self._strings[one], self._strings[other])
         first, second = self._lengths[one], self._lengths[other]
-        credit = 0.95 * ramp(1 - distance / np.maximum(first, second).astype(np.float32), 0.45, 0.8)
+        credit = 0.95 * ramp((1 - distance / np.maximum(first, second)).astype(np.float32), 0.45, 0.8)
         # Rd for Road and J for John: the same first letter, and letters only left out.
         shortened = (distance == np.abs(first - second)) & (self._initials[one] == self._initials[other])
         credit[shortened] = credit[shortened].clip(min=_SHORT_FORM)
@@ -49,7 +49,7 @@ class Spelling:
         return self._tokens.is_in(MALE).to_numpy().astype(np.int8) - self._tokens.is_in(FEMALE).to_numpy()
 
     @cached_property
-    def is_generation(self) -> Ints:
+    def is_generation(self) -> Bools:
         return self._tokens.is_in(GENERATIONS).to_numpy()
 
     @cached_property
@@ -60,7 +60,7 @@ class Spelling:
         return self._tokens.str.replace_all(VOWEL_SIGNS, "").rank("dense").to_numpy()
 
     @cached_property
-    def _known(self) -> Ints:
+    def _known(self) -> Bools:
         return self._tokens.is_in(given_names()).to_numpy()
 
     @cached_property

@@ -59,4 +59,10 @@ class Usual:
         texts, rows, sizes = unpack_texts("usual.texts", arrays), arrays["usual.rows"], arrays["usual.sizes"].tolist()
         parts = (slice(end - size, end) for end, size in zip(np.cumsum(sizes).tolist(), sizes, strict=True))
         counts = (Counts(texts[part], rows[part]) for part in parts)
-        return cls(n_rows, {name: UsualColumn(*about, next(counts), next(counts)) for name, *about in columns})
+        return cls(
+            n_rows,
+            {
+                name: UsualColumn(kind, habits, dummies, next(counts), next(counts))
+                for name, kind, habits, dummies in columns
+            },
+        )

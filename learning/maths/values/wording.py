@@ -49,7 +49,7 @@ class Wording:
     def _compare(self, one: Ints, other: Ints) -> Likeness:
         atoms, count = self._atoms, len(one)
         rests = [self._rest(one, other), self._rest(other, one)]
-        self._forgive(*rests, count)
+        self._forgive(rests[0], rests[1], count)
         lost = [np.bincount(rest.pair, rest.missing * self._weights[rest.token], count) for rest in rests]
         kept = [(1 - gone / self._totals[side]).clip(0) for gone, side in zip(lost, (one, other), strict=True)]
         alike, within = np.sqrt(kept[0] * kept[1]), np.maximum(*kept)
