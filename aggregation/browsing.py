@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from aggregation import review
 from aggregation.models import Entity, QueryRanking, Run
-from aggregation.results import result_table
+from aggregation.results import result_table, retired_ids
 from labeling.models import Item
 
 MOST_SEARCH_WORDS = 8
@@ -23,11 +23,22 @@ class CurrentEntities:
         unseen = review.standing(run.project).filter(revision__gt=run.revision).values_list("groups", flat=True)
         touched = _stored_holding(run, {number for groups in unseen for group in groups for number in group})
         self.fresh = _regrouped(run, touched) if touched else []
+        self._touched = {entity.key: entity for entity in touched}
         self.stored = run.entities.exclude(pk__in=[entity.pk for entity in touched])
 
     def get(self, key: str) -> Entity | None:
         fresh = (entity for entity in self.fresh if entity.key == key)
         return next(fresh, None) or self.stored.filter(key=key).first()
+
+    def successor(self, key: str) -> Entity | None:
+        """The entity with this id or, if that is retired, the one that took its place."""
+        if not (entity := self.get(key)) and key not in self._touched and self.once_was(key):
+            key = str(retired_ids(self.run).filter(entity=int(key))["successor"].first())
+            entity = self.get(key)
+        return entity or (self.holding(self._touched[key].items[0]) if key in self._touched else None)
+
+    def once_was(self, key: str) -> bool:
+        return key.isdecimal() and len(key) < 19 and 0 < int(key) <= self.run.summary["last_entity_key"]
 
     def holding(self, number: int) -> Entity | None:
         """None for an item that was added after the run."""
@@ -100,7 +111,7 @@ def _stored_holding(run: Run, numbers: Collection[int]) -> list[Entity]:
         return []
     ids = Item.numbered(run.project, numbers).values_list("external_id", flat=True)
     keys = result_table(run, "entities").filter(pl.col("id").is_in(list(ids)))["entity"]
-    return list(run.entities.filter(key__in=keys.cast(pl.String).unique().to_list()).order_by("pk"))
+    return list(run.entities.filter(key__in=keys.cast(pl.String).unique().to_list()).order_by("-size", "pk"))
 
 
 def _regrouped(run: Run, touched: list[Entity]) -> list[Entity]:

@@ -76,7 +76,9 @@ def _strip(runs: QuerySet[Run]) -> None:
     """Delete what only the latest runs need."""
     for model in (Entity, DoubtfulPair, QueryRanking):
         delete_in_batches(model._default_manager.filter(run__in=runs))
-    StoredFile.objects.filter(pk__in=RunTable.objects.filter(run__in=runs).values("file")).delete()
+    # A program that follows the entities needs the changes of every run.
+    tables = RunTable.objects.filter(run__in=runs).exclude(name="changes")
+    StoredFile.objects.filter(pk__in=tables.values("file")).delete()
 
 
 def _delete(runs: QuerySet[Run]) -> None:

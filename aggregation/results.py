@@ -3,6 +3,7 @@
 import polars as pl
 from django.db.models import QuerySet
 
+from aggregation.maths.lineage import RETIRED, Lineage
 from aggregation.models import Run
 from labeling.errors import ConflictError
 from labeling.models import Job, Project
@@ -37,6 +38,19 @@ def result_table(run: Run, name: str) -> pl.DataFrame:
     if table is None:
         raise ConflictError(f"This kind of project has no table of {name}.")
     return storage.read_frame(table.file)
+
+
+def lineage_of(run: Run | None) -> Lineage:
+    if run is None:
+        return Lineage()
+    return Lineage(
+        result_table(run, "entities").select("id", "entity"), retired_ids(run), run.summary["last_entity_key"]
+    )
+
+
+def retired_ids(run: Run) -> pl.DataFrame:
+    """A run of the first release has none."""
+    return result_table(run, "retired") if run.tables.filter(name="retired").exists() else RETIRED.to_frame()
 
 
 def worker_qualities(run: Run | None) -> pl.DataFrame:

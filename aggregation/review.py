@@ -46,7 +46,12 @@ def standing(project: Project) -> QuerySet[Decision]:
 
 
 def rulings_of(project: Project) -> Rulings:
-    return Rulings(standing(project).exclude(action=Action.RANK).values_list("groups", flat=True))
+    """Without the items that are gone."""
+    decided = list(standing(project).exclude(action=Action.RANK).values_list("groups", flat=True))
+    if project.gone_count and decided:
+        gone = set(Item.objects.filter(project=project, gone=True).values_list("number", flat=True))
+        decided = [[[number for number in group if number not in gone] for group in groups] for groups in decided]
+    return Rulings(decided)
 
 
 def decided_pairs(project: Project) -> tuple[list[Pair], list[Pair]]:
@@ -83,7 +88,7 @@ def _check_shape(project: Project, action: str, groups: list[list[int]]) -> None
 def _check_items(project: Project, action: str, numbers: list[int]) -> None:
     if len(set(numbers)) < len(numbers):
         raise InputError("An item is named twice.")
-    if not all(0 <= number < project.item_count for number in numbers):
+    if min(numbers) < 0 or Item.numbered(project, numbers).filter(gone=False).count() < len(numbers):
         raise InputError("The decision names an item that the project does not have.")
     blocks = set(Item.numbered(project, numbers).values_list("block", flat=True))
     if len(blocks) > 1:

@@ -1,11 +1,12 @@
 """Why the latest model takes some of a project's items to be the same, or not."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from labeling.maths.arrays import Pairs
 from labeling.models import Item, Project
-from labeling.projects.frames.items import roles_of
-from labeling.tables.items import ItemTable
+from labeling.projects.frames.items import table_of
 from learning.trained import loaded_model, trained_model
 
 # A web page is judged beside others about the same name, so some of those are read too.
@@ -21,10 +22,8 @@ def reasons_for(project: Project, numbers: list[int]) -> dict[int, list[tuple[st
     start = max(first.number - NEIGHBOURS // 2, 0)
     near = Item.numbered(project, range(start, start + NEIGHBOURS)).filter(block=first.block).exclude(number__in=asked)
     rows = [first, *(asked[number] for number in others), *near.order_by("number")]
-    roles = roles_of(project)
-    cells = pl.DataFrame({name: [row.data.get(name) or "" for row in rows] for name in roles})
     # Items are sorted by id, and these ids keep them in this order.
-    items = ItemTable(pl.Series([f"{place:06}" for place in range(len(rows))]), cells, roles).items()
+    items = replace(table_of(project, rows), ids=pl.Series([f"{place:06}" for place in range(len(rows))])).items()
     pairs = Pairs.of([0] * len(others), range(1, len(others) + 1))
     reasons = loaded_model(trained_model(project)).explain(items, pairs)
     return {number: list(found) for number, found in zip(others, reasons, strict=True)}

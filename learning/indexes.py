@@ -21,6 +21,7 @@ from labeling.maths.late import IMPORTING
 from labeling.models import Project
 from labeling.projects.frames.items import items_of
 from labeling.runtime.protocol import Refusal
+from labeling.tables.roster import Roster
 from learning.models import TrainedModel
 from learning.trained import loaded_model, trained_model
 
@@ -40,6 +41,11 @@ class Index:
     columns: tuple[str, ...]
     pages_by_block: dict[str, int]
     """Empty for records. Web pages have no index: a new one is scored with all of its block."""
+    roster: Roster
+    """In the order of the keys."""
+
+    def source_of(self, key: str) -> str:
+        return str(self.roster.sources[self.roster.keys.search_sorted(key)])
 
 
 @dataclass
@@ -125,4 +131,10 @@ def _build(project: Project, trained: TrainedModel) -> Index:
         items = items.take(entities.is_not_null().arg_true().to_numpy())
     model = loaded_model(trained)
     pages = {} if isinstance(model.scorer, RecordScorer) else dict(items.blocks.value_counts().iter_rows())
-    return Index(trained.run.version or 0, KnownEntities(model, items, entities.drop_nulls()), model.columns, pages)
+    return Index(
+        trained.run.version or 0,
+        KnownEntities(model, items, entities.drop_nulls()),
+        model.columns,
+        pages,
+        Roster(items.ids, items.sources),
+    )

@@ -1,7 +1,7 @@
 """A project as the methods need it. Each part is read from the database once, when it is first asked for."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cached_property
 
@@ -11,7 +11,6 @@ from django.db import transaction
 
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes
-from aggregation.results import latest_run, result_table
 from aggregation.review import decided_pairs
 from labeling.hits.kinds import ENTITIES, goal_of
 from labeling.maths.arrays import Ints, Pairs, Progress, no_progress
@@ -25,7 +24,7 @@ from labeling.runtime import storage
 from labeling.runtime.jobs.queue import FETCH_JOB
 from labeling.secrets import digest
 from learning.engine.settings import Settings
-from learning.engine.workflow import Previous, Workflow
+from learning.engine.workflow import Workflow
 from learning.kept import Shelf, shelf_for
 from learning.maths.evidence import Evidence
 from learning.shard_jobs import read_arrays, shards_for, store_arrays
@@ -47,8 +46,8 @@ class Inputs:
         project = self.project
         own = list(storage.kept_files(project, "pairs").values_list("pk", flat=True))
         fetches = project.jobs.filter(kind=FETCH_JOB).exclude(finished_at=None).count()
-        columns = [project.columns, Guide.of(vars(project)).as_json()]
-        basis = digest(json.dumps([EVIDENCE_VERSION, project.item_count, columns, project.seed, own, fetches]))
+        items = [project.item_count, project.edition, project.columns, Guide.of(vars(project)).as_json(), fetches]
+        basis = digest(json.dumps([EVIDENCE_VERSION, *items, project.seed, own]))
         return shelf_for(project, basis)
 
     @cached_property
@@ -67,14 +66,21 @@ class Inputs:
 
     @cached_property
     def codes(self) -> Ints:
-        """Each item number's code."""
-        return self._shelf.get("codes", lambda: np.argsort(self.numbers))
+        """Each item number's code, or -1 if the item is gone."""
+        return self._shelf.get("codes", self._codes)
+
+    def codes_of(self, numbers: Iterable[int]) -> Ints:
+        """Of those of these items that are here."""
+        codes = self.codes[[number for number in numbers if number < len(self.codes)]]
+        return codes[codes >= 0]
 
     @cached_property
     def all_answers(self) -> pl.DataFrame:
         if goal_of(self.project) is not ENTITIES:
             return answer_frame(self.project, until=self.until)
-        names = self._shelf.get("names", lambda: self.items.ids.gather(self.codes).to_frame("item"))
+        names = self._shelf.get(
+            "names", lambda: self.items.ids.gather(pl.Series(self.codes).replace(-1, None)).to_frame("item")
+        )
         return answer_frame(self.project, names, self.until)
 
     @cached_property
@@ -107,15 +113,15 @@ class Inputs:
             progress=self.progress,
         )
 
-    def previous(self) -> Previous | None:
-        if (run := latest_run(self.project)) is None:
-            return None
-        before = self.items.ids.to_frame().join(result_table(run, "entities"), "id", "left", maintain_order="left")
-        return Previous(before["entity"].fill_null(-1).to_numpy(), run.summary["last_entity_key"])
+    def _codes(self) -> Ints:
+        codes = np.full(self.project.item_count, -1)
+        codes[self.numbers] = np.arange(len(self.numbers))
+        return codes
 
     def _decisions(self) -> Constraints:
         decided = (np.array(pairs, dtype=int).reshape(-1, 2) for pairs in decided_pairs(self.project))
-        same, different = (Pairs.of(*self.codes[pairs[(pairs < len(self.codes)).all(axis=1)]].T) for pairs in decided)
+        codes = (self.codes[pairs[(pairs < len(self.codes)).all(axis=1)]] for pairs in decided)
+        same, different = (Pairs.of(*pairs[(pairs >= 0).all(axis=1)].T) for pairs in codes)
         return Constraints(same, different)
 
     def _kept_evidence(self, work_out: Callable[[], Evidence]) -> Evidence:

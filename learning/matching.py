@@ -17,7 +17,9 @@ from labeling.models import Project, StoredFile
 from labeling.projects.frames.items import roles_of
 from labeling.runtime import storage
 from labeling.tables.items import ItemTable
+from labeling.tables.joins import JOINED, joined_row, parts_of, target_of
 from labeling.tables.roles import column_with, columns_with
+from labeling.tables.roster import own_id
 from labeling.tables.table import column_key
 from learning.indexes import Index, index_of
 from learning.models import TrainedModel
@@ -41,7 +43,8 @@ class Matches:
 
 def match_records(project: Project, records: Sequence[Record], limit: int = 5) -> Matches:
     """A column that a record lacks, or has as None, is left out of its comparisons."""
-    index, roles = index_of(project), {column_key(name): role for name, role in roles_of(project).items()}
+    index = index_of(project)
+    roles = {column_key(name): _keyed(role) for name, role in roles_of(project).items()}
     rows = [_checked(record, number, roles, index) for number, record in enumerate(records, 1)]
     blocks = {row.get(column_with(roles, "block"), "").strip() for row in rows}
     if sum(index.pages_by_block.get(block, 0) for block in blocks) > MOST_PAGES_SCORED:
@@ -58,8 +61,13 @@ def match_records(project: Project, records: Sequence[Record], limit: int = 5) -
             index.known.guide.within(names)
         )
         for link in index.known.link(new.items(), limit=limit, partial=True).iter_rows(named=True):
+            link |= {"match": own_id(link["match"]), "match_source": index.source_of(link["match"])}
             candidates[int(link.pop("id"))].append(link)
     return Matches(index.version, candidates)
+
+
+def _keyed(role: str) -> str:
+    return JOINED + column_key(target_of(role)) if target_of(role) else role
 
 
 def _checked(record: Record, number: int, roles: dict[str, str], index: Index) -> dict[str, str]:
@@ -69,7 +77,9 @@ def _checked(record: Record, number: int, roles: dict[str, str], index: Index) -
     if len({column_key(name) for name in record}) < len(record):
         raise InputError(f"Record {number} names a column twice.")
     used = {*index.columns, *index.known.guide.ruled, *columns_with(roles, "block", "source")}
-    row = {column_key(name): cell for name, cell in record.items() if cell is not None and column_key(name) in used}
+    given = {column_key(name): cell for name, cell in record.items() if cell is not None}
+    parts = parts_of(roles)
+    row = {name: cell for name, cell in joined_row(given, roles).items() if name in used and given.keys() & parts[name]}
     if not row.keys() & index.columns:
         raise InputError(f"Record {number} has none of the columns that the model compares: {listed(index.columns)}.")
     return row

@@ -16,6 +16,7 @@ from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.maths.known_answers import Groups, compose, look_alikes, share_out
 from labeling.models import Hit, Item, Job, Project
 from labeling.projects.frames.items import ids_and_blocks
+from labeling.projects.naming import cells_of
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.runtime.jobs.queue import enqueue
@@ -73,11 +74,7 @@ def make_checks(attempt: Attempt) -> None:
     wanted = {purpose: attempt.params["wanted"][purpose] for purpose in PURPOSES}
     make = {ENTITIES: _grouping_checks, RANKINGS: _ranking_checks}[goal_of(project)]
     rng = random.Random(project.seed)
-    checks = (
-        make(project, ids_and_blocks(project).with_row_index("number"), source, wanted, rng)
-        if any(wanted.values())
-        else []
-    )
+    checks = make(project, ids_and_blocks(project), source, wanted, rng) if any(wanted.values()) else []
     made = {purpose: sum(check.purpose == purpose for check in checks) for purpose in PURPOSES}
     lacking = [purpose for purpose in PURPOSES if wanted[purpose] and not made[purpose]]
     # Checks whose truth was taken back must go, even if nothing can take their place.
@@ -143,7 +140,7 @@ def _new_truths(
 def _filler(project: Project, ids: pl.DataFrame, known: list[int], size: int, rng: random.Random) -> list[int]:
     if len(known) >= size:
         return []
-    block = ids.filter(pl.col("block") == ids["block"][known[0]], ~pl.col("number").is_in(known))["number"]
+    block = ids.filter(~pl.col("number").is_in(known), block=ids.filter(number=known[0])["block"][0])["number"]
     among = block.sample(min(len(block), SEARCHED_ITEMS), seed=rng.getrandbits(32)).to_list()
     return look_alikes(known[0], among, _texts(project, [known[0], *among]), size - len(known), rng)
 
@@ -152,6 +149,6 @@ def _texts(project: Project, numbers: list[int]) -> dict[int, str]:
     columns = project.columns_with("shown")
     rows = Item.numbered(project, numbers).values_list("number", "data")
     return {
-        number: " ".join(data.get(name) or "" for name in columns)[:SEARCHED_CHARACTERS].lower()
+        number: " ".join(map(cells_of(project, data).__getitem__, columns))[:SEARCHED_CHARACTERS].lower()
         for number, data in rows
     }

@@ -1,8 +1,6 @@
 """Vectorised work on rows that carry a group's code."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from labeling.maths.arrays import Floats, Ints
 
@@ -41,5 +39,9 @@ def best_within(groups: Ints, scores: Floats, n_groups: int) -> Ints:
 
 def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
     """A label for each node, shared by those that the edges connect, in the order of their first nodes."""
-    graph = sparse.csr_array((np.ones(len(one), bool), (one, other)), shape=(n_nodes, n_nodes))
+    # Imported here, since the web server uses this module, and SciPy slows its start.
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    graph = csr_array((np.ones(len(one), bool), (one, other)), shape=(n_nodes, n_nodes))
     return connected_components(graph, directed=False)[1]

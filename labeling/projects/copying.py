@@ -14,8 +14,12 @@ from labeling.runtime.bulk import BATCH_ROWS, delete_in_batches, insert_rows, re
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.runtime.jobs.queue import enqueue
 
+ITEM_FIELDS = ("number", "external_id", "block", "origin", "gone")
 COPIED_FILES = ("gold", "pairs", "scores")
-COPIED_WITH_ITEMS = ("kind", "item_count", "columns", "tutorial_hits", "qualification_hits", "gold_hits")
+COPIED_WITH_ITEMS = (
+    *("kind", "item_count", "gone_count", "columns", "origins"),
+    *("tutorial_hits", "qualification_hits", "gold_hits"),
+)
 
 
 @transaction.atomic
@@ -35,14 +39,14 @@ def copy_items(attempt: Attempt) -> None:
     delete_in_batches(Item.objects.filter(project=copy))
     for done, rows in enumerate(_item_rows(source, copy)):
         with attempt.holding():
-            insert_rows(Item, ["project_id", "number", "external_id", "block", "data"], rows)
+            insert_rows(Item, ["project_id", *ITEM_FIELDS, "data"], rows)
         attempt.progress(done * BATCH_ROWS / source.item_count, "")
     refresh_statistics(Item, source.item_count)
     if not sources.filter(item_count__gte=source.item_count).exists():
         raise ConflictError("The original project was deleted or emptied before it could be copied.")
     originals = source.files.filter(kept=True, holds__in=COPIED_FILES).order_by("pk")
     files = [storage.store(copy, file.holds, storage.read(file), file.name) for file in originals]
-    attempt.result = {"rows": source.item_count, "notes": []}
+    attempt.result = {"rows": source.present_count, "notes": []}
     with attempt.publishing():
         Project.objects.filter(pk=copy.pk).update(**{name: getattr(source, name) for name in COPIED_WITH_ITEMS})
         checks = source.hits.filter(truth__isnull=False).order_by("pk").values("step", "purpose", "items", "truth")
@@ -56,6 +60,4 @@ def _item_rows(source: Project, copy: Project) -> Iterator[list[tuple[object, ..
         items = Item.objects.filter(
             project=source, number__range=(start, min(start + BATCH_ROWS, source.item_count) - 1)
         )
-        yield [
-            (copy.pk, *row) for row in items.values_list("number", "external_id", "block", Cast("data", TextField()))
-        ]
+        yield [(copy.pk, *row) for row in items.values_list(*ITEM_FIELDS, Cast("data", TextField()))]

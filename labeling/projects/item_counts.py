@@ -17,22 +17,27 @@ def block_sizes(project: Project) -> Counter[int]:
     """How many blocks there are of each size."""
     if goal_of(project).query_column or project.columns_with("block"):
         return _block_sizes(_edition(project))
-    return Counter([project.item_count])
+    return Counter([project.present_count])
 
 
 def source_names(project: Project) -> set[str]:
-    """The values of the source column. Past `MOST_SOURCES`, the commonest."""
-    return {name for column in project.columns_with("source") for name in _sources(_edition(project), column)}
+    """The names of several files, and the values of the source column: past `MOST_SOURCES`, the commonest."""
+    files = {origin["name"] for origin in project.origins if len(project.origins) > 1}
+    return files.union(*(_sources(_edition(project), column) for column in project.columns_with("source")))
 
 
 def _edition(project: Project) -> Edition:
-    """What changes when the items do. They can be replaced only in a draft, and afterwards only added to."""
-    return project.key, project.item_count, project.revision if project.state == Project.State.DRAFT else -1
+    """What changes when the items do. They can be replaced only in a draft."""
+    return (
+        project.key,
+        project.item_count,
+        project.revision if project.state == Project.State.DRAFT else -1 - project.edition,
+    )
 
 
 def _items(edition: Edition) -> QuerySet[Item]:
     key, item_count, _ = edition
-    return Item.objects.filter(project__key=key, number__lt=item_count)
+    return Item.objects.filter(project__key=key, number__lt=item_count, gone=False)
 
 
 @lru_cache(maxsize=100)

@@ -17,6 +17,7 @@ from labeling.models import Job, Membership, Project, User
 from labeling.projects.frames.items import guide_of, roles_of
 from labeling.projects.item_counts import MOST_SOURCES, source_names
 from labeling.runtime.jobs.queue import enqueue_once
+from labeling.tables.golden_rules import golden_rules
 from labeling.tables.items import checked_guide
 
 State = Project.State
@@ -50,6 +51,8 @@ def update_project(project: Project, **settings: Any) -> None:
         _check_sources(project)
     if project.item_count:
         checked_guide(Guide.of({name: settings[name] for name in changed}), roles_of(project))
+    if "golden_rules" in changed:
+        golden_rules(project.golden_rules, roles_of(project), source_names(project))
     if first_budget:
         budget.wait_for_claims(project)
     project.save(update_fields=changed)
@@ -83,7 +86,7 @@ def request_launch(project: Project) -> Job:
 
 
 def check_launchable(project: Project) -> None:
-    if not project.item_count:
+    if not project.present_count:
         raise ConflictError("The project has no items. Upload a file before you launch it.")
     if not goal_of(project).card_columns(project):
         raise ConflictError("Workers would see nothing. Choose at least one column to show them.")

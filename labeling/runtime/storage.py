@@ -28,10 +28,20 @@ def store(project: Project | None, holds: str, content: bytes | IO[bytes], name:
     return file
 
 
-def store_frame(project: Project, holds: str, frame: pl.DataFrame, name: str = "") -> StoredFile:
+def store_frame(project: Project | None, holds: str, frame: pl.DataFrame, name: str = "") -> StoredFile:
     buffer = io.BytesIO()
     frame.write_parquet(buffer)
     return store(project, holds, buffer.getvalue(), name)
+
+
+def rewrite_frame(file: StoredFile, frame: pl.DataFrame) -> None:
+    """Give a file other content. Call this in a transaction."""
+    new = store_frame(file.project, file.holds, frame)
+    file.chunks.all().delete()
+    new.chunks.update(file=file)
+    file.size = new.size
+    file.save(update_fields=["size"])
+    new.delete()
 
 
 def keep(*files: StoredFile) -> None:

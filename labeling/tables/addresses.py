@@ -15,3 +15,8 @@ def database_at(source: object) -> "Database | None":
     from labeling.tables.databases import Database
 
     return Database.at(address)
+
+
+def shown_address(place: str) -> str:
+    """A path as it is, and an address without its password."""
+    return f"the database {database.url.database}" if (database := database_at(place)) else place

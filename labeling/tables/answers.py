@@ -63,8 +63,10 @@ def read_answers(
     for name in ("worker", "hit", "group"):
         table = respelled(table, [name])
     ids = ids or Roster.named_in(table)
-    if ids and may_be_gone:
-        table = ids.about_known(table, [name for name in LAYOUTS[layout] if name in SOURCE_COLUMNS])
+    if ids and (may_be_gone or table.has("status")):
+        # An export marks the answers about a removed item as excluded.
+        may_go = may_be_gone or table.trimmed("status") == "excluded"
+        table = ids.about_known(table, [name for name in LAYOUTS[layout] if name in SOURCE_COLUMNS], may_go)
     frame = pl.DataFrame([table.keys("worker"), *_details(table)])
     match layout:
         case "pairs":

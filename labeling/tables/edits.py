@@ -51,27 +51,30 @@ def differing(old: pl.DataFrame, new: pl.DataFrame) -> pl.Series:
     return differs
 
 
-def bearing(old: pl.DataFrame, new: pl.DataFrame) -> pl.Series:
+def bearing(old: pl.DataFrame, new: pl.DataFrame, usual: pl.DataFrame) -> pl.Series:
     """Which rows have changed so that they may match other rows than before.
 
     The frames are row for row, and hold the content of all the rows that both versions have, changed or not.
+    `usual` is a sample of the whole table.
     """
     bears = pl.repeat(False, new.height, eager=True)
     for name in new.columns:
         changed = (old[name] != new[name]).arg_true()
-        if len(changed) and _tells(old[name], len(changed)):
+        if len(changed) and _tells(
+            usual.get_column(name, default=old[name]), len(changed) >= max(_MANY_ROWS, new.height / 2)
+        ):
             rewritten = _rewritten(old[name].gather(changed), new[name].gather(changed))
             bears.scatter(changed.filter(rewritten), True)
     return bears
 
 
-def _tells(column: pl.Series, changed: int) -> bool:
+def _tells(column: pl.Series, moves_in_most: bool) -> bool:
     """Whether a column says which thing a row is. A price or a stock that moves in most rows at once does not."""
     filled = column.filter(column != "")
-    if is_time_stamp(column.name) or not len(filled):
+    if is_time_stamp(column.name):
         return False
     sample = filled.head(200)
-    if changed >= max(_MANY_ROWS, len(column) / 2) and sample.str.contains(_LETTER).sum() < len(sample) / 2:
+    if moves_in_most and sample.str.contains(_LETTER).sum() < len(sample) / 2:
         return False
     if sum(bool(_STAMP.match(cell)) for cell in sample) > len(sample) / 2:
         return False

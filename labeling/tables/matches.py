@@ -4,18 +4,20 @@ import polars as pl
 
 from labeling.tables.items import ItemTable
 from labeling.tables.resolved import in_order_of, with_entities
-from labeling.tables.roster import own_ids
+from labeling.tables.roster import Roster, own_ids
 from labeling.tables.table import unused_name
 
 MOST_PAIRED = 200
 """A row is paired with the first so many rows of its entity in each source, lest the table grow as their square."""
+LONG_TEXT = 1000
+"""A column whose cells are longer on average, such as the text of web pages, is not repeated for each match."""
 
 
-def matched_pairs(table: ItemTable, entities: pl.DataFrame) -> pl.DataFrame:
+def matched_pairs(roster: Roster, entities: pl.DataFrame) -> pl.DataFrame:
     """`left, right, entity`: keys of one entity and, where there are several, of two sources, the earlier first."""
-    rows = _rows(table, entities).filter(pl.col("members") > 1).select("id", "entity", "row", "place")
+    rows = _rows(roster, entities).filter(pl.col("members") > 1).select("id", "entity", "row", "place")
     first = rows.filter(pl.int_range(pl.len()).over("entity", "place") < MOST_PAIRED)
-    before = "place" if table.roster.has_sources else "row"
+    before = "place" if roster.has_sources else "row"
     pairs = pl.concat(
         left.join(right, on="entity").filter(pl.col(before) < pl.col(f"{before}_right"))
         for left, right in ((first, rows), (rows.join(first, on="row", how="anti"), first))
@@ -26,13 +28,12 @@ def matched_pairs(table: ItemTable, entities: pl.DataFrame) -> pl.DataFrame:
 def matches(table: ItemTable, pairs: pl.DataFrame) -> pl.DataFrame:
     """`pairs` with their `probability`, as users get them: each side's source, id and cells."""
     sources, names = _sources(table), table.source_columns()
+    short = [column for column in table.cells if column.str.len_bytes().sum() <= LONG_TEXT * len(column)]
     named, cells = [], []
     for side, could_be in (("left", names[:-1] or names), ("right", names[1:] or names)):
         rows = pairs[side].replace_strict(table.ids, pl.int_range(len(table.ids), eager=True), return_dtype=pl.UInt32)
         named += [sources.gather(rows).alias(f"{side}_source"), own_ids(pairs[side]).alias(f"{side}_id")]
-        cells += [
-            (side, table.cells[name].gather(rows)) for name in table.cells.columns if any(name in c for c in could_be)
-        ]
+        cells += [(side, column.gather(rows)) for column in short if any(column.name in file for file in could_be)]
     columns = {column.name: column for column in (*named, pairs["probability"], pairs["entity"])}
     for side, column in cells:
         columns[unused_name(f"{side}_{column.name}", columns)] = column
@@ -41,7 +42,7 @@ def matches(table: ItemTable, pairs: pl.DataFrame) -> pl.DataFrame:
 
 def unmatched(table: ItemTable, entities: pl.DataFrame) -> pl.DataFrame:
     """The rows with no match: in another source, where there are several."""
-    rows = _rows(table, entities)
+    rows = _rows(table.roster, entities)
     others = pl.col("place" if table.roster.has_sources else "row").n_unique().over("entity") > 1
     keys = {"source": _sources(table), "id": own_ids(table.ids)}
     content = {name for columns in table.source_columns() for name in columns}
@@ -60,7 +61,7 @@ def _sources(table: ItemTable) -> pl.Series:
     )
 
 
-def _rows(table: ItemTable, entities: pl.DataFrame) -> pl.DataFrame:
+def _rows(roster: Roster, entities: pl.DataFrame) -> pl.DataFrame:
     """The entities row for row, with the `place` at which each row's source first appears."""
-    rows = in_order_of(table.ids, entities).with_row_index("row").with_columns(source=table.sources)
+    rows = in_order_of(roster.keys, entities).with_row_index("row").with_columns(source=roster.sources)
     return rows.with_columns(place=pl.col("row").min().over("source"))

@@ -64,12 +64,9 @@ class Layout:
             raise InputError(f"Two sources are called {quoted(name)}. Give each a name of its own.")
         table = self.respelled(table)
         spelled = {column_key(column): column for column in (*self.roles, *table.columns)}
-        joins = {
-            spelled.get(column_key(column)) or table.require(column): JOINED + spelled.get(column_key(to), to)
-            for column, role in told.items()
-            if (to := target_of(role))
-        }
-        said = {table.require(column): role for column, role in told.items() if not target_of(role)}
+        named = {spelled.get(column_key(column)) or table.require(column): role for column, role in told.items()}
+        said = {column: role for column, role in named.items() if column in table.columns and not target_of(role)}
+        joins = {c: JOINED + spelled.get(column_key(to), to) for c, role in named.items() if (to := target_of(role))}
         own = guess_roles(table, self._defaults(table, said, joins, is_alone) | said)
         roles = self._beside(own, said) | joins
         origin = Origin(name, column_with(own, "id"), table.columns)
@@ -77,7 +74,7 @@ class Layout:
         if origin.id_column not in (*said, "") and column_key(origin.id_column) not in ID_NAMES:
             notes.append(f"The ids are taken from {quoted(origin.id_column)}.")
         if self.origins:
-            settled = {*said, *joins, *map(target_of, joins.values())}
+            settled = {*named, *map(target_of, joins.values())}
             proposed = self._proposed(roles, origin, table.cells, earlier, settled)
             roles = _following(roles | proposed)
             notes += _join_notes(proposed)
@@ -85,18 +82,32 @@ class Layout:
         check_joins(roles)
         return Layout(roles, (*self.origins, origin), tuple(notes))
 
+    def with_more(self, place: int, table: Table, told: Mapping[str, str]) -> "Layout":
+        """Take in more rows of a source. They may have further columns, and those that are known keep their role."""
+        origin, said = self.origins[place], {table.require(column): role for column, role in told.items()}
+        if origin.id_column:
+            table.require(origin.id_column)
+        if column_with(said, "id") not in ("", origin.id_column):
+            had = f"are in the column {quoted(origin.id_column)}" if origin.id_column else "are row numbers"
+            raise InputError(f"The ids of {quoted(origin.name)} {had} already.")
+        joins = {name: role for name, role in said.items() if target_of(role) and name not in self.roles}
+        known = {name: "ignored" for name in table.columns if name in (*self.roles, *joins)}
+        own = guess_roles(table, known | {name: role for name, role in said.items() if name not in known})
+        own = {name: "ignored" if role == "id" else role for name, role in own.items()}
+        roles = self._beside(own | said, said) | joins
+        origin = replace(origin, columns=list(dict.fromkeys([*origin.columns, *table.columns])))
+        if block := column_with(self.roles, "block"):
+            table.require(next((part for part in parts_of(roles)[block] if part in table.columns), block))
+        check_joins(roles)
+        return Layout(roles, (*self.origins[:place], origin, *self.origins[place + 1 :]))
+
     def _defaults(self, table: Table, said: Roles, joins: Roles, is_alone: bool) -> Roles:
         """A first column such as `sku` or `Customer No` is the id."""
         defaults = {column: "ignored" for column in [table.find("source")] if column and not is_alone}
         if "id" in said.values() or table.find(*ID_NAMES):
             return defaults
-        first = [name for name in table.columns[:1] if _ID_LIKE.fullmatch(name) and not _FACTS.search(name)]
-        for name in (*(origin.id_column for origin in self.origins), *first):
-            if name in table.columns and name not in (*joins, *said):
-                ids = table.trimmed(name)
-                if ids.n_unique() == len(ids) and (ids != "").all():
-                    return defaults | {name: "id"}
-        return defaults
+        found = id_like(table, *(origin.id_column for origin in self.origins))
+        return defaults | ({found: "id"} if found and found not in (*joins, *said) else {})
 
     def _beside(self, own: Roles, said: Roles) -> Roles:
         """A known column keeps its role, and a second block or truth is read as the first."""
@@ -130,10 +141,17 @@ class Layout:
                     raise InputError(f"{quoted(source.name)} has no column for the block, {quoted(block)}.")
 
 
+def id_like(table: Table, *likely: str) -> str:
+    """One of these columns, or a first one with a name such as `sku`, if it has another value in every row."""
+    first = [name for name in table.columns[:1] if _ID_LIKE.fullmatch(name) and not _FACTS.search(name)]
+    candidates = (table.trimmed(name) for name in (*likely, *first) if name in table.columns)
+    return next((ids.name for ids in candidates if ids.n_unique() == len(ids) and (ids != "").all()), "")
+
+
 def source_name(file_name: str) -> str:
     """A file's name without its ending."""
     name = PurePath(file_name.replace("\\", "/")).name
-    return (_ENDINGS.sub("", name, count=1) or name).strip()[:LONGEST_NAME]
+    return "".join(filter(str.isprintable, _ENDINGS.sub("", name, count=1) or name))[:LONGEST_NAME].strip()
 
 
 def check_source_name(name: str) -> None:

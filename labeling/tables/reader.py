@@ -16,6 +16,7 @@ import polars as pl
 
 from labeling.errors import InputError, quoted
 from labeling.tables import limits
+from labeling.tables.addresses import database_at
 from labeling.tables.formats.delimited import read_delimited
 from labeling.tables.formats.frames import frame_table, from_pandas, is_pandas, read_parquet
 from labeling.tables.formats.json_records import read_json
@@ -122,6 +123,8 @@ def _raw_batches(source: Source) -> Iterator[Table]:
         yield source
     elif isinstance(source, pl.DataFrame):
         yield frame_table(source)
+    elif database := database_at(source):
+        yield database.read()
     elif is_pandas(source):
         yield frame_table(from_pandas(source))
     else:

@@ -93,16 +93,8 @@ def guess_roles(table: Table, told: Mapping[str, str] | None = None) -> Roles:
     return roles
 
 
-def roles_beside(table: Table, earlier: Roles, told: Mapping[str, str]) -> Roles:
-    """The roles to insist on in a file that adds to earlier items: a column keeps the role that it has."""
-    kept = {column_key(name): role for name, role in earlier.items() if role in ("id", "block") or table.has(name)}
-    for name, role in told.items():
-        if kept.setdefault(column_key(name), role) != role:
-            raise InputError(f"The column {quoted(name)} is {kept[column_key(name)]} already, so it cannot be {role}.")
-    for role in SINGLE:
-        if (name := column_with(earlier, role)) and columns_with(kept, role) not in ([], [column_key(name)]):
-            raise InputError(f"The {role} is the column {quoted(name)} already.")
-    return kept
+def is_role(role: str) -> bool:
+    return role in ROLES or bool(target_of(role))
 
 
 def columns_with(roles: Mapping[str, str], *wanted: str) -> list[str]:

@@ -3,6 +3,7 @@
 The key is the id, except where an earlier source has that id too. Then it reads `id (source)`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -38,6 +39,20 @@ def new_keys(ids: pl.Series, sources: pl.Series, taken: pl.Series | None = None)
         shared |= pl.col("id").is_in(own_ids(taken).implode())
     key = pl.when(shared).then(pl.format(qualified("{}", "{}"), "id", "source")).otherwise("id")
     return pl.DataFrame({"id": ids, "source": sources}).select(id=key).to_series()
+
+
+def names_only(frame: pl.DataFrame, keys: pl.Series) -> pl.Series:
+    """For each row of a table, whether all the items that it names are among these."""
+    return _naming(frame, keys, pl.all_horizontal, default=True)
+
+
+def names_any(frame: pl.DataFrame, keys: pl.Series) -> pl.Series:
+    return _naming(frame, keys, pl.any_horizontal, default=False)
+
+
+def _naming(frame: pl.DataFrame, keys: pl.Series, combine: Callable[..., pl.Expr], *, default: bool) -> pl.Series:
+    among = (pl.col(name).is_in(keys.implode()) for name in SOURCE_COLUMNS if name in frame.columns)
+    return frame.select(combine(pl.repeat(default, pl.len()), *among)).to_series()
 
 
 @dataclass(frozen=True)
@@ -87,16 +102,21 @@ class Roster:
             table.refuse(unknown, "several sources have the id {id}. Say which in a column {of}.", id=ids, of=column)
         return keys
 
-    def about_known(self, table: Table, names: list[str]) -> Table:
-        """The table without the rows that name an item which is not here, unless that is all of them."""
+    def about(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """The rows of a table of keys whose items are all here."""
+        return frame.filter(names_only(frame, self.keys))
+
+    def about_known(self, table: Table, names: list[str], may_go: pl.Series | bool) -> Table:
+        """The table without those of the rows that `may_go` whose item is not here, unless that is all of them."""
         known = pl.repeat(True, len(table), eager=True)
         for name in names:
             ids, sources = table.keys(name), self._sources_in(table, name)
             is_here = ids.is_in(own_ids(self.keys).implode())
             known &= is_here if sources is None else self.find(ids, sources).is_not_null() | (is_here & (sources == ""))
+        known |= ~may_go if isinstance(may_go, pl.Series) else not may_go
         if known.all() or not known.any():
             return table
-        return table.filter(known).noting(f"Answers about rows that are gone were left out: {(~known).sum():,} lines.")
+        return table.filter(known).noting(f"Rows about items that are gone were left out: {(~known).sum():,}.")
 
     def named(self, frame: pl.DataFrame) -> pl.DataFrame:
         """A table as users get it: ids in place of keys and, where there are several, the sources last."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from labeling.hits.kinds import goal_of, item_keys
 from labeling.models import Assignment, Project
+from labeling.projects.frames.items import roles_of
+from labeling.tables.joins import parts_of
 from labeling.worker.lookups import cells_and_block
 
 
@@ -22,6 +24,7 @@ def task_of(project: Project, step: str, assignment: Assignment) -> Task:
     cells, block = cells_and_block(project, assignment.shown)
     goal = goal_of(project)
     columns = goal.card_columns(project)
-    fields = [{column: row.get(column) or "" for column in columns} for row in cells]
+    parts = parts_of(roles_of(project))
+    fields = [{column: " ".join(filter(None, map(row.get, parts[column]))) for column in columns} for row in cells]
     items = dict(zip(item_keys(project, assignment), fields, strict=True))
     return Task(step, items, cells[0][goal.query_column] if goal.query_column else None, block)

@@ -57,8 +57,10 @@ def _backlog(inputs: Inputs, replaced: set[int], room: int) -> Backlog:
     pending = supply.work_hits(project).filter(Q(taken__lt=F("slots")) | Q(pk__in=leased), set_aside=False)
     affordable = answers_affordable(project)
     return Backlog(
-        pending=[inputs.codes[numbers] for pk, numbers in pending.values_list("pk", "items") if pk not in replaced],
-        set_aside=[inputs.codes[numbers] for numbers in supply.set_aside_hits(project).values_list("items", flat=True)],
+        pending=[inputs.codes_of(numbers) for pk, numbers in pending.values_list("pk", "items") if pk not in replaced],
+        set_aside=[
+            inputs.codes_of(numbers) for numbers in supply.set_aside_hits(project).values_list("items", flat=True)
+        ],
         planned=inputs.numbers < project.planned_items,
         budget=affordable if affordable is None else affordable + len(replaced),
         room=room,

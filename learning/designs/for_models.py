@@ -42,7 +42,7 @@ def plan_for_models(inputs: Inputs) -> ModelRound:
         failed = Assignment.objects.filter(
             worker__in=project.workers.filter(is_model=True), status=Assignment.Status.SKIPPED
         )
-        codes = (inputs.codes[numbers] for numbers in failed.values_list("shown", flat=True))
+        codes = (inputs.codes_of(numbers) for numbers in failed.values_list("shown", flat=True))
         hits = model_hits(inputs.workflow, Backlog(set_aside=[hit[hit >= 0] for hit in codes]))
     awaited += len(hits)
     return ModelRound(hits, awaited, awaited > 0 and model_answers(project) < HEAD_START)

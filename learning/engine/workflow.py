@@ -16,7 +16,7 @@ from scipy.special import expit
 
 from aggregation.maths.entities.clustering import Entities
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.identity import stable_ids
+from aggregation.maths.lineage import Lineage
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
@@ -38,16 +38,6 @@ Keeper = Callable[[Callable[[], Evidence]], Evidence]
 
 
 @dataclass(frozen=True)
-class Previous:
-    """What the last run called the entities."""
-
-    entity_ids: Ints
-    """For each item, or -1 for one that is new."""
-    last_id: int
-    """The highest ever given: the id of an entity that is gone is never used again."""
-
-
-@dataclass(frozen=True)
 class Workflow:
     items: Items
     votes: Votes
@@ -57,7 +47,8 @@ class Workflow:
     """The requester's candidate pairs, if only those are to be considered."""
     model: Model | None = None
     """A trained model, to read the content in place of the general rules."""
-    previous: Previous | None = None
+    previous: Lineage = field(default_factory=Lineage)
+    """What the last run called the entities."""
     vouched_for: frozenset[str] = frozenset()
     """Workers whom the requester has looked at, and believes."""
     keeper: Keeper = lambda work_out: work_out()
@@ -109,10 +100,13 @@ class Workflow:
         return self.resolution.entities
 
     @cached_property
+    def lineage(self) -> Lineage:
+        return self.previous.followed_by(self.items.ids, self.entities.labels)
+
+    @property
     def entity_ids(self) -> Ints:
         """Each item's entity, under the id that it had in the previous run if it had one."""
-        previous = self.previous or Previous(np.full(len(self.items), -1), 0)
-        return stable_ids(previous.entity_ids, self.entities.labels, next_id=previous.last_id + 1)
+        return self.lineage.members["entity"].to_numpy()
 
     @cached_property
     def implausible(self) -> dict[str, str]:

@@ -14,6 +14,7 @@ import crowdlink.pipeline.runs
 import crowdlink.pipeline.screening
 import labeling.crowd.pay.prolific_jobs
 import labeling.crowd.recruiting.studies
+import labeling.items.corrections
 import labeling.items.fetching.job
 import labeling.items.imports.items
 import labeling.items.imports.tables

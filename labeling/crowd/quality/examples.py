@@ -8,6 +8,7 @@ from labeling.errors import ConflictError, InputError
 from labeling.hits.kinds import ENTITIES, require_goal
 from labeling.models import Item, Project
 from labeling.projects import life
+from labeling.projects.naming import cells_of
 
 MOST_EXAMPLES = 8
 """Each is paid for in every prompt."""
@@ -23,7 +24,9 @@ class Example:
 
 
 def examples_of(project: Project) -> list[Example]:
-    found = {item.number: item for item in Item.numbered(project, example_items(project))} if project.examples else {}
+    found = {item.number: item for item in Item.numbered(project, example_items(project)) if not item.gone}
+    for item in found.values():
+        item.data = cells_of(project, item.data)
     pairs = (pair for pair in project.examples if pair[0] in found and pair[1] in found)
     return [Example((found[one], found[other]), same) for one, other, same in pairs]
 

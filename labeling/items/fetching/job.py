@@ -38,7 +38,7 @@ def fetch_pages(attempt: Attempt) -> None:
                 if isinstance(outcome, Page):
                     item = Item.objects.get(project=project, number=number)
                     item.data |= {title: item.data.get(title) or outcome.title, text: outcome.text}
-                    item.save(update_fields=["data"])
+                    Item.objects.filter(pk=item.pk, gone=False).update(data=item.data)
                 else:
                     failures.append((item_id, address, outcome.replace("\0", "")))
         done += len(batch)
@@ -73,10 +73,10 @@ def _short_batches(wanted: pl.DataFrame) -> Iterator[list[tuple[int, str, str]]]
 def _unfetched(project: Project, url: str, text: str, failed: list[str]) -> pl.DataFrame:
     """`number, id, url, turn`, with the hosts taking turns so that a batch does not wait on one of them."""
     items = pl.concat(
-        pl.DataFrame({"id": ids["id"], "url": cells[url].str.strip_chars(), "blank": ~cells[text].str.contains(r"\S")})
+        ids.select("number", "id", url=cells[url].str.strip_chars(), blank=~cells[text].str.contains(r"\S"))
         for ids, cells in item_batches(project, [url, text])
     )
-    wanted = items.with_row_index("number").filter(pl.col("blank") & (pl.col("url") != "")).drop("blank")
+    wanted = items.filter(pl.col("blank") & (pl.col("url") != "")).drop("blank")
     wanted = wanted.filter(~pl.col("id").is_in(failed))
     host = pl.col("url").str.extract(r"^(?:\w+://)?([^/]*)")
     return wanted.with_columns(turn=pl.int_range(pl.len()).over(host)).sort("turn", "number")

@@ -12,7 +12,8 @@ from labeling.models import Project
 from labeling.projects import life
 from labeling.projects.frames.items import guide_of, roles_of
 from labeling.tables.items import checked_guide
-from labeling.tables.roles import Roles, checked_roles, column_with
+from labeling.tables.joins import JOINED, target_of
+from labeling.tables.roles import ROLES, Roles, check_joins, checked_roles, columns_with
 from labeling.tables.table import Table, column_key
 
 FIXED_AT_IMPORT = ("id", "block")
@@ -24,13 +25,16 @@ def set_roles(project: Project, told: Mapping[str, str]) -> None:
     life.lock(project)
     before = roles_of(project)
     header = Table(pl.DataFrame(schema=list(before)), pl.Series(dtype=pl.Int64))
-    after = checked_roles(header, before | {header.require(name): role for name, role in told.items()})
+    wanted = before | {header.require(name): role for name, role in told.items()}
+    # Each source may have an id column of its own.
+    after = wanted | checked_roles(header, {name: role for name, role in wanted.items() if role != "id"})
+    check_joins(after)
     if after == before:
         return
     if not (goal := goal_of(project)).has_column_roles:
         raise ConflictError(f"This kind of project always shows the {goal.block_noun} and the {goal.item_noun}.")
     for role in FIXED_AT_IMPORT:
-        if column_with(after, role) != column_with(before, role):
+        if any(_is(role, name, after) != _is(role, name, before) for name in before):
             raise ConflictError(f"The {role} column is fixed at import. Upload the file again, replacing the items.")
     life.update_project(project, columns=[{"name": name, "role": role} for name, role in after.items()])
     if project.state != Project.State.DRAFT:
@@ -55,3 +59,13 @@ def add_guide(project: Project, guide: Guide, coming: Roles) -> None:
     whole = Guide.of(vars(project)) | checked_guide(guide, roles_of(project) | coming)
     Project.objects.filter(pk=project.pk).update(**whole.as_json())
     project.refresh_from_db()
+
+
+def role_choices(roles: Roles, column: str, present: str) -> dict[str, str]:
+    """The roles that a column may be given, and their labels."""
+    wholes = [name for name in columns_with(roles, "shown", "model", "image", "block", "truth") if name != column]
+    return ROLES | {JOINED + name: f"Read as “{name}”" for name in (*wholes, target_of(present)) if name}
+
+
+def _is(role: str, column: str, roles: Roles) -> bool:
+    return roles[target_of(roles[column]) or column] == role

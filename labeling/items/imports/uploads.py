@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from labeling.errors import ConflictError, InputError, quoted
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
+from labeling.items.imports.arrival import MODES, arrival_of, items_sample
 from labeling.items.imports.columns import add_guide
 from labeling.maths.guide import Guide
 from labeling.models import Job, Project, StoredFile
@@ -19,8 +20,10 @@ from labeling.runtime.jobs.attempts import Attempt
 from labeling.runtime.jobs.queue import enqueue
 from labeling.tables import limits
 from labeling.tables.candidates import keyed_names
+from labeling.tables.joins import target_of
+from labeling.tables.origins import check_source_name
 from labeling.tables.reader import READING, File
-from labeling.tables.roles import Roles, guess_roles, role_notes, roles_beside, sample_of
+from labeling.tables.roles import Roles
 
 IMPORTS = ("items", "gold", "answers", "pairs", "scores")
 Upload = StoredFile | IO[bytes] | bytes
@@ -35,6 +38,9 @@ class Preview:
     notes: list[str]
     types: dict[str, str] = field(default_factory=dict)
     """What the values suggest, for the columns that would be learnt from."""
+    source: str = ""
+    """The source that the items would belong to."""
+    is_new_source: bool = False
 
 
 def stage_upload(project: Project, upload: Upload, name: str = "") -> StoredFile:
@@ -68,18 +74,25 @@ def preview_upload(
     *,
     roles: Mapping[str, str] | None = None,
     replace: bool = False,
+    source: str = "",
+    mode: str = "add",
     **reading: str,
 ) -> Preview:
     with opened(upload, **reading) as file:
-        table = sample_of(file)
-    chosen: Roles = {}
+        table = items_sample(file)
+    rows = [[cell[:300] for cell in row] for row in table.cells.head(10).iter_rows()]
     if what == "items" and goal_of(project) is RANKINGS:
         keyed_names(table)
-    elif what == "items" and goal_of(project).has_column_roles:
-        chosen = guess_roles(table, roles_beside(table, {} if replace else roles_of(project), roles or {}))
-    rows = [[cell[:300] for cell in row] for row in table.cells.head(10).iter_rows()]
-    notes = [*table.notes, *(role_notes(chosen, roles) if chosen else ())]
-    return Preview(table.columns, rows, chosen, notes, suggested_types(table.cells, chosen))
+    if what != "items" or not goal_of(project).has_column_roles:
+        return Preview(table.columns, rows, {}, list(table.notes))
+    _check_arrival(project, what, source, mode, replace)
+    found = Project(pk=project.pk) if replace else project
+    arrival = arrival_of(found, table, upload.name, roles or {}, source=source, mode=mode)
+    layout, columns = arrival.layout, arrival.layout.respelled(table).columns
+    joined = [name for name, role in roles_of(found).items() if target_of(layout.roles[name]) != target_of(role)]
+    chosen = {name: "id" if name == arrival.origin.id_column else layout.roles[name] for name in (*columns, *joined)}
+    types = suggested_types(layout.respelled(table).cells, {name: chosen[name] for name in columns})
+    return Preview(columns, rows, chosen, [*table.notes, *layout.notes], types, arrival.origin.name, arrival.is_new)
 
 
 def request_import(
@@ -93,17 +106,18 @@ def request_import(
     mapping: Mapping[str, str] | None = None,
     matcher: str = "",
     replace: bool = False,
+    source: str = "",
+    mode: str = "add",
     **reading: str,
 ) -> Job:
     """Queue the import of one of `IMPORTS`. The job's result has `rows` and `notes`.
 
-    Items take `roles` and a `guide`, or in a ranking project `names`: a list in which to find candidates for the
-    upload's queries.
-
-    Answers take a `mapping`, and scores the name of their `matcher`. With `replace`, the file takes the
-    place of what was imported before; otherwise it adds to that. `reading` takes the options of `File`.
+    Items take `roles`, a `guide`, their `source` and a `mode`, or in a ranking project `names`: a list in which to
+    find candidates for the upload's queries. Answers take a `mapping`, and scores the name of their `matcher`. With
+    `replace`, the file takes the place of what was imported before. `reading` takes the options of `File`.
     """
     _check_fits(project, what, matcher, with_names=names is not None)
+    _check_arrival(project, what, source, mode, replace)
     if isinstance(upload, StoredFile):
         # A second press of the button finds the job of the first.
         for job in project.jobs.filter(state__in=Job.UNFINISHED, params__upload=upload.pk):
@@ -111,8 +125,12 @@ def request_import(
     params: dict[str, Any] = {"roles": dict(roles or {}), "mapping": dict(mapping or {}), "matcher": matcher.strip()}
     staged = stage_upload(project, upload)
     if guide:
-        add_guide(project, guide, preview_upload(project, staged, roles=roles, replace=replace, **reading).roles)
-    params |= {"replace": replace, **reading, "upload": staged.pk}
+        add_guide(
+            project,
+            guide,
+            preview_upload(project, staged, roles=roles, replace=replace, source=source, mode=mode, **reading).roles,
+        )
+    params |= {"replace": replace, "source": source, "mode": mode, **reading, "upload": staged.pk}
     if names is not None:
         return enqueue("import-queries", project, params | {"names": stage_upload(project, names).pk})
     return enqueue(f"import-{what}", project, params)
@@ -143,3 +161,14 @@ def _check_fits(project: Project, what: str, matcher: str, with_names: bool) -> 
         raise InputError("A list of names goes with the queries, which are uploaded as items.")
     if what == "scores" and not (0 < len(matcher.strip()) <= 60 and matcher.isprintable()):
         raise InputError("Give the matcher a name, of at most 60 characters.")
+
+
+def _check_arrival(project: Project, what: str, source: str, mode: str, replace: bool) -> None:
+    if mode not in MODES:
+        raise InputError(f"There is no mode {quoted(mode)}. Choose from {', '.join(MODES)}.")
+    if (source or mode != "add") and not (what == "items" and goal_of(project).has_column_roles):
+        raise InputError("A source and a mode go with the items of a clustering project.")
+    if replace and mode != "add":
+        raise InputError(f"Either replace the items, or {mode} them.")
+    if source:
+        check_source_name(source)

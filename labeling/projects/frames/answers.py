@@ -9,11 +9,12 @@ from django.db.models.functions import Cast
 
 from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.models import Assignment, Hit, Project
-from labeling.projects.frames.items import candidates_of, ids_and_blocks
+from labeling.projects.frames.items import candidates_of, ids_and_blocks, keyed_table
 from labeling.runtime import storage
 from labeling.tables.answers import as_groupings
 from labeling.tables.candidates import SIDES, as_in_files, id_in_key
 from labeling.tables.foreign_answers import MARKS
+from labeling.tables.roster import Roster, names_only
 
 BATCH_ANSWERS = 2500
 ABOUT_THE_ITEMS = (Hit.Purpose.WORK, Hit.Purpose.AUDIT)
@@ -27,9 +28,11 @@ RANKED = pl.Schema(
     | {"query_text": TEXT, "candidate_text": TEXT}
 )
 SCHEMAS = {ENTITIES: GROUPINGS, RANKINGS: RANKED}
-# The columns that name an answer's item. An item's number is its row.
+# The columns that name an answer's item. An item's number is its row, and an erased item has no name.
 NAMES: dict[Goal, Callable[[Project], pl.DataFrame]] = {
-    ENTITIES: lambda project: ids_and_blocks(project).select(item="id"),
+    ENTITIES: lambda project: ids_and_blocks(project, with_gone=True).select(
+        item=pl.when(pl.col("id") != "").then("id"), gone="gone"
+    ),
     RANKINGS: candidates_of,
 }
 # JSON and times come as text, which polars decodes many times faster than Django would.
@@ -50,22 +53,44 @@ def answer_frame(project: Project, names: pl.DataFrame | None = None, until: dat
     """Answers of every status to work HITs, and imported ones. `hit` is `Hit.pk` for the project's own.
 
     A clustering project's are groupings, unless all that it has are imported votes on pairs.
-    A caller that has the `item` of each number spares the reading of those `names`.
+    A caller that has the `item` of each number spares the reading of those `names`. What was said about an item that
+    is gone is left out.
     """
-    names = NAMES[goal_of(project)](project) if names is None else names
-    return pl.concat(_batches(project, names, imported_answers(project), until), rechunk=False)
+    names, imported = NAMES[goal_of(project)](project) if names is None else names, imported_answers(project)
+    if "gone" in names.columns:
+        names = names.select(pl.when(~pl.col("gone")).then("item"))
+    if project.gone_count:
+        imported = [kept for frame in imported if (kept := frame.filter(names_only(frame, names["item"]))).height]
+    return pl.concat(_batches(project, names, imported, until), rechunk=False)
 
 
 def answer_batches(project: Project, imported: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """The project's own answers and these imported ones, in parts, of which there is at least one."""
-    return _batches(project, NAMES[goal_of(project)](project), imported)
+    """The project's own answers and these imported ones, in parts, of which there is at least one.
+
+    What was said about an item that is gone is marked as excluded.
+    """
+    names = NAMES[goal_of(project)](project)
+    if project.gone_count:
+        here = names.filter(~pl.col("gone"))["item"]
+        imported = [excluding(frame, ~names_only(frame, here)) for frame in imported]
+    return _batches(project, names, imported)
+
+
+def excluding(answers: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
+    status = answers.get_column("status", default=pl.repeat("counted", answers.height, eager=True))
+    return answers.with_columns(status=status.set(rows, "excluded"))
 
 
 def exported_answers(project: Project) -> Iterator[pl.DataFrame]:
     """`answer_batches` as users read them: names with their ids, and whole numbers where all are whole."""
     imported = imported_answers(project)
     if goal_of(project) is not RANKINGS:
-        yield from answer_batches(project, imported)
+        keys, table = keyed_table(project, "source", with_gone=True)
+        is_latest = keys["id"].is_last_distinct()
+        yield from map(
+            Roster(table.ids.filter(is_latest), table.sources.filter(is_latest)).named,
+            answer_batches(project, imported),
+        )
         return
     names = candidates_of(project)
     with_ids = any(names.select((id_in_key(side) != "").any() for side in SIDES).row(0))
@@ -124,7 +149,8 @@ def _one_row_an_item(batch: pl.DataFrame, names: pl.DataFrame, parts: dict[str, 
         *(pl.col("answer").struct.field(part).fill_null(blanks).alias(name) for part, name in parts.items()),
         shown=pl.int_ranges(1, numbers.list.len() + 1, dtype=pl.Int32),
     ).explode("number", "shown", *parts.values())
-    return batch.hstack(names[batch["number"]])
+    batch = batch.hstack(names[batch["number"]]).drop_nulls(names.columns[0])
+    return excluding(batch, batch["gone"]) if "gone" in batch.columns else batch
 
 
 def _time(name: str) -> pl.Expr:

@@ -1,6 +1,6 @@
 """A project's items, read in batches with no model instance for each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,11 +15,19 @@ from labeling.maths.items import KEY_ROLES, Items
 from labeling.models import Item, Project
 from labeling.tables.candidates import KEYED, as_in_files
 from labeling.tables.items import ItemTable, checked_guide
-from labeling.tables.roles import Roles
+from labeling.tables.joins import target_of
+from labeling.tables.origins import Layout, Origin
+from labeling.tables.roles import Roles, column_with
+from labeling.tables.roster import Roster
 from labeling.tables.table import column_key
 
 BATCH_ITEMS = 5000
-ID_SCHEMA = pl.Schema({"id": pl.String(), "block": pl.String()})
+KEY_FIELDS = ("number", "external_id", "block", "origin", "gone")
+KEY_SCHEMA = pl.Schema(
+    {"number": pl.UInt32(), "id": pl.String(), "block": pl.String(), "origin": pl.Int32(), "gone": pl.Boolean()}
+)
+FIRST_SOURCE = "first"
+"""What the items are called that came in a file with no name, or before files had names."""
 
 
 def roles_of(project: Project) -> Roles:
@@ -34,40 +42,73 @@ def guide_of(project: Project, *, strict: bool = True) -> Guide:
     return checked_guide(replace(guide, column_types=present.column_types) if strict else present, roles)
 
 
-def ids_and_blocks(project: Project) -> pl.DataFrame:
-    """`id, block`. An item's number is its row."""
-    return pl.concat(pl.DataFrame(rows, ID_SCHEMA, orient="row") for rows in _rows(project, "external_id", "block"))
+def layout_of(project: Project) -> Layout:
+    roles, origins = roles_of(project), tuple(Origin(**origin) for origin in project.origins)
+    return Layout(roles, origins or ((Origin(FIRST_SOURCE, column_with(roles, "id"), list(roles)),) if roles else ()))
 
 
-def item_batches(project: Project, columns: list[str] | None = None) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-    """The items' `id, block` and their cells, in the order of their numbers."""
+def ids_and_blocks(project: Project, *, with_gone: bool = False) -> pl.DataFrame:
+    """`number, id, block, origin, gone`, in the order of the numbers. The `id` is the key."""
+    keys = pl.concat(pl.DataFrame(rows, KEY_SCHEMA, orient="row") for rows in _rows(project, *KEY_FIELDS))
+    return keys if with_gone else keys.filter(~pl.col("gone"))
+
+
+def item_batches(
+    project: Project, columns: list[str] | None = None, *, with_gone: bool = False
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """The items' keys and their cells, in the order of their numbers."""
     layout = pl.Struct(dict.fromkeys(columns or roles_of(project) or ["id"], pl.String))
-    for rows in _rows(project, "external_id", "block", Cast("data", TextField())):
-        batch = pl.DataFrame(rows, {**ID_SCHEMA, "data": pl.String}, orient="row")
+    for rows in _rows(project, *KEY_FIELDS, Cast("data", TextField())):
+        batch = pl.DataFrame(rows, {**KEY_SCHEMA, "data": pl.String}, orient="row")
+        batch = batch if with_gone else batch.filter(~pl.col("gone"))
         yield batch.drop("data"), batch["data"].str.json_decode(layout).struct.unnest().fill_null("")
 
 
+def keyed_table(project: Project, *wanted: str, with_gone: bool = False) -> tuple[pl.DataFrame, ItemTable]:
+    """The items' keys, and row for row the columns with these roles, or all."""
+    every = roles_of(project)
+    roles = {name: role for name, role in every.items() if every.get(target_of(role), role) in wanted or not wanted}
+    if not roles:
+        keys = ids_and_blocks(project, with_gone=with_gone)
+        return keys, _table(project, keys, pl.DataFrame(), roles)
+    keys, cells = map(pl.concat, zip(*item_batches(project, list(roles), with_gone=with_gone), strict=True))
+    return keys, _table(project, keys, cells, roles)
+
+
 def item_table(project: Project, *wanted: str) -> ItemTable:
-    """The columns with these roles, or all. An item's number is its row."""
-    roles = {name: role for name, role in roles_of(project).items() if role in wanted or not wanted}
-    ids, cells = zip(*item_batches(project, list(roles)), strict=True)
-    return ItemTable(pl.concat(ids)["id"], pl.concat(cells), roles)
+    return keyed_table(project, *wanted)[1]
+
+
+def table_of(project: Project, items: Sequence[Item]) -> ItemTable:
+    """A few items, in the order given."""
+    keys = pl.DataFrame([[getattr(item, name) for name in KEY_FIELDS] for item in items], KEY_SCHEMA, orient="row")
+    roles = roles_of(project)
+    cells = pl.DataFrame(pl.Series(name, [item.data.get(name) or "" for item in items], pl.String) for name in roles)
+    return _table(project, keys, cells, roles)
+
+
+def roster_of(project: Project) -> Roster:
+    return item_table(project, "source").roster
 
 
 def items_of(project: Project) -> tuple[Items, Ints]:
     """A clustering project's items as the methods see them, and the `Item.number` of each code."""
     guide, roles = guide_of(project), roles_of(project)
-    table = item_table(project, "shown", "model", *KEY_ROLES, *(roles[name] for name in guide.ruled))
+    keys, table = keyed_table(project, "shown", "model", *KEY_ROLES, *(roles[name] for name in guide.ruled))
     table = table.guided(guide.within(table.roles))
-    return table.items(), table.ids.arg_sort().to_numpy().astype(np.int64)
+    return table.items(), keys["number"].gather(table.ids.arg_sort()).to_numpy().astype(np.int64)
 
 
 def candidates_of(project: Project) -> pl.DataFrame:
     """A ranking project's keyed names. An item's number is its row."""
     return pl.concat(
-        pl.DataFrame(dict(zip(KEYED, (ids["block"], ids["id"], *cells), strict=True)))
-        for ids, cells in item_batches(project, ["query", "candidate"])
+        pl.DataFrame(dict(zip(KEYED, (keys["block"], keys["id"], *cells), strict=True)))
+        for keys, cells in item_batches(project, ["query", "candidate"])
     )
+
+
+def table_batches(project: Project) -> Iterator[ItemTable]:
+    return (_table(project, keys, cells, roles_of(project)) for keys, cells in item_batches(project))
 
 
 def original_batches(project: Project) -> Iterator[pl.DataFrame]:
@@ -77,7 +118,11 @@ def original_batches(project: Project) -> Iterator[pl.DataFrame]:
     elif not project.columns:
         yield ids_and_blocks(project).select("id")
     else:
-        yield from (ItemTable(ids["id"], cells, roles_of(project)).original() for ids, cells in item_batches(project))
+        yield from (table.original() for table in table_batches(project))
+
+
+def _table(project: Project, keys: pl.DataFrame, cells: pl.DataFrame, roles: Roles) -> ItemTable:
+    return ItemTable(keys["id"], cells, roles, origins=layout_of(project).origins, places=keys["origin"])
 
 
 def _rows(project: Project, *fields: str | Cast) -> Iterator[list[tuple[str, ...]]]:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from labeling.models import Project
-from labeling.projects.frames.items import ids_and_blocks, item_table
+from labeling.projects.frames.items import ids_and_blocks, item_table, roster_of
 from labeling.runtime import storage
 
 
@@ -14,7 +14,7 @@ def stored_frame(project: Project, holds: str) -> pl.DataFrame | None:
 
 def given_gold(project: Project) -> pl.DataFrame | None:
     """Gold as the requester wrote it: the uploaded rows, and the truth column for items that those leave out."""
-    uploaded = stored_frame(project, "gold")
+    uploaded = _about_present(project, "gold")
     if not project.columns_with("truth") or (uploaded is not None and "entity" not in uploaded.columns):
         return uploaded
     gold = item_table(project, "truth").gold()
@@ -34,9 +34,14 @@ def gold_frame(project: Project) -> pl.DataFrame | None:
 
 def own_pairs(project: Project) -> pl.DataFrame | None:
     """`left, right`: if there are any, the only pairs that the requester wants considered."""
-    return stored_frame(project, "pairs")
+    return _about_present(project, "pairs")
 
 
 def matcher_scores(project: Project) -> dict[str, pl.DataFrame]:
     """Each uploaded matcher's `query, candidate, score`, by its name."""
     return {file.name: storage.read_frame(file) for file in storage.kept_files(project, "scores")}
+
+
+def _about_present(project: Project, holds: str) -> pl.DataFrame | None:
+    frame = stored_frame(project, holds)
+    return roster_of(project).about(frame) if frame is not None and project.gone_count else frame

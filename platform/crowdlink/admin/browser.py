@@ -12,9 +12,11 @@ from crowdlink.admin import cases
 from crowdlink.admin.item_cards import items_by_number, short_name
 from crowdlink.admin.pages import PageRequest, project_page, render_page
 from crowdlink.admin.paging import page_of, search_text, whole_number
+from crowdlink.pipeline.golden import golden_record
 from labeling.errors import ConflictError
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of, require_goal
 from labeling.models import Item, Project
+from labeling.projects.naming import names_by_number
 from learning.explaining import reasons_for
 
 NAMED_IN_LIST = 3
@@ -54,6 +56,7 @@ def entity(request: PageRequest, project: Project, number: int) -> HttpResponse:
         tab="entities",
         search=search,
         last=cases.last_decision(project, request.user),
+        golden=golden_record(project, found),
         others=[(other, short_name(project, firsts[other.items[0]])) for other in others],
         **cases.entity_case(project, found),
     )
@@ -67,7 +70,7 @@ def reasons(request: PageRequest, project: Project) -> HttpResponse:
         found = reasons_for(project, numbers) if goal_of(project) is ENTITIES else {}
     except ConflictError:
         found = {}
-    ids = dict(Item.numbered(project, numbers).values_list("number", "external_id"))
+    ids = names_by_number(project, numbers)
     rows = [(ids[number], found[number]) for number in numbers if found.get(number)]
     return TemplateResponse(request, "admin/review/reasons.html", {"first": ids.get(numbers[0]), "rows": rows})
 

@@ -7,6 +7,7 @@ from django.utils.text import Truncator
 
 from labeling.hits.kinds import goal_of
 from labeling.models import Item, Project
+from labeling.projects.naming import Name, cells_of, name_of
 from labeling.tables.table import column_key
 from labeling.worker.cards import Card, cards_of, name_in
 from labeling.worker.tasks import Task
@@ -19,6 +20,7 @@ NAME_COLUMNS = 4
 class ItemCard:
     item: Item
     card: Card
+    name: Name
 
 
 def items_by_number(project: Project, numbers: Collection[int]) -> dict[int, Item]:
@@ -31,11 +33,12 @@ def item_cards(project: Project, numbers: list[int]) -> list[ItemCard]:
     items = [found[number] for number in numbers if number in found]
     if not items:
         return []
-    columns = project.columns_with("shown", "image", "model", "source")
-    rows = {str(item.number): {column: item.data.get(column) or "" for column in columns} for item in items}
+    columns = project.columns_with("shown", "image", "model")
+    joined = {str(item.number): cells_of(project, item.data) for item in items}
+    rows = {number: {column: cells[column] for column in columns} for number, cells in joined.items()}
     task = Task("", rows, None, items[0].block)
     cards = cards_of(task, project.columns_with("image"), name_in(task))
-    return [ItemCard(item, card) for item, card in zip(items, cards, strict=True)]
+    return [ItemCard(item, card, name_of(project, item)) for item, card in zip(items, cards, strict=True)]
 
 
 def short_name(project: Project, item: Item) -> str:
@@ -43,5 +46,6 @@ def short_name(project: Project, item: Item) -> str:
     goal = goal_of(project)
     columns = project.columns_with("shown", "model") if goal.has_column_roles else goal.card_columns(project)
     names_first = sorted(columns, key=lambda column: not column_key(column).endswith(("name", "title")))
-    cells = (item.data.get(column, "")[: 2 * NAME_LENGTH].strip() for column in names_first[:NAME_COLUMNS])
+    joined = cells_of(project, item.data)
+    cells = (joined[column][: 2 * NAME_LENGTH].strip() for column in names_first[:NAME_COLUMNS])
     return Truncator(" · ".join(filter(None, cells))).chars(NAME_LENGTH) or item.external_id

@@ -18,6 +18,7 @@ LABELS = {
     "import-pairs": "Import of candidate pairs",
     "import-scores": "Import of a matcher's scores",
     "import-archive": "Import of the archive",
+    "correct-item": "Correcting an item",
     "copy-items": "Copying the items",
     "fetch-pages": "Fetching pages",
     "launch": "Making the HITs",

@@ -8,13 +8,12 @@ from django.db import transaction
 from crowdlink.admin.column_choices import RULE_CHOICES, chosen_guide, rule_of, type_choices
 from crowdlink.admin.forms import changes_in, remember_what_was_shown
 from labeling.hits.kinds import KINDS, goal_of
-from labeling.items.imports.columns import FIXED_AT_IMPORT, set_roles
+from labeling.items.imports.columns import FIXED_AT_IMPORT, role_choices, set_roles
 from labeling.models import Item, Project
 from labeling.projects import life
 from labeling.projects.column_types import suggested_for
 from labeling.projects.frames.items import guide_of, roles_of
 from labeling.projects.item_counts import source_names
-from labeling.tables.roles import ROLES
 
 DESIGN_FIELDS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget", "target_quality")
 SETTINGS = ("name", "question", "instructions", *DESIGN_FIELDS, "train_after")
@@ -78,7 +77,11 @@ class SetupForm(DesignForm):
                 self.fields[f"{name}_{place}"] = forms.ChoiceField(
                     choices=list(offered.items()), initial=chosen, required=False, widget=widget
                 )
-            choices = [(key, label) for key, label in ROLES.items() if key == role or key not in FIXED_AT_IMPORT]
+            choices = [
+                (key, label)
+                for key, label in role_choices(self.roles, column, role).items()
+                if key == role or key not in FIXED_AT_IMPORT
+            ]
             self.fields[f"role_{place}"] = forms.ChoiceField(
                 label=column, choices=choices, initial=role, required=False, disabled=role in FIXED_AT_IMPORT
             )
@@ -106,7 +109,8 @@ class SetupForm(DesignForm):
 
     def columns(self) -> list[tuple[forms.BoundField | str, ...]]:
         """Each column's fields, and an example of its cells."""
-        rows = list(Item.visible(self.project).order_by("number").values_list("data", flat=True)[:30])
+        items = Item.visible(self.project).values_list("data", flat=True)
+        rows = [*items.order_by("number")[:30], *items.order_by("-number")[:30]]
         return [
             (
                 *(self[f"{name}_{place}"] for name in ("role", "type", "rule")),

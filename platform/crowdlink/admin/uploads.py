@@ -8,17 +8,19 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from crowdlink.admin.arrival import arrival_links, check_unused, proposed
 from crowdlink.admin.column_choices import RULE_CHOICES, chosen_guide, type_choices
 from crowdlink.admin.forms import uploaded
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page, to_page
 from labeling.errors import InputError
 from labeling.hits.kinds import goal_of
+from labeling.items.imports.columns import role_choices
 from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload, staged_upload
 from labeling.models import Project, StoredFile
 from labeling.projects.access import Role
+from labeling.projects.frames.items import roles_of
 from labeling.tables.reader import READING
-from labeling.tables.roles import ROLES
 
 
 class ReadingOptions(forms.Form):
@@ -42,6 +44,8 @@ class UploadOptions(ReadingOptions):
     names = forms.IntegerField(required=False, min_value=1)
     matcher = forms.CharField(required=False)
     replace = forms.BooleanField(required=False)
+    source = forms.CharField(required=False)
+    mode = forms.CharField(required=False)
 
 
 @project_page("data/", "data", change=None)
@@ -77,7 +81,15 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
     types, rules = _chosen(request, "type:"), _chosen(request, "rule:")
     try:
         preview = _preview(project, staged, options, {})
+        if preview.roles and options != (options := proposed(options, preview)):
+            preview = _preview(project, staged, options, {})
         if request.method == "POST":
+            options |= {
+                "source": request.POST.get("source", options["source"]).strip(),
+                "mode": options["mode"] or "add",
+            }
+            if preview.is_new_source and not options["replace"]:
+                check_unused(project, options["source"])
             # A choice of roles that cannot work is refused here, while the file is still at hand.
             _preview(project, staged, options, roles)
             given = options | {"names": names, "guide": chosen_guide(types, rules)}
@@ -99,15 +111,17 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
         kept={name: value for name, value in options.items() if value and name not in READING},
         preview=preview,
         problem=problem,
-        columns=_columns(preview, roles, types, rules) if preview and preview.roles else [],
-        role_labels=ROLES,
+        columns=_columns({} if options["replace"] else roles_of(project), preview, roles, types, rules)
+        if preview and preview.roles
+        else [],
         rule_labels=RULE_CHOICES,
+        **arrival_links(project, staged.name, options),
         mapping={name: mapping.get(name, "") for name in mapped} if options["what"] == "answers" else {},
     )
 
 
 def _preview(project: Project, staged: StoredFile, options: dict[str, Any], roles: dict[str, str]) -> Preview:
-    reading = {name: options[name] for name in ("replace", *READING)}
+    reading = {name: options[name] for name in ("replace", "source", *READING)} | {"mode": options["mode"] or "add"}
     return preview_upload(project, staged, "queries" if options["names"] else options["what"], roles=roles, **reading)
 
 
@@ -119,10 +133,19 @@ def _chosen(request: PageRequest, prefix: str) -> dict[str, str]:
 
 
 def _columns(
-    preview: Preview, chosen: dict[str, str], types: dict[str, str], rules: dict[str, str]
+    earlier: dict[str, str], preview: Preview, chosen: dict[str, str], types: dict[str, str], rules: dict[str, str]
 ) -> list[dict[str, Any]]:
+    """The file's columns, and those of earlier sources that would now be read as one of them."""
+    examples = dict(zip(preview.columns, zip(*preview.rows, strict=True), strict=True))
     return [
-        {"name": name, "role": chosen.get(name, preview.roles[name]), "example": next(filter(None, cells), "")}
-        | {"type": types.get(name, ""), "types": type_choices(preview.types.get(name)), "rule": rules.get(name, "")}
-        for name, cells in zip(preview.columns, zip(*preview.rows, strict=True), strict=True)
+        {
+            "name": name,
+            "role": chosen.get(name, role),
+            "example": next(filter(None, examples[name]), "") if name in examples else "A column of an earlier source",
+            "choices": role_choices(earlier | preview.roles, name, role),
+            "type": types.get(name, ""),
+            "types": type_choices(preview.types.get(name)),
+            "rule": rules.get(name, ""),
+        }
+        for name, role in preview.roles.items()
     ]

@@ -6,6 +6,7 @@ from typing import Unpack
 import polars as pl
 
 from aggregation.maths.pairs.votes import Votes
+from crowdlink.analysis.asked import PersonOptions, with_own_answers
 from crowdlink.analysis.inputs import Columns, OtherColumns, about, own_tables
 from crowdlink.analysis.model_answers import Asking, ModelOptions
 from crowdlink.analysis.previous import Earlier, Previous, read_previous
@@ -15,6 +16,7 @@ from crowdlink.analysis.tables import entity_table, match_table, worker_table
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress, no_progress
 from labeling.tables.answers import Answers, read_answers
+from labeling.tables.golden_rules import Rule, golden_rules
 from labeling.tables.items import ItemTable
 from labeling.tables.matches import matches, unmatched
 from labeling.tables.reader import Source
@@ -22,14 +24,16 @@ from labeling.tables.resolved import in_order_of
 from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow
 from learning.maths.authors import models_in, with_model_mark
+from learning.maths.golden import golden_records
 
 
-class Options(OtherColumns, ModelOptions, total=False):
+class Options(OtherColumns, ModelOptions, PersonOptions, total=False):
     """What `dedupe` and `link` both take. docs/linking.md describes each."""
 
     id_column: IdColumns
     mapping: Mapping[str, str] | None
     previous: Earlier | None
+    golden: Mapping[str, str] | None
     duplicate_free: Sequence[str]
     prefer: str
     seed: int
@@ -69,20 +73,23 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     progress(0, "Reading")
     table = read_sources(sources, {name: options.get(name) for name in Columns.__annotations__})
     previous, answers = read_previous(options.get("previous"), table), _answers(given, table, options)
+    rules = golden_rules(dict(options.get("golden") or {}), table.roles, set(table.sources.unique()) - {""})
+    said, heard = with_own_answers(table, settings, answers.frame if answers else pl.DataFrame(), options)
     items = table.items()
     flow = Workflow(
         items,
-        Votes.from_frame(answers.frame, items.ids) if answers else Votes.none(len(items)),
+        Votes.from_frame(said, items.ids) if said.height else Votes.none(len(items)),
         settings,
+        previous=previous.lineage,
         progress=progress,
     )
-    said, asked = answers.frame if answers else pl.DataFrame(), list[str]()
+    asked: list[str] = []
     if asking:
         flow, said, asked = asking.about(table, flow, said)
-    tables = _tables(table, flow, previous) | ({"answers": table.roster.named(said)} if asking else {})
+    tables = _tables(table, flow, previous, rules) | ({"answers": table.roster.named(said)} if asking or heard else {})
     if len(flow.votes):
         tables["workers"] = with_model_mark(worker_table(flow.votes, flow.resolution.consensus), models_in(said))
-    notes = (*table.notes, *previous.notes, *(answers.notes if answers else ()), *asked, *flow.notes)
+    notes = (*table.notes, *previous.notes, *(answers.notes if answers else ()), *heard, *asked, *flow.notes)
     kind = FrameKind.of(*sources.values(), id_column=table.key_columns.get("id"))
     summary = _summary(table, tables, options.get("previous") is not None)
     return Results(tables, f"{summary}\n{flow.estimate.words()}", notes, kind)
@@ -99,16 +106,16 @@ def _answers(source: Source, table: ItemTable, options: Options) -> Answers | No
     return answers
 
 
-def _tables(table: ItemTable, flow: Workflow, previous: Previous) -> dict[str, pl.DataFrame]:
-    lineage = previous.lineage.followed_by(flow.items.ids, flow.entities.labels)
-    entities = entity_table(flow.items, flow.entities, lineage.members["entity"])
+def _tables(table: ItemTable, flow: Workflow, previous: Previous, rules: list[Rule]) -> dict[str, pl.DataFrame]:
+    entities = entity_table(flow.items, flow.entities, flow.entity_ids)
     return {
         "entities": table.roster.named(in_order_of(table.ids, entities).drop("members")),
-        "matches": matches(table, match_table(table, flow, entities)),
+        "matches": matches(table, match_table(table.roster, flow, entities)),
         "unmatched": unmatched(table, entities),
+        "golden": golden_records(table, entities, rules),
         **own_tables(table, entities),
-        "changes": lineage.changes_since(previous.lineage, previous.edited),
-        "retired": previous.roster.named(lineage.retired),
+        "changes": flow.lineage.changes_since(previous.lineage, previous.edited),
+        "retired": previous.roster.named(flow.lineage.retired),
     }
 
 

@@ -18,6 +18,7 @@ from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from labeling.tables.items import ItemTable, read_items, read_pairs
+from labeling.tables.joins import target_of
 from labeling.tables.reader import Source, read_table
 from labeling.tables.table import column_key
 from labeling.tables.writers import write_whole
@@ -99,6 +100,9 @@ class EntityModel:
         told = roles_in(columns)
         with about(items, "items"):
             table = read_table(items)
+            # A file of one source may have only its own names for the model's columns.
+            wholes = dict.fromkeys(to for role in told.values() if (to := target_of(role)) and not table.has(to))
+            table = replace(table, cells=table.cells.with_columns(pl.lit("").alias(name) for name in wholes))
             trained = {column_key(name): "model" for name in self.model.columns}
             trained |= {
                 column_key(name): role for role, name in self.model.key_columns.items() if role not in told.values()

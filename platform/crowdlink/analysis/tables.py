@@ -11,8 +11,8 @@ from aggregation.maths.rankings import RankingConsensus
 from labeling.maths.arrays import Bools, Ints, Pairs
 from labeling.maths.items import Items
 from labeling.tables.candidates import KEYED, SIDES, as_in_files
-from labeling.tables.items import ItemTable
 from labeling.tables.matches import matched_pairs
+from labeling.tables.roster import Roster
 from learning.engine.workflow import Workflow
 from learning.maths.resolution import Resolution
 
@@ -58,9 +58,9 @@ def entity_table(items: Items, entities: Entities, keys: Ints | pl.Series | None
     )
 
 
-def match_table(table: ItemTable, flow: Workflow, entities: pl.DataFrame) -> pl.DataFrame:
+def match_table(roster: Roster, flow: Workflow, entities: pl.DataFrame) -> pl.DataFrame:
     """`left, right, entity, probability`, by the items' keys."""
-    pairs = matched_pairs(table, entities)
+    pairs = matched_pairs(roster, entities)
     left, right = flow.items.codes(pairs["left"]), flow.items.codes(pairs["right"])
     distinct = Pairs.of(left, right)
     probability = flow.resolution.probability(distinct)[distinct.find(left, right)]

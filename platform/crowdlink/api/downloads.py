@@ -3,14 +3,15 @@
 from django.http import HttpResponseBase
 from rest_framework import serializers as s
 
-from aggregation.results import latest_run, published_runs
+from aggregation.results import latest_run, published_runs, result_table
 from crowdlink.api.calls import CallRequest, Download, one, project_call
 from crowdlink.api.inputs import LARGEST_NUMBER
 from crowdlink.api.paging import PageQuery, page_from, page_of
 from crowdlink.api.views import not_found
-from crowdlink.exports.downloads import model_response, table_response
+from crowdlink.exports.downloads import frame_response, model_response, table_response
 from crowdlink.exports.tables import TABLES, tables_of
 from crowdlink.lifecycle.archive import archive_response
+from labeling.errors import InputError
 from labeling.models import Project
 from labeling.projects.access import Role
 from labeling.projects.links import absolute_url
@@ -23,6 +24,10 @@ class ExportSerializer(s.Serializer):
     description = s.CharField()
     ready = s.BooleanField(help_text="False until the first run, for a table of results.")
     urls = s.DictField(child=s.CharField(), help_text="By format.")
+
+
+class TableQuery(s.Serializer):
+    version = s.IntegerField(default=None, min_value=1, max_value=LARGEST_NUMBER, help_text="For changes: of this run.")
 
 
 class ModelQuery(s.Serializer):
@@ -46,15 +51,22 @@ def list_exports(request: CallRequest, project: Project, limit: int, cursor: int
     return page_from(request, rows, limit, cursor)
 
 
-@project_call("GET exports/<slug:table>.<slug:extension>", gives=Download)
-def export_table(request: CallRequest, project: Project, table: str, extension: str) -> HttpResponseBase:
+@project_call("GET exports/<slug:table>.<slug:extension>", takes=TableQuery, gives=Download)
+def export_table(
+    request: CallRequest, project: Project, table: str, extension: str, version: int | None
+) -> HttpResponseBase:
     """A table, such as entities.csv.
 
     The formats are csv, xlsx, jsonl and parquet. Results are 409 before the first run.
     """
     if table not in TABLES or extension not in FORMATS:
         raise not_found(f"file. The tables are {', '.join(tables_of(project))}, as {', '.join(FORMATS)}")
-    return table_response(project, table, extension)
+    if version is None:
+        return table_response(project, table, extension)
+    if table != "changes":
+        raise InputError("Only the table of changes is kept for earlier runs.")
+    changes = result_table(one(published_runs(project), version=version), table)
+    return frame_response(project, changes, f"{table}-v{version}", extension)
 
 
 @project_call("GET model/", takes=ModelQuery, gives=Download)

@@ -9,16 +9,29 @@ from crowdlink.api.calls import CallRequest, call, project_call
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
 from crowdlink.lifecycle.archive import request_archive_import
+from labeling.errors import quoted
 from labeling.items.fetching.requests import request_fetch
+from labeling.items.imports.arrival import MODES
 from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload
 from labeling.maths.guide import GUIDE_FIELDS, TYPES, Guide
 from labeling.models import Job, Project, StoredFile
 from labeling.runtime.protocol import Json
-from labeling.tables.roles import ROLES, Roles, columns_with, told_roles
+from labeling.tables.joins import target_of
+from labeling.tables.roles import ROLES, Roles, columns_with, is_role, told_roles
 
 # The options that name columns, and the role that each gives.
 COLUMN_OPTIONS = {f"{role}_column": role for role in ROLES if role != "ignored"}
 COLUMN_OPTIONS |= {"ignore_column": "ignored", "content_column": "shown"}
+
+
+class RoleField(s.CharField):
+    def __init__(self) -> None:
+        super().__init__(help_text=f"One of {', '.join(ROLES)}; or same:COLUMN, to read it as part of that column.")
+
+    def to_internal_value(self, data: Any) -> str:
+        if not is_role(role := super().to_internal_value(data)):
+            raise s.ValidationError(f"{quoted(role)} is not a role. Choose from {', '.join(ROLES)} or same:COLUMN.")
+        return role
 
 
 class FileSerializer(s.Serializer):
@@ -40,7 +53,11 @@ class TableSerializer(ReadingSerializer):
 
 
 class RolesSerializer(TableSerializer):
-    roles = s.DictField(child=s.ChoiceField(list(ROLES)), required=False, help_text="JSON: columns and their roles.")
+    roles = s.DictField(child=RoleField(), required=False, help_text="JSON: columns and their roles.")
+    source = s.CharField(  # type: ignore[assignment]
+        required=False, allow_blank=True, help_text="The items' source. By default, the one whose columns the file has."
+    )
+    mode = s.ChoiceField(list(MODES.items()), required=False)
 
     def get_fields(self) -> dict[str, s.Field]:
         return super().get_fields() | {
@@ -50,10 +67,11 @@ class RolesSerializer(TableSerializer):
 
     def validate(self, attrs: Json) -> Json:
         """Every way of naming columns, as one `roles`."""
+        joins = {name: role for name, role in attrs.get("roles", {}).items() if target_of(role)}
         named = {role: columns_with(attrs.get("roles", {}), role) for role in ROLES}
         for option, role in COLUMN_OPTIONS.items():
             named[role] += attrs.pop(option, [])
-        return attrs | {"roles": told_roles(**named)}
+        return attrs | {"roles": told_roles(**named) | joins}
 
 
 class ItemsSerializer(RolesSerializer):
@@ -100,7 +118,10 @@ class ImportedFileSerializer(s.ModelSerializer):
 
 @project_call("POST items/", takes=ItemsSerializer, **QUEUED)
 def import_items(request: CallRequest, project: Project, file: IO[bytes], **options: Any) -> Job:
-    """Add records, web pages or `query,candidate` rows."""
+    """Add records, web pages or `query,candidate` rows, or bring a source up to date.
+
+    For records and pages, the job's result counts the `changes`: new, changed, lapsed, unchanged and removed.
+    """
     return request_import(project, "items", file, **options)
 
 

@@ -1,24 +1,14 @@
 """Applying a project's model to new records or names."""
 
-from typing import Any
-
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from crowdlink.api.calls import CallRequest, project_call
+from crowdlink.api.items import CellField
 from crowdlink.api.results import EvidenceSerializer
 from labeling.models import Project
 from labeling.projects.access import Role
-from labeling.runtime.protocol import Json, is_text
+from labeling.runtime.protocol import Json
 from learning import matching
-
-
-@extend_schema_field({"type": ["string", "number"]})
-class CellField(s.Field):
-    def to_internal_value(self, data: Any) -> str:
-        if type(data) not in (str, int, float) or not is_text(str(data)):
-            raise s.ValidationError("Give text or a number.")
-        return str(data)
 
 
 class RecordsSerializer(s.Serializer):
@@ -34,6 +24,7 @@ class RecordsSerializer(s.Serializer):
 class CandidateSerializer(s.Serializer):
     entity = s.CharField()
     item = s.CharField(source="match", help_text="The id of the entity's closest item.")
+    item_source = s.CharField(source="match_source", help_text="Blank where the project has one source.")
     probability = s.FloatField()
     reasons = EvidenceSerializer(many=True)
 

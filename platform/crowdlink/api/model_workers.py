@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 
 from aggregation.results import latest_run
 from crowdlink.api.calls import CallRequest, one, project_call
-from crowdlink.api.items import ids_of, numbers_of
+from crowdlink.api.items import ItemPairSerializer, named_pair, names_of, pair_numbers
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
 from crowdlink.pipeline.model_checks import offered_examples
@@ -55,11 +55,6 @@ class ModelWorkerSerializer(s.ModelSerializer):
 
     def get_columns(self, model: ModelWorker) -> list[str]:
         return columns_sent(model.project)
-
-
-class ItemPairSerializer(s.Serializer):
-    left = s.CharField(help_text="An item's id.")
-    right = s.CharField()
 
 
 class ExampleSerializer(ItemPairSerializer):
@@ -134,22 +129,22 @@ def try_model_worker(request: CallRequest, project: Project, model_id: int) -> J
 def list_examples(request: CallRequest, project: Project) -> Json:
     """The examples that models and workers are shown, and those on offer."""
     lists = {"approved": project.examples, "offered": offered_examples(project, latest_run(project))}
-    ids = ids_of(project, (pair[:2] for pairs in lists.values() for pair in pairs))
+    names = names_of(project, (pair[:2] for pairs in lists.values() for pair in pairs))
     return {
-        name: [{"left": ids[a], "right": ids[b], "same": same} for a, b, same in pairs if a in ids and b in ids]
+        name: [named_pair(names[a], names[b]) | {"same": same} for a, b, same in pairs if a in names and b in names]
         for name, pairs in lists.items()
     }
 
 
 @project_call("POST examples/", takes=ExampleSerializer, gives=ExamplesSerializer, status=201)
-def approve_example(request: CallRequest, project: Project, left: str, right: str, same: bool) -> Json:
+def approve_example(request: CallRequest, project: Project, same: bool, **pair: str) -> Json:
     """Show a pair to models and workers. Its items leave gold, audits and scores."""
-    ((first, second),) = numbers_of(project, [[left, right]])
+    first, second = pair_numbers(project, pair)
     examples.approve_example(project, first, second, same)
     return list_examples(request, project)
 
 
 @project_call("POST examples/remove/", takes=ItemPairSerializer)
-def remove_example(request: CallRequest, project: Project, left: str, right: str) -> None:
+def remove_example(request: CallRequest, project: Project, **pair: str) -> None:
     """Show a pair no more."""
-    examples.remove_example(project, *numbers_of(project, [[left, right]])[0])
+    examples.remove_example(project, *pair_numbers(project, pair))

@@ -8,26 +8,27 @@ from rest_framework import serializers as s
 from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from crowdlink.api.calls import CallRequest, call, project_call
+from crowdlink.api.imports import RoleField
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import SearchQuery, page_by_key, page_of
 from crowdlink.lifecycle import deletion
 from crowdlink.pipeline.status import Progress, progress_of
+from labeling.hits.kinds import goal_of
 from labeling.items.imports.columns import set_roles, set_types
 from labeling.maths.guide import GUIDE_FIELDS, TYPES
 from labeling.models import Job, Project
 from labeling.projects import copying, life
 from labeling.projects.access import Role, projects_of, role_of
 from labeling.projects.column_types import types_of
-from labeling.projects.frames.items import roles_of
+from labeling.projects.frames.items import layout_of, roles_of
 from labeling.projects.links import absolute_url
 from labeling.runtime.protocol import Json
-from labeling.tables.roles import ROLES
 from learning.costs import Estimate, estimate
 
 COST_SETTINGS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget")
 SETTINGS = (
     *("name", "kind", "question", "instructions", *COST_SETTINGS),
-    *("target_quality", "train_after", "prefer", "duplicate_free_sources", *GUIDE_FIELDS, "seed"),
+    *("target_quality", "train_after", "prefer", "duplicate_free_sources", *GUIDE_FIELDS, "golden_rules", "seed"),
 )
 
 
@@ -46,6 +47,9 @@ class SettingsSerializer(s.ModelSerializer):
     column_types = s.DictField(child=s.ChoiceField(list(TYPES)), required=False)
     apart_if_different = s.ListField(child=s.CharField(), required=False, max_length=1000)
     same_if_equal = s.ListField(child=s.CharField(), required=False, max_length=1000)
+    golden_rules = s.DictField(
+        child=s.CharField(), required=False, help_text='Such as {"price": "least", "street,city": "latest:updated"}.'
+    )
     seed = s.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
 
     class Meta:
@@ -54,7 +58,7 @@ class SettingsSerializer(s.ModelSerializer):
 
 
 class ListedProjectSerializer(s.ModelSerializer):
-    items = s.IntegerField(source="item_count")
+    items = s.IntegerField(source="present_count")
 
     class Meta:
         model = Project
@@ -66,13 +70,15 @@ class ProjectSerializer(ListedProjectSerializer, SettingsSerializer):
     role = s.SerializerMethodField(help_text="Yours.")
     columns = s.SerializerMethodField(help_text="Each column's role.")
     types = s.SerializerMethodField(help_text="As in `column_types`, and otherwise as the first rows suggest.")
+    sources = s.SerializerMethodField(help_text="The names of the sources that came as files.")
     progress = s.SerializerMethodField()
     estimate = s.SerializerMethodField(help_text="The HITs and answers that the settings imply.")
 
     class Meta:
         model = Project
         fields = (
-            *("id", "state", "worker_url", *SETTINGS, "role", "items", "columns", "types", "progress", "estimate"),
+            *("id", "state", "worker_url", *SETTINGS, "role", "items", "columns", "types", "sources"),
+            *("progress", "estimate"),
             *("closed", "created_at", "launched_at", "finished_at"),
         )
 
@@ -82,6 +88,9 @@ class ProjectSerializer(ListedProjectSerializer, SettingsSerializer):
 
     def get_role(self, project: Project) -> str:
         return role_of(self.context["request"].user, project)
+
+    def get_sources(self, project: Project) -> list[str]:
+        return [origin.name for origin in layout_of(project).origins if goal_of(project).has_column_roles]
 
     def get_columns(self, project: Project) -> dict[str, str]:
         return roles_of(project)
@@ -110,9 +119,7 @@ class EstimateQuery(s.ModelSerializer):
 
 
 class ColumnsSerializer(s.Serializer):
-    roles = s.DictField(
-        child=s.ChoiceField(list(ROLES)), default=dict, help_text="Columns that are not named keep their role."
-    )
+    roles = s.DictField(child=RoleField(), default=dict, help_text="Columns that are not named keep their role.")
     types = s.DictField(
         child=s.ChoiceField(list(TYPES), allow_blank=True), default=dict, help_text="Blank is to guess."
     )

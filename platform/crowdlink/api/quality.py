@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from crowdlink.api.calls import CallRequest, project_call
-from crowdlink.api.items import ItemSerializer
+from crowdlink.api.items import ItemSerializer, described_item
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import PageQuery, page_by_place, page_of
 from labeling.crowd.quality import checks, reports
@@ -63,9 +63,10 @@ def make_checks(request: CallRequest, project: Project, **wanted: Any) -> Job:
 @project_call("GET quality/reports/", takes=PageQuery, gives=page_of(ReportedItemSerializer))
 def list_reported_items(request: CallRequest, project: Project, limit: int, cursor: int | None) -> Json:
     """Items that workers say are broken, the most reported first."""
-    return page_by_place(
+    page = page_by_place(
         request, lambda start, count: reports.reported_items(project, start + count)[start:], limit, cursor
     )
+    return page | {"results": [vars(row) | {"item": described_item(project, row.item)} for row in page["results"]]}
 
 
 @project_call("GET quality/networks/", takes=PageQuery, gives=page_of(NetworkSerializer))

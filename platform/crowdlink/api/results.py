@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rest_framework import serializers as s
+from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from aggregation.browsing import CurrentEntities, search_rankings
 from aggregation.models import Entity, QueryRanking
@@ -11,12 +12,15 @@ from aggregation.queues import members_to_review
 from aggregation.results import required_run
 from aggregation.review import MOST_ITEMS
 from crowdlink.api.calls import CallRequest, project_call
-from crowdlink.api.items import ItemSerializer, ids_of, numbers_of
+from crowdlink.api.items import ItemPairSerializer, ItemSerializer, described_item, names_of, pair_numbers
 from crowdlink.api.paging import SearchQuery, page_by_place, page_of
 from crowdlink.api.views import not_found
+from crowdlink.pipeline.golden import GoldenValue, golden_record
 from labeling.hits.kinds import ENTITIES, RANKINGS, require_goal
 from labeling.models import Item, Project
-from labeling.runtime.protocol import Json
+from labeling.projects.access import Role
+from labeling.projects.golden import overrule
+from labeling.runtime.protocol import Json, Refusal
 from learning.explaining import reasons_for
 
 IDS_IN_LIST = 20
@@ -30,6 +34,7 @@ class EntitySerializer(s.Serializer):
     items = s.ListField(
         child=s.CharField(), help_text=f"Ids, the canonical record's first. A list gives at most {IDS_IN_LIST}."
     )
+    sources = s.ListField(child=s.CharField(), help_text="For each of the items. Blank where the project has one.")
 
 
 class MemberItemSerializer(s.Serializer):
@@ -38,7 +43,18 @@ class MemberItemSerializer(s.Serializer):
     votes_against = s.IntegerField(allow_null=True)
 
 
+class GoldenValueSerializer(DataclassSerializer):
+    class Meta:
+        dataclass = GoldenValue
+
+
+class OverruleSerializer(s.Serializer):
+    column = s.CharField()
+    value = s.CharField(allow_null=True, allow_blank=True, help_text="Null lets the column's rule choose again.")
+
+
 class EntityDetailSerializer(EntitySerializer):
+    golden = GoldenValueSerializer(many=True, help_text="Its golden record, column by column.")
     members = MemberItemSerializer(many=True, help_text="Of a large entity, those with the least support.")
 
 
@@ -57,11 +73,6 @@ class RankingSerializer(s.Serializer):
     scores = s.ListField(child=s.FloatField())
     confidence = s.FloatField()
     votes = BallotSerializer(many=True, help_text="The latest answers.")
-
-
-class PairQuery(s.Serializer):
-    left = s.CharField()
-    right = s.CharField()
 
 
 class EvidenceSerializer(s.Serializer):
@@ -83,22 +94,37 @@ def list_entities(request: CallRequest, project: Project, q: str, order: str, li
 
 @project_call("GET entities/<slug:key>/", gives=EntityDetailSerializer)
 def get_entity(request: CallRequest, project: Project, key: str) -> Json:
-    """An entity, with its items and the votes on them."""
-    if (entity := current_entities(project).get(key)) is None:
-        raise not_found("entity")
+    """An entity, with its items, the votes on them and its golden record.
+
+    A retired id gives its successor, under that one's id. It gets 410 if the entity's items are all gone.
+    """
+    entity = _successor(project, key)
     votes = members_to_review(entity)
     members = [
-        {"item": item, **dict(zip(("votes_for", "votes_against"), votes[item.number] or (None, None), strict=True))}
+        {
+            "item": described_item(project, item),
+            **dict(zip(("votes_for", "votes_against"), votes[item.number] or (None, None), strict=True)),
+        }
         for item in Item.numbered(project, votes).order_by("number")
     ]
-    return described_entities(project, [entity], MOST_ITEMS)[0] | {"members": members}
+    return described_entities(project, [entity], MOST_ITEMS)[0] | {
+        "members": members,
+        "golden": golden_record(project, entity),
+    }
 
 
-@project_call("GET reasons/", takes=PairQuery, gives=ReasonsSerializer)
-def explain_pair(request: CallRequest, project: Project, left: str, right: str) -> Json:
+@project_call("POST entities/<slug:key>/golden/", Role.REVIEWER, takes=OverruleSerializer, gives=EntityDetailSerializer)
+def overrule_value(request: CallRequest, project: Project, key: str, column: str, value: str | None) -> Json:
+    """Choose a value of an entity's golden record."""
+    overrule(project, _successor(project, key).items, column, value)
+    return get_entity(request, project, key)
+
+
+@project_call("GET reasons/", takes=ItemPairSerializer, gives=ReasonsSerializer)
+def explain_pair(request: CallRequest, project: Project, **pair: str) -> Json:
     """What speaks for and against two items being the same, by the latest model."""
     current_entities(project)
-    (numbers,) = numbers_of(project, [[left, right]])
+    numbers = pair_numbers(project, pair)
     found = reasons_for(project, numbers).get(numbers[1], [])
     return {"reasons": [{"name": name, "weight": weight} for name, weight in found]}
 
@@ -116,26 +142,38 @@ def current_entities(project: Project) -> CurrentEntities:
     return CurrentEntities(required_run(project))
 
 
+def _successor(project: Project, key: str) -> Entity:
+    current = current_entities(project)
+    if entity := current.successor(key):
+        return entity
+    raise (
+        Refusal(410, "gone", "This entity's items have all been removed.")
+        if current.once_was(key)
+        else not_found("entity")
+    )
+
+
 def described_entities(project: Project, entities: Sequence[Entity], most: int = IDS_IN_LIST) -> list[Json]:
-    ids = ids_of(project, (entity.items[:most] for entity in entities))
+    names = names_of(project, (entity.items[:most] for entity in entities))
     return [
         {
             "entity": entity.key,
             "name": entity.name,
             "size": entity.size,
             "confidence": entity.confidence,
-            "items": [ids.get(number, "") for number in entity.items[:most]],
+            "items": [names[number].id for number in entity.items[:most]],
+            "sources": [names[number].source for number in entity.items[:most]],
         }
         for entity in entities
     ]
 
 
 def described_rankings(project: Project, rankings: Sequence[QueryRanking]) -> list[Json]:
-    ids = ids_of(project, (ranking.items for ranking in rankings))
+    names = names_of(project, (ranking.items for ranking in rankings))
     return [
         {
             "query": ranking.query,
-            "candidates": [ids.get(number, "") for number in ranking.items],
+            "candidates": [names[number].id for number in ranking.items],
             "scores": ranking.scores,
             "confidence": ranking.confidence,
             "votes": [{"worker": worker, "ranks": ranks} for worker, ranks in ranking.votes or ()],

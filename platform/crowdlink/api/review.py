@@ -8,7 +8,7 @@ from aggregation import merging, queues, review
 from aggregation.models import Decision
 from aggregation.results import required_run
 from crowdlink.api.calls import CallRequest, one, project_call
-from crowdlink.api.items import ids_of, numbers_of
+from crowdlink.api.items import SOURCE_HELP, ItemPairSerializer, named_pair, names_of, numbers_of
 from crowdlink.api.paging import PageQuery, page_by_key, page_from, page_of
 from crowdlink.api.results import (
     IDS_IN_LIST,
@@ -20,6 +20,7 @@ from crowdlink.api.results import (
 )
 from labeling.models import Item, Project
 from labeling.projects.access import Role
+from labeling.projects.naming import Name
 from labeling.runtime.protocol import Json
 
 
@@ -28,9 +29,7 @@ class VoteSerializer(s.Serializer):
     same = s.BooleanField()
 
 
-class PairSerializer(s.Serializer):
-    left = s.CharField()
-    right = s.CharField()
+class PairSerializer(ItemPairSerializer):
     probability = s.FloatField()
     contradiction = s.CharField(allow_null=True, help_text="How rules and decisions contradict each other about them.")
     votes = VoteSerializer(many=True)
@@ -44,6 +43,9 @@ class RulingSerializer(s.Serializer):
         max_length=review.MOST_GROUPS,
         help_text="Ids: the same thing within a group, different across groups. To rank, one group, best first.",
     )
+    sources = s.ListField(
+        child=s.ListField(child=s.CharField(allow_blank=True)), required=False, help_text=f"As `groups`. {SOURCE_HELP}"
+    )
     query = s.CharField(default="", allow_blank=True, help_text="To rank: the query.")
 
     def validate_groups(self, groups: list[list[str]]) -> list[list[str]]:
@@ -51,11 +53,20 @@ class RulingSerializer(s.Serializer):
             raise s.ValidationError(f"One decision holds at most {review.MOST_ITEMS:,} items.")
         return groups
 
+    def validate(self, attrs: Json) -> Json:
+        """The ids and their sources as one `groups`."""
+        ids = attrs["groups"]
+        sources = attrs.pop("sources", None) or [[""] * len(group) for group in ids]
+        if list(map(len, sources)) != list(map(len, ids)):
+            raise s.ValidationError({"sources": "Give one for each id in `groups`."})
+        return attrs | {"groups": [list(map(Name, *group)) for group in zip(ids, sources, strict=True)]}
+
 
 class DecisionSerializer(s.Serializer):
     id = s.IntegerField()
     action = s.ChoiceField(review.Action.values)
     groups = s.ListField(child=s.ListField(child=s.CharField()), help_text=f"About {IDS_IN_LIST} ids at most.")
+    sources = s.ListField(child=s.ListField(child=s.CharField()), help_text="For each of those ids.")
     size = s.IntegerField(help_text="How many items it rules on.")
     query = s.CharField(allow_blank=True)
     user = s.CharField(allow_null=True)
@@ -78,11 +89,10 @@ def list_doubtful_entities(request: CallRequest, project: Project, limit: int, c
 def list_doubtful_pairs(request: CallRequest, project: Project, limit: int, cursor: int | None) -> Json:
     """The pairs that are most worth a look."""
     page = page_from(request, queues.doubtful_pairs(required_run(project)), limit, cursor)
-    ids = ids_of(project, ((pair.left, pair.right) for pair in page["results"]))
+    names = names_of(project, ((pair.left, pair.right) for pair in page["results"]))
     rows = [
         {
-            "left": ids.get(pair.left, ""),
-            "right": ids.get(pair.right, ""),
+            **named_pair(names[pair.left], names[pair.right]),
             "probability": pair.probability,
             "contradiction": pair.contradiction,
             "votes": [{"worker": worker, "same": same} for worker, same in pair.votes],
@@ -106,7 +116,7 @@ def merge_entities(request: CallRequest, project: Project, entities: list[str]) 
 
 
 @project_call("POST decisions/", Role.REVIEWER, takes=RulingSerializer, gives=DecisionSerializer, status=201)
-def decide(request: CallRequest, project: Project, action: str, groups: list[list[str]], query: str) -> Json:
+def decide(request: CallRequest, project: Project, action: str, groups: list[list[Name]], query: str) -> Json:
     """Merge, split, confirm or rank items. It binds every later run."""
     return _described(project, [review.decide(project, request.user, action, numbers_of(project, groups, query))])[0]
 
@@ -128,14 +138,15 @@ def undo_decision(request: CallRequest, project: Project, decision_id: int) -> J
 
 def _described(project: Project, decisions: Sequence[Decision]) -> list[Json]:
     shown = {decision.pk: _first_items(decision.groups) for decision in decisions}
-    ids = ids_of(project, (group for groups in shown.values() for group in groups))
+    names = names_of(project, (group for groups in shown.values() for group in groups))
     firsts = [decision.groups[0][0] for decision in decisions if decision.action == review.Action.RANK]
     queries = dict(Item.numbered(project, firsts).values_list("number", "block"))
     return [
         {
             "id": decision.pk,
             "action": decision.action,
-            "groups": [[ids.get(number, "") for number in group] for group in shown[decision.pk]],
+            "groups": [[names[number].id for number in group] for group in shown[decision.pk]],
+            "sources": [[names[number].source for number in group] for group in shown[decision.pk]],
             "size": sum(map(len, decision.groups)),
             "query": queries.get(decision.groups[0][0], ""),
             "user": decision.user and decision.user.username,

@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 
 from aggregation.results import qualities_of
 from crowdlink.api.calls import CallRequest, one, project_call
-from crowdlink.api.items import ids_of
+from crowdlink.api.items import names_of
 from crowdlink.api.paging import PageQuery, SearchQuery, page_by_key, page_of
 from crowdlink.lifecycle import erasure
 from labeling.crowd.joining import completion_code, search_workers
@@ -16,6 +16,7 @@ from labeling.crowd.quality import pausing
 from labeling.models import Assignment, Project, Worker
 from labeling.projects.access import Role
 from labeling.projects.links import absolute_url
+from labeling.projects.naming import Name
 from labeling.runtime.protocol import Json
 
 WORKER = "workers/<int:worker_id>/"
@@ -55,6 +56,7 @@ class AnswerSerializer(s.Serializer):
     purpose = s.CharField(help_text="work, tutorial, qualification or gold.")
     status = s.CharField(help_text="counted, late or excluded.")
     shown = s.ListField(child=s.CharField(), help_text="Ids, in the order shown.")
+    sources = s.ListField(child=s.CharField(), help_text="For each of those ids.")
     answer = s.DictField(help_text="groups, ranks or ratings: a value for each item shown.")
     leased_at = s.DateTimeField()
     answered_at = s.DateTimeField()
@@ -97,8 +99,8 @@ def list_answers(request: CallRequest, project: Project, worker_id: int, limit: 
     """A worker's answers, newest first."""
     answers = one(project.workers.all(), pk=worker_id).assignments.exclude(answered_at=None).select_related("hit")
     page = page_by_key(request, answers, limit, cursor)
-    ids = ids_of(project, (answer.shown for answer in page["results"]))
-    return page | {"results": [_described(answer, ids) for answer in page["results"]]}
+    names = names_of(project, (answer.shown for answer in page["results"]))
+    return page | {"results": [_described(answer, names) for answer in page["results"]]}
 
 
 @project_call(f"POST {WORKER}pause/", gives=WorkerSerializer)
@@ -135,6 +137,7 @@ def _with_quality(project: Project, workers: Sequence[Any]) -> Sequence[Worker]:
     return workers
 
 
-def _described(answer: Assignment, ids: dict[int, str]) -> Json:
+def _described(answer: Assignment, names: dict[int, Name]) -> Json:
     plain = {name: getattr(answer, name) for name in ("status", "answer", "leased_at", "answered_at")}
-    return plain | {"hit": answer.hit_id, "purpose": answer.hit.purpose, "shown": [ids[n] for n in answer.shown]}
+    ids, sources = zip(*(names[number] for number in answer.shown), strict=True)
+    return plain | {"hit": answer.hit_id, "purpose": answer.hit.purpose, "shown": ids, "sources": sources}

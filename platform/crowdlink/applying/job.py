@@ -4,8 +4,11 @@ from crowdlink.analysis.models import EntityModel, load_model
 from crowdlink.analysis.results import Results, counted
 from crowdlink.applying import APPLY_JOB, ROLE, TABLES
 from labeling.items.imports.uploads import job_file, staged_upload
+from labeling.projects.frames.items import roles_of
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt, job_handler
+from labeling.tables.joins import target_of
+from labeling.tables.reader import read_table
 from learning.trained import trained_model
 
 
@@ -17,7 +20,11 @@ def apply_model(attempt: Attempt) -> None:
     name = staged_upload(project, attempt.params["upload"]).name
     with job_file(attempt) as file:
         if isinstance(model, EntityModel):
-            found = model.resolve(file, progress=attempt.progress)
+            table = read_table(file)
+            joins = {
+                name: to for name, role in roles_of(project).items() if (to := target_of(role)) and table.has(name)
+            }
+            found = model.resolve(table, same_columns=joins, progress=attempt.progress)
         else:
             scores = model.match_names(file)
             found = Results({"scores": scores}, f"Scored {counted(len(scores), 'pair')} of names.")

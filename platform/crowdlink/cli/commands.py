@@ -12,8 +12,9 @@ from crowdlink.analysis.results import Results, counted
 from crowdlink.cli.reading import first_file, other_file
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress
+from labeling.tables.addresses import database_at, shown_address
 from labeling.tables.reader import Source
-from labeling.tables.writers import write_table
+from labeling.tables.writers import write_table, write_whole
 
 
 def dedupe(options: Namespace, progress: Progress) -> list[str]:
@@ -90,13 +91,38 @@ def _settings(options: Namespace, *names: str) -> dict[str, Any]:
 
 
 def _linking(options: Namespace) -> dict[str, Any]:
+    if database := database_at(options.out):
+        # Before the work is done, and not after.
+        database.result("entities").check_new()
     if options.model_url:
         # Before the model is paid.
         _refuse_overwriting([Path(options.out, f"answers.{options.format}")], options)
     settings = _settings(
-        options, *ModelOptions.__optional_keys__ - {"model_key"}, "previous", "prefer", "seed", "duplicate_free"
+        options,
+        *ModelOptions.__optional_keys__ - {"model_key"},
+        "ask",
+        "previous",
+        "golden",
+        "prefer",
+        "seed",
+        "duplicate_free",
     )
-    return settings | {"answers": other_file(options.answers, options), "mapping": _distinct(options.map, "--map")}
+    return settings | {
+        "asked": _asked_file(options),
+        "answers": other_file(options.answers, options),
+        "mapping": _distinct(options.map, "--map"),
+    }
+
+
+def _asked_file(options: Namespace) -> Path:
+    """Answers follow the results from the previous folder. Where those go to a database, they stay in this folder."""
+    before, now = (
+        Path("" if database_at(place) else place, "asked.csv")
+        for place in (options.previous or options.out, options.out)
+    )
+    if before.is_file() and not now.exists():
+        write_whole([before.read_bytes()], now)
+    return now
 
 
 def _sources(options: Namespace) -> list[Source]:
@@ -115,7 +141,7 @@ def _distinct(assignments: list[tuple[str, str]], option: str) -> dict[str, str]
 def _saved(results: Results, options: Namespace) -> list[str]:
     _refuse_overwriting([Path(options.out, f"{name}.{options.format}") for name in results], options)
     names = ", ".join(path.name for path in results.save(options.out, options.format))
-    return [results.summary, *_noted(results.notes), f"Wrote {names} in {options.out}."]
+    return [results.summary, *_noted(results.notes), f"Wrote {names} in {shown_address(options.out)}."]
 
 
 def _refuse_overwriting(outputs: list[Path], options: Namespace) -> None:

@@ -22,11 +22,19 @@ def link_arguments(command: argparse.ArgumentParser) -> None:
 def _shared(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--answers", metavar="ANSWERS", help="worker,left,right,same or worker,hit,item,group, with their sources")
+    add(
+        "--ask", action="store_true", help="answer the rows in doubt in your browser; the answers stay in DIR/asked.csv"
+    )
     add("--previous", metavar="DIR", help="the --out of an earlier run, whose entities keep their ids")
     add("--model-url", metavar="URL", help=f"a language model's OpenAI-compatible server; its key is {MODEL_KEY}")
     add("--model-name", metavar="NAME", help="the model, which is sent the shown columns of the rows in doubt")
     add("--model-token-cap", metavar="N", type=int, help="the most tokens that it may use (default: a million)")
     add("--model-instructions", metavar="TEXT", help="what counts as the same thing here")
+    text = (
+        "how golden records take a column, or several together, or * for the rest: commonest (the default), longest, "
+        "least, greatest, latest:COLUMN or source:FIRST,SECOND; may be repeated"
+    )
+    add("--golden", metavar="C[,C]=RULE", type=assignment("COLUMN=RULE"), action="append", help=text)
 
 
 def assignment(form: str) -> Callable[[str], tuple[str, str]]:

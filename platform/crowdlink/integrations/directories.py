@@ -15,6 +15,7 @@ from labeling.errors import ConflictError, InputError, listed, quoted
 from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.maths.late import IMPORTING
 from labeling.models import Item, Project
+from labeling.projects.naming import cells_of
 from labeling.tables.table import column_key
 from learning.indexes import start_index
 from learning.matching import MOST_CANDIDATES, match_records, name_matcher
@@ -104,6 +105,7 @@ class Entities:
         return CurrentEntities(required_run(self.project))
 
     def _listing(self, entity: Entity, row: dict[str, str]) -> Listing:
+        row = cells_of(self.project, row)
         cells = {column: row[column] for column in self.columns if row.get(column)}
         return Listing(entity.key, cells.get(self.name_column, entity.name), cells)
 

@@ -12,7 +12,7 @@ from crowdlink.pipeline.due import RUN_JOB
 from labeling.crowd.joining import replace_token
 from labeling.crowd.recruiting.entry import forget
 from labeling.hits import leases
-from labeling.models import Chunk, Job, Project, StoredFile, Worker
+from labeling.models import Job, Project, Worker
 from labeling.projects import life
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import requeue
@@ -42,11 +42,7 @@ def _rename_in_files(project: Project, old: str, new: str) -> None:
     for file in [*storage.kept_files(project, "answers"), *(table.file for table in tables)]:
         frame = storage.read_frame(file)
         if old in frame["worker"]:
-            renamed = storage.store_frame(project, file.holds, frame.with_columns(pl.col("worker").replace(old, new)))
-            file.chunks.all().delete()
-            Chunk.objects.filter(file=renamed).update(file=file)
-            StoredFile.objects.filter(pk=file.pk).update(size=renamed.size)
-            renamed.delete()
+            storage.rewrite_frame(file, frame.with_columns(pl.col("worker").replace(old, new)))
 
 
 def _rename_in_rows(project: Project, old: str, new: str) -> None:

@@ -69,7 +69,7 @@ def _is_replaced(run: Run) -> bool:
 def _report(inputs: Inputs) -> Report:
     # Truth that screened workers, or that the requester ruled on, has shaped the results, so it judges nothing.
     flow = inputs.workflow
-    screened = inputs.codes[[number for number in items_used(inputs.project) if number < len(inputs.items)]]
+    screened = inputs.codes_of(items_used(inputs.project))
     decided = flow.decisions.same | flow.decisions.different
     left_out = np.unique(np.concatenate([screened, decided.left, decided.right]))
     return compare_methods(flow, gold=gold_frame(inputs.project), left_out=left_out)

@@ -7,8 +7,10 @@ import numpy as np
 
 from aggregation.models import DoubtfulPair, Entity
 from aggregation.publishing import StagedRun
+from aggregation.results import latest_run, lineage_of
 from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, worker_table
 from crowdlink.pipeline.extras import optional
+from crowdlink.pipeline.lineage import stage_lineage, stage_matches
 from crowdlink.pipeline.review_rows import doubtful_pair_rows, entity_rows
 from crowdlink.pipeline.uncounted import with_uncounted_groupers
 from learning.engine.workflow import Workflow
@@ -17,10 +19,13 @@ from learning.inputs import Inputs
 
 def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
     """Stage everything, and return the run's summary."""
-    flow = replace(inputs.workflow, previous=inputs.previous())
+    before = latest_run(inputs.project)
+    flow = replace(inputs.workflow, previous=lineage_of(before))
     items, votes, resolution, keys = flow.items, flow.votes, flow.resolution, flow.entity_ids
     entities = entity_table(items, resolution.entities, keys)
     staged.add_table("entities", entities)
+    stage_lineage(staged, inputs, flow, before)
+    stage_matches(staged, inputs, flow, entities)
     staged.add_table("pairs", pair_table(items, resolution, named_backwards(items, votes.pairs, inputs.answers)))
     workers = worker_table(votes, resolution.consensus)
     staged.add_table("workers", with_uncounted_groupers(workers, inputs, resolution.entities.labels))
@@ -40,7 +45,8 @@ def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
         "entities": resolution.entities.count,
         "duplicates": int(sizes[sizes > 1].sum()),
         "pairs": len(votes.pairs),
-        "last_entity_key": max(int(keys.max()), flow.previous.last_id if flow.previous else 0),
+        "last_entity_key": flow.lineage.last_id,
+        "edition": inputs.project.edition,
     }
 
 

@@ -25,7 +25,7 @@ def run(attempt: Attempt) -> None:
     # Noted before anything is read, so that whatever arrives meanwhile leads to another run.
     seen = due.seen_by_run(project)
     attempt.remember(seen=seen)
-    if not project.item_count:
+    if not project.present_count:
         raise ConflictError("The project has no items.")
     until = project.assignments.aggregate(last=Max("answered_at"))["last"] or project.created_at
     inputs = Inputs(project, attempt.progress)

@@ -33,18 +33,18 @@ MARK = "<zz-secret a='\"'>"
 VIEWER_READS = {
     *("project", "estimate", "dashboard", "results", "downloads", "table", "model", "data", "team"),
     *("entities", "entity", "reasons", "rankings", "ranking", "history", "workers", "worker", "quality"),
-    *("audits", "audit", "new_data", "applied"),
+    *("audits", "audit", "items", "item", "golden_rules", "new_data", "applied"),
 }
 READS = {"viewer": VIEWER_READS, "reviewer": VIEWER_READS | {"review"}}
-POSTS = {"viewer": set(), "reviewer": {"decide", "merge", "undo", "run"}}
+POSTS = {"viewer": set(), "reviewer": {"decide", "merge", "undo", "run", "overrule"}}
 ONLY_READ = {
     *("entities", "entity", "reasons", "rankings", "ranking", "dashboard", "downloads", "table", "model", "archive"),
-    *("applied", "estimate", "preview", "pay-file", "results", "review", "history", "data", "workers"),
+    *("applied", "estimate", "preview", "pay-file", "results", "review", "history", "data", "workers", "items"),
 }
 ONLY_POSTED = {
     *("webhook-action", "make-key", "revoke-key", "act", "run", "payout", "withhold", "make-checks", "quality-ruling"),
     *("invite", "revoke-invitation", "decide", "merge", "undo", "publish-study", "stop-study", "study-token"),
-    *("remove_member", "label", "copy", "delete", "upload", "reprice", "steer-model", "example"),
+    *("remove_member", "label", "copy", "delete", "upload", "reprice", "steer-model", "example", "overrule"),
 }
 # An empty post to these is answered with a page: the form with its errors, or a new key.
 ANSWERED_IN_PLACE = {"project", "integrations", "make-key", "pay", "quality", "recruiting", "study", "team"}
@@ -52,7 +52,7 @@ ANSWERED_IN_PLACE |= {"model-workers", "model-worker"}
 # The other goal's results, and a model that has not been applied yet.
 NOTHING_TO_SHOW = {
     "clustering": {"rankings", "ranking", "applied"},
-    "rank5": {"audits", "entities", "entity", "applied"},
+    "rank5": {"audits", "entities", "entity", "applied", "items", "item", "golden_rules"},
 }
 
 

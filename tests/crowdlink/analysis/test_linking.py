@@ -119,7 +119,7 @@ def test_answers_about_rows_that_are_gone_do_not_stop_the_next_run():
 
     results = crowdlink.dedupe(shop.slice(1), answers, previous=crowdlink.dedupe(shop, answers))
 
-    assert "Answers about rows that are gone were left out: 1 lines." in results.notes
+    assert "Rows about items that are gone were left out: 1." in results.notes
 
 
 def test_an_input_is_never_overwritten(tmp_path, capsys):

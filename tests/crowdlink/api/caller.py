@@ -20,8 +20,8 @@ class Caller:
 
     def send(self, method, path, /, **body):
         path = path if path.startswith("http") else f"/api/v1/{path}"
-        if method == "GET":
-            return self.client.get(path, body)
+        if method in ("GET", "DELETE"):
+            return self.client.generic(method, path, **({"query_params": body} if body else {}))
         if "file" in body:
             files = {name: io.BytesIO(value) for name, value in body.items() if isinstance(value, bytes)}
             return self.client.post(path, body | files)
@@ -44,7 +44,7 @@ class Caller:
         job = self.ok("POST", path, 202, **body)
         settle()
         job = self.get(f"jobs/{job['id']}/")
-        assert (job["state"], job["error"]) == ("done", "")
+        assert (job["state"], job["error"]) == ("done", ""), job["error"]
         return job
 
     def rows(self, path, /, **query):

@@ -24,13 +24,16 @@ VIEWER = """get_project get_estimate get_job list_jobs list_items list_imports l
     list_decisions list_workers get_worker list_answers get_dashboard list_members get_quality list_reported_items
     list_busy_networks list_audits get_audit match_records match_names export_new_data"""
 REVIEWER = f"""{VIEWER} start_run list_doubtful_entities list_doubtful_pairs list_doubtful_rankings decide
-    merge_entities undo_decision"""
+    merge_entities undo_decision overrule_value"""
 FILE = {"file": b"id,name\nz1,Zed\n"}
 INPUTS = {
     **dict.fromkeys(["import_items", "import_gold", "import_answers", "import_pairs", "preview_file"], FILE),
     "apply_model": FILE,
     "import_scores": FILE | {"matcher": "mine"},
     "set_columns": {"roles": {"town": "model"}},
+    "correct_item": {"id": "a1", "cells": {"town": "Graz"}},
+    "erase_item": {"id": "a1"},
+    "overrule_value": {"column": "town", "value": "Graz"},
     "explain_pair": {"left": "a1", "right": "b1"},
     "match_records": {"records": [{"name": "Ada Okafor"}]},
     "match_names": {"pairs": [{"query": "Ali", "candidate": "Aly"}]},

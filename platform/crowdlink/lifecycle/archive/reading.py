@@ -22,8 +22,9 @@ from labeling.runtime.bulk import BATCH_ROWS, batches, delete_in_batches, insert
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.secrets import digest, new_secret
 from labeling.tables import limits
+from labeling.tables.origins import Origin, check_source_name
 from labeling.tables.reader import open_zip
-from labeling.tables.roles import ROLES
+from labeling.tables.roles import check_joins, is_role
 
 NewIds = dict[str, dict[int, int]]
 """For each part that others refer to, its rows' ids in the archive and here."""
@@ -56,6 +57,9 @@ def _restore(attempt: Attempt, archive: zipfile.ZipFile) -> None:
                 _restore_rows(attempt, archive, part, new_ids, state["item_count"])
     if Item.objects.filter(project=project).count() != state["item_count"]:
         raise ValueError("items are missing")
+    gone, places = (Item.objects.filter(project=project, **which) for which in ({"gone": True}, {"origin__gt": 0}))
+    if gone.count() != state.get("gone_count", 0) or places.filter(origin__gte=len(state.get("origins", ()))).exists():
+        raise ValueError("the items do not fit the project")
     _recount(attempt, new_ids)
     attempt.result = {"rows": state["item_count"], "notes": []}
     with attempt.publishing():
@@ -74,8 +78,11 @@ def _restore(attempt: Attempt, archive: zipfile.ZipFile) -> None:
 def _checked_state(saved: dict[str, Any]) -> dict[str, Any]:
     state = {name: cast(Any, Project._meta.get_field(name)).to_python(saved[name]) for name in STATE if name in saved}
     columns = state["columns"]
-    if state["state"] not in Project.State or not all(type(c["name"]) is str and c["role"] in ROLES for c in columns):
+    if state["state"] not in Project.State or not all(type(c["name"]) is str and is_role(c["role"]) for c in columns):
         raise ValueError("not a project's state")
+    check_joins({column["name"]: column["role"] for column in columns})
+    for origin in state.get("origins", ()):
+        check_source_name(Origin(**origin).name)
     # Its workers have no link to this server yet, and the original may still be running.
     return state | ({"state": Project.State.PAUSED} if state["state"] == Project.State.OPEN else {})
 

@@ -7,7 +7,6 @@ import pytest
 from aggregation.maths.entities.canonical import canonical_items
 from aggregation.maths.entities.clustering import Entities, partition_of
 from aggregation.maths.entities.constraints import Constraints
-from aggregation.maths.entities.identity import stable_ids
 from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Links
 from labeling.errors import ConflictError
 from labeling.maths.arrays import Pairs
@@ -84,20 +83,6 @@ def test_no_candidates_is_an_empty_result_with_an_explanation():
     entities = cluster(3, Pairs.of(), np.zeros(0))
     assert entities.labels.tolist() == [0, 1, 2]
     assert "No pair of items looked alike" in entities.notes[0]
-
-
-@pytest.mark.parametrize(
-    ("previous", "labels", "ids"),
-    [
-        ([-1, -1, -1], [0, 0, 1], [1, 1, 2]),
-        ([7, 7, 4, -1], [1, 1, 0, 0], [7, 7, 4, 4]),
-        ([7, 7, 7], [0, 1, 1], [8, 7, 7]),
-        ([4, 7, 7, -1], [0, 0, 0, 1], [7, 7, 7, 8]),
-    ],
-    ids=["first run", "renumbered and grown", "split", "merged"],
-)
-def test_an_id_stays_with_most_of_its_entity(previous, labels, ids):
-    assert stable_ids(np.array(previous), np.array(labels)).tolist() == ids
 
 
 def test_the_canonical_record_is_the_fullest_of_the_commonest():

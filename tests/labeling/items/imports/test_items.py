@@ -1,8 +1,9 @@
 import pytest
 
 from labeling.errors import ConflictError, InputError
-from labeling.items.imports import items as item_import
+from labeling.items.imports import storing
 from labeling.items.imports.columns import set_roles
+from labeling.items.imports.records import HELD_ALREADY
 from labeling.items.imports.uploads import preview_upload, request_import, stage_upload
 from labeling.models import Item, Job, Project
 from labeling.projects.frames.items import candidates_of, items_of, roles_of
@@ -55,7 +56,7 @@ def test_a_duplicate_id_on_the_last_of_many_rows_stores_nothing():
 @pytest.mark.django_db(transaction=True)
 def test_an_import_that_dies_midway_shows_nothing_and_is_redone(monkeypatch):
     project = make_project()
-    insert, calls = item_import.insert_rows, []
+    insert, calls = storing.insert_rows, []
 
     def fail_once(*arguments):
         calls.append(1)
@@ -63,7 +64,7 @@ def test_an_import_that_dies_midway_shows_nothing_and_is_redone(monkeypatch):
             raise OSError("disk full")
         insert(*arguments)
 
-    monkeypatch.setattr(item_import, "insert_rows", fail_once)
+    monkeypatch.setattr(storing, "insert_rows", fail_once)
     job = upload(project, many(7000))
     assert (job.state, project.item_count, Item.objects.exists()) == ("queued", 0, True)
 
@@ -88,7 +89,7 @@ def test_a_second_file_adds_items_under_the_first_ones_spelling_and_roles():
 @pytest.mark.parametrize(
     ("second", "error"),
     [
-        ("id,name\nz,Z\na,Again\n", "Row 3: the id 'a' is a duplicate of one in the project."),
+        ("id,name\nz,Z\na,Again\n", f"Row 3: {HELD_ALREADY.format(id=repr('a'))}"),
         ("name\nZ\n", "The column 'id' is missing. The file has 'Name'."),
         ("", "The file is empty."),
     ],

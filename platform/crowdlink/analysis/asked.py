@@ -1,0 +1,129 @@
+"""The file in which `--ask` keeps a person's answers from one run to the next. Rows are only ever added to it.
+
+Beside each answer stands what the row said then. So an answer finds its row again where rows have no ids, and
+lapses if the row has since become another thing.
+"""
+
+import json
+import os
+from pathlib import Path
+from typing import TypedDict
+
+import polars as pl
+
+from labeling.errors import InputError
+from labeling.tables.answers import as_groupings
+from labeling.tables.edits import bearing, content_columns
+from labeling.tables.items import ItemTable
+from labeling.tables.reader import File, naming, read_table
+from labeling.tables.roster import own_ids
+from labeling.tables.writers import write_table
+from learning.engine.settings import Settings
+
+ASKED = pl.Schema(dict.fromkeys(("worker", "hit", "item", "source", "group", "trusted", "row"), pl.String()))
+WORKER = "me"
+_CELL_LENGTH = 200
+
+
+class PersonOptions(TypedDict, total=False):
+    ask: bool
+    asked: str | os.PathLike[str] | None
+
+
+def with_own_answers(
+    table: ItemTable, settings: Settings, given: pl.DataFrame, options: PersonOptions
+) -> tuple[pl.DataFrame, list[str]]:
+    """The given answers, those in the file `asked` and, with `ask`, new ones. There are notes if any was added."""
+    path = Path(file) if (file := options.get("asked")) else None
+    earlier = asked = read_asked(path)
+
+    def keep(answers: pl.DataFrame) -> None:
+        nonlocal asked
+        write_asked(asked := as_asked(table, answers, earlier), path)
+
+    if options.get("ask"):
+        # Imported here, since it brings an HTTP client that nothing else needs.
+        from crowdlink.analysis.person_answers import ask_person
+
+        ask_person(table, settings, _beside(given, still_holding(table, earlier)), keep)
+    if asked.is_empty():
+        return given, []
+    own = still_holding(table, asked)
+    note = f"Your own answers count: {own['hit'].n_unique():,}" + (f", kept in {path}." if path else ".")
+    lapsed = f"What they say about rows that are gone or have changed does not: {asked.height - own.height:,} times."
+    return _beside(given, own), [note, *([lapsed] if own.height < asked.height else [])]
+
+
+def _beside(given: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
+    """The table of answers that a run writes holds the person's too, and may be given back."""
+    if given.is_empty():
+        return own
+    given = as_groupings(given) if "same" in given.columns else given
+    answers = pl.concat(
+        [given.join(own, ["worker", "hit"], "anti", maintain_order="left"), own], how="diagonal_relaxed"
+    )
+    answers = answers.drop("status", strict=False)
+    return answers.with_columns(pl.col(pl.Boolean).fill_null(False))
+
+
+def read_asked(path: Path | None) -> pl.DataFrame:
+    if path is None or not path.exists():
+        return ASKED.to_frame()
+    with naming(path):
+        table = read_table(File(path, header="1"))
+        return pl.DataFrame({name: table.cells[table.require(name)] for name in ASKED})
+
+
+def write_asked(asked: pl.DataFrame, path: Path | None) -> None:
+    if path and asked.height:
+        write_table(asked, path, "csv")
+
+
+def as_asked(table: ItemTable, answers: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
+    """The earlier rows, and after them these: `hit, item, group`, with the items' keys."""
+    rows = answers["item"].replace_strict(table.ids, pl.int_range(len(table.ids), eager=True), return_dtype=pl.Int64)
+    last = earlier.select(pl.col("hit").str.extract(r"(\d+)$").cast(pl.Int64, strict=False).max()).item() or 0
+    new = answers.select(
+        worker=pl.lit(WORKER),
+        hit=pl.format("asked-{}", pl.col("hit").cast(pl.Int64).rank("dense") + last),
+        item=own_ids(answers["item"]),
+        source=table.sources.gather(rows),
+        group=pl.col("group").fill_null(""),
+        trusted=pl.lit("1"),
+        row=_content(table)[rows].to_struct().struct.json_encode(),
+    )
+    return pl.concat([earlier, new])
+
+
+def still_holding(table: ItemTable, asked: pl.DataFrame) -> pl.DataFrame:
+    """`worker, hit, item, group, trusted` with today's keys, for the rows that are still what they were."""
+    now = _content(table) if asked.height else pl.DataFrame()
+    try:
+        said = [json.loads(row) for row in asked["row"]]
+        names = [name for name in now.columns if any(name in row for row in said)]
+        then = pl.DataFrame({name: [str(row.get(name, "")) for row in said] for name in names})
+    except (ValueError, TypeError, AttributeError):
+        raise InputError("The column 'row' of the answers that were asked has been changed.") from None
+    rows = _rows_today(table, asked, then, pl.DataFrame([now[name] for name in names])) if names else None
+    if rows is None or not (found := rows.is_not_null()).any():
+        return asked.clear().select("worker", "hit", "item", "group").with_columns(trusted=True)
+    rows, asked = rows.filter(found), asked.filter(found)
+    holds = ~bearing(then.filter(found), pl.DataFrame([now[name].gather(rows) for name in names]), now.head(3000))
+    answers = asked.select("worker", "hit", item=table.ids.gather(rows), group=pl.col("group").replace("", None))
+    return answers.filter(holds).unique(["worker", "hit", "item"], maintain_order=True).with_columns(trusted=True)
+
+
+def _content(table: ItemTable) -> pl.DataFrame:
+    cells = (table.cells[name].str.strip_chars().str.slice(0, _CELL_LENGTH) for name in content_columns(table.roles))
+    return pl.DataFrame(list(cells))
+
+
+def _rows_today(table: ItemTable, asked: pl.DataFrame, then: pl.DataFrame, now: pl.DataFrame) -> pl.Series:
+    """By source and id. Failing that, as when a file has another name or no ids, by content that no other row has."""
+    places = pl.int_range(len(table.ids), eager=True)
+    by_id = table.roster.find(asked["item"], asked["source"]).replace_strict(table.ids, places, default=None)
+    texts, wanted = (frame.select(text=pl.concat_str(pl.all(), separator="\0"))["text"] for frame in (now, then))
+    is_numbered = pl.Series([not origin.id_column for origin in table.origins]).gather(table.places)
+    by_id = by_id.set((is_numbered.gather(by_id) & (texts.gather(by_id) != wanted)).fill_null(False), None)
+    alone = texts.is_unique()
+    return by_id.fill_null(wanted.replace_strict(texts.filter(alone), places.filter(alone), default=None))

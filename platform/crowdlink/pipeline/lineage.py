@@ -1,0 +1,30 @@
+"""A run's tables that follow the entities from the run before, and set matching rows side by side."""
+
+import numpy as np
+import polars as pl
+
+from aggregation.models import Run
+from aggregation.publishing import StagedRun
+from crowdlink.analysis.tables import match_table
+from labeling.models import Item
+from labeling.tables.roster import Roster
+from learning.engine.workflow import Workflow
+from learning.inputs import Inputs
+
+
+def stage_lineage(staged: StagedRun, inputs: Inputs, flow: Workflow, before: Run | None) -> None:
+    project, edited = inputs.project, pl.Series(dtype=pl.String)
+    if before and (seen := before.summary.get("edition", 0)) < project.edition:
+        keys = Item.visible(project).filter(edition__gt=seen).values_list("external_id", flat=True)
+        edited = pl.Series(list(keys), dtype=pl.String)
+    staged.add_table("changes", flow.lineage.changes_since(flow.previous, edited))
+    staged.add_table("retired", flow.lineage.retired)
+
+
+def stage_matches(staged: StagedRun, inputs: Inputs, flow: Workflow, entities: pl.DataFrame) -> None:
+    """The left side is the source that came first."""
+    places = {origin["name"]: place for place, origin in enumerate(inputs.project.origins)}
+    place = flow.items.sources.replace_strict(places, default=0, return_dtype=pl.Int64).to_numpy()
+    order = np.lexsort((inputs.numbers, place))
+    roster = Roster(flow.items.ids.gather(order), flow.items.sources.gather(order))
+    staged.add_table("matches", match_table(roster, flow, entities))

@@ -1,0 +1,69 @@
+import sqlite3
+from contextlib import closing
+
+import psycopg
+import pytest
+
+import crowdlink
+from crowdlink.cli import main
+from tests.catalogues import catalogues
+from tests.harness.services import Postgres
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.process)])
+def database(request, tmp_path):
+    """An address, and a connection of the test's own."""
+    if request.param == "sqlite":
+        with closing(sqlite3.connect(tmp_path / "my shop.db", isolation_level=None)) as connection:
+            yield f"sqlite:///{tmp_path}/my shop.db", filled(connection)
+    else:
+        request.addfinalizer((server := Postgres()).remove)
+        with psycopg.connect(url := server.start().new_database("shop"), autocommit=True) as connection:
+            yield url, filled(connection)
+
+
+def filled(connection):
+    for name, table in zip(("shop", '"De pot"'), catalogues(), strict=False):
+        connection.execute(
+            f"CREATE TABLE {name} ({table.columns[0]} integer, {' text, '.join(table.columns[1:])} text)"
+        )
+        connection.execute(f"INSERT INTO {name} VALUES {', '.join(map(repr, table.rows()))}")
+    return connection
+
+
+def rows(connection, query):
+    return connection.execute(query).fetchall()
+
+
+def test_a_table_and_a_query_are_linked_into_new_tables_and_nothing_of_the_users_changes(database, capsys):
+    url, connection = database
+    before = rows(connection, "SELECT * FROM shop")
+    sources = [f"{url}#shop", f"""depot={url}#SELECT * FROM "De pot" WHERE cost LIKE '%.99' AND maker <> ':x'"""]
+
+    assert main(["link", *sources, "--out", f"{url}#may"]) == 0
+    assert set(rows(connection, "SELECT left_id, right_id FROM may_matches")) == catalogues()[2]
+    assert main(["link", *sources, "--previous", f"{url}#may", "--out", f"{url}#june"]) == 0
+    assert rows(connection, "SELECT * FROM june_changes") == []
+    assert main(["link", *sources, "--out", f"{url}#may"]) == 1
+    assert "'may_entities' exists" in capsys.readouterr().err
+
+    for query in (
+        "WITH gone AS (DELETE FROM shop RETURNING *) SELECT * FROM gone",
+        "SELECT 1; COMMIT; DELETE FROM shop",
+    ):
+        with pytest.raises(crowdlink.InputError, match="The database says"):
+            crowdlink.dedupe(f"{url}#{query}")
+    with pytest.raises(crowdlink.InputError, match="nothing"):
+        crowdlink.dedupe(f"{url}#nothing")
+    connection.execute("CREATE TABLE crowdlink_golden (mine text)")
+    with pytest.raises(crowdlink.InputError, match="'crowdlink_golden' exists"):
+        crowdlink.dedupe(f"{url}#De pot").save(url)
+    assert rows(connection, "SELECT * FROM shop") == before
+
+
+def test_a_missing_sqlite_file_is_not_made_and_a_password_is_never_shown(tmp_path, capsys):
+    assert main(["dedupe", f"sqlite:///{tmp_path}/none.db#shop", "--out", str(tmp_path)]) == 1
+    assert main(["dedupe", f"postgresql://ann:s3#cret@/shop?host={tmp_path}#shop", "--out", str(tmp_path)]) == 1
+
+    errors = capsys.readouterr().err
+    assert (errors.count("The database says"), "cret" in errors, list(tmp_path.iterdir())) == (2, False, [])
