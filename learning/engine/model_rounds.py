@@ -8,7 +8,7 @@ import polars as pl
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Ints
 from learning.engine.workflow import Workflow
-from learning.maths.mixing.competence import Competence
+from learning.maths.mixing.competence import plain_hits
 from learning.maths.planning.rounds import Backlog
 
 FIRST_ROUND, LARGEST_ROUND = 6, 500
@@ -19,18 +19,19 @@ SCHEMA = pl.Schema({"worker": str, "hit": str, "item": str, "group": str, "shown
 
 def model_hits(flow: Workflow, backlog: Backlog) -> list[Ints]:
     """The next HITs for a model. It answers far faster than a round is planned, so its rounds grow quickly."""
-    given = int(flow.votes.answers_per_worker[flow.votes.is_model].sum())
-    return flow.next_round(replace(backlog, room=min(max(FIRST_ROUND, given // 2), LARGEST_ROUND), crowd_size=1)).hits
+    settings, given = flow.settings, int(flow.votes.answers_per_worker[flow.votes.is_model].sum())
+    plain: list[Ints] = []
+    if not given and not backlog.set_aside:
+        plain = plain_hits(flow.evidence, flow.items.block_codes, settings.hit_size, settings.seed)
+    room = min(max(FIRST_ROUND, given // 2), LARGEST_ROUND) - len(plain)
+    asked = flow.mix.reading if flow.mix else flow.given(Votes.none(len(flow.items)), target_quality=None)
+    return plain + asked.next_round(replace(backlog, pending=plain, room=room, crowd_size=1)).hits
 
 
 def hopeless_models(flow: Workflow) -> dict[str, str]:
     """The models that should be stopped, and why."""
-    if not flow.votes.is_model.any():
-        return {}
-    votes, evidence = flow.votes, flow.evidence
-    odds = np.append(evidence.prior, -np.inf)[evidence.pairs.find(votes.pairs.left, votes.pairs.right)]
-    reasons = {at: Competence.of(votes, odds, at).reason_to_stop for at in np.flatnonzero(votes.is_model).tolist()}
-    return {votes.worker_names[at]: reason for at, reason in reasons.items() if reason}
+    found = flow.mix.useless.items() if flow.mix else ()
+    return {name: competence.reason_to_stop for name, competence in found if competence.reason_to_stop}
 
 
 @dataclass

@@ -21,7 +21,9 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items, check_sources
+from learning.engine.mixing import Mix
 from learning.engine.settings import PREFERENCES, Settings
+from learning.maths.authors import authorship
 from learning.maths.estimate import Estimate, estimate_quality
 from learning.maths.evidence import Evidence, pair_evidence
 from learning.maths.model import Model, train_model
@@ -85,8 +87,15 @@ class Workflow:
         return self.binding.constraints.with_duplicate_free(self.items, self._duplicate_free)
 
     @cached_property
+    def mix(self) -> Mix | None:
+        """If language models have answered."""
+        return Mix(self) if self.settings.method == "auto" and self.votes.is_model.any() else None
+
+    @cached_property
     def resolution(self) -> Resolution:
         """The consensus, the entities and the doubts."""
+        if self.mix:
+            return self.mix.resolution
         method, seed = self.settings.method, self.settings.seed
         evidence = self.evidence if method == "auto" else None
         self.progress(0.8, "Finding the entities")
@@ -117,6 +126,8 @@ class Workflow:
 
     @cached_property
     def estimate(self) -> Estimate:
+        if self.mix:
+            return self.mix.people.estimate
         return estimate_quality(self.resolution, self.votes, bool(self.implausible))
 
     @property
@@ -164,13 +175,14 @@ class Workflow:
             shards=self.shards,
             progress=self.progress,
         )
-        return replace(model, duplicate_free=self._duplicate_free, guide=self.items.guide)
+        notes = (*model.notes, *authorship(self.votes.worker_names.filter(self.votes.is_model).to_list()))
+        return replace(model, notes=notes, duplicate_free=self._duplicate_free, guide=self.items.guide)
 
     def next_round(self, backlog: Backlog | None = None) -> Round:
         """The next HITs."""
         if self.settings.design not in DESIGNS:
             raise InputError(f"There is no design {self.settings.design!r}. Choose from {', '.join(DESIGNS)}.")
-        return DESIGNS[self.settings.design](self, backlog or Backlog())
+        return DESIGNS[self.settings.design](self.mix.people if self.mix else self, backlog or Backlog())
 
     @property
     def _duplicate_free(self) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """What the content of items says about pairs of them, and the interface of whatever reads that content."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
@@ -28,6 +29,11 @@ class Evidence:
     """A code for each item, shared by those with the same content."""
     scorer: Arrays = field(default_factory=dict)
     """What the scorer made of these items, for a model to be built from."""
+
+    @cached_property
+    def kept(self) -> dict[object, Any]:
+        """For work that rests on this evidence, and that the next workflow on it would otherwise repeat."""
+        return {}
 
     def to_arrays(self) -> Arrays:
         arrays = {"left": self.pairs.left, "right": self.pairs.right, "features": self.features, "prior": self.prior}

@@ -2,6 +2,8 @@
 
 import io
 import json
+import random
+import string
 
 import polars as pl
 import pytest
@@ -11,7 +13,7 @@ from crowdlink.pipeline.sweep import sweep
 from labeling.chat.server import Call
 from labeling.crowd.pay.ledger import ledger
 from labeling.crowd.quality.checks import Check, replace_checks
-from labeling.models import Assignment, Job, Project
+from labeling.models import Assignment, Item, Job, Project
 from labeling.projects import life
 from tests.chat_mock import KEY, completion, grouping_by, refusal, rows_in
 from tests.crowdlink.api.caller import Caller, settle
@@ -19,6 +21,7 @@ from tests.factories import answer, ask, make_open_project, make_worker
 
 pytestmark = pytest.mark.django_db
 
+WORDS = ["".join(random.Random(seed).choices(string.ascii_lowercase, k=12)) for seed in range(24)]
 BY_PAIRS = grouping_by(lambda row: int(row["name"].split()[1]) // 2)
 
 
@@ -28,6 +31,9 @@ class Setup:
         self.project = make_open_project(hits, size, self.api.user, **{"workers_per_hit": 1, **settings})
         self.path = f"projects/{self.project.pk}/"
         chat.respond = BY_PAIRS
+        for item in Item.objects.filter(project=self.project, data__has_key="name"):
+            item.data["name"] = f"{WORDS[item.number // 2]} {item.number}"
+            item.save()
 
     def add(self, **given):
         given = {"url": self.chat.url, "model": "small", "api_key": KEY} | given
@@ -88,7 +94,7 @@ def test_a_model_ranks_and_rates(chat, kind, first_order):
 
 def test_a_bad_reply_is_no_answer_and_a_person_gets_the_hit(chat):
     setup = Setup(chat)
-    chat.respond = lambda body: completion("Hm.") if '"Name 9"' in body["messages"][1]["content"] else BY_PAIRS(body)
+    chat.respond = lambda body: completion("Hm.") if WORDS[4] in body["messages"][1]["content"] else BY_PAIRS(body)
     model = setup.add().settled()
 
     assert (model["answers"], model["no_answers"], model["tokens"]) == (5, 1, chat.tokens)

@@ -44,6 +44,8 @@ class Votes:
     """For each worker, whether it is a language model."""
     unsure: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     """An item's code for each time that a worker could not tell about it."""
+    unsure_by: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    """That worker."""
 
     @classmethod
     def from_frame(cls, answers: pl.DataFrame, item_ids: pl.Series) -> Self:
@@ -73,6 +75,7 @@ class Votes:
             trusted=_marked(answers, "trusted", worker, len(names)),
             is_model=_marked(answers, "is_model", worker, len(names)),
             unsure=rows.unsure,
+            unsure_by=author[rows.unsure_in],
         )
 
     @classmethod
@@ -97,6 +100,17 @@ class Votes:
             same=self.same[keep],
             answer=self.answer[keep],
             share=self.share[keep],
+        )
+
+    def by(self, workers: Bools) -> "Votes":
+        """As if only these workers had answered, and none of them were a language model."""
+        unsure = workers[self.unsure_by]
+        return replace(
+            self[workers[self.worker]],
+            answers_per_worker=self.answers_per_worker * workers,
+            is_model=np.zeros_like(self.is_model),
+            unsure=self.unsure[unsure],
+            unsure_by=self.unsure_by[unsure],
         )
 
     @property
@@ -149,6 +163,7 @@ class _Rows(NamedTuple):
     answer: Ints
     share: Floats
     unsure: Ints
+    unsure_in: Ints
 
 
 def _marked(answers: pl.DataFrame, mark: str, worker: Ints, n_workers: int) -> Bools:
@@ -171,14 +186,17 @@ def _pair_votes(answers: pl.DataFrame, item_ids: pl.Series, answer: Ints) -> _Ro
     same = answers["same"].cast(pl.Boolean).fill_null(False).to_numpy()
     keys = pair_keys(left[keep], right[keep])
     share = np.ones(len(keys), np.float32)
-    return _Rows(keys, same[keep], answer[keep], share, np.append(left[unsure], right[unsure]))
+    return _Rows(
+        keys, same[keep], answer[keep], share, np.append(left[unsure], right[unsure]), np.tile(answer[unsure], 2)
+    )
 
 
 def _grouping_votes(answers: pl.DataFrame, item_ids: pl.Series, answer: Ints) -> _Rows:
     item = codes_in(item_ids, answers["item"])
     told = answers["group"].is_not_null().to_numpy()
     labels = answers["group"].drop_nulls()
-    unsure, item, answer, group = item[~told], item[told], answer[told], codes_in(labels.unique(), labels)
+    unsure = item[~told], answer[~told]
+    item, answer, group = item[told], answer[told], codes_in(labels.unique(), labels)
     sizes = np.bincount(answer)
     if (total := int(sizes @ (sizes - 1)) // 2) > MAX_VOTES:
         raise InputError(
@@ -193,4 +211,4 @@ def _grouping_votes(answers: pl.DataFrame, item_ids: pl.Series, answer: Ints) ->
     same = group[one] == group[other]
     # A group of g is g - 1 decisions spread over g(g - 1)/2 pairs; keeping an item out of it weighs the same.
     share = np.where(same, 4, 2).astype(np.float32) / (size[one] + size[other])
-    return _Rows(pair_keys(item[one], item[other]), same, answer[one], share, unsure)
+    return _Rows(pair_keys(item[one], item[other]), same, answer[one], share, *unsure)

@@ -30,7 +30,8 @@ def nobody_came(project: Project) -> bool:
 
 def end_without_people(project: Project) -> None:
     supply.open_hits(project).update(set_aside=True)
-    Project.objects.filter(pk=project.pk).update(planning_done=True)
+    project.planning_done = True
+    project.save(update_fields=["planning_done"])
 
 
 def reopen_for(worker: Worker) -> None:

@@ -1,12 +1,16 @@
 """Whether a language model can do the task at all, by how it answers on pairs that are plain to see."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from scipy.special import logit
 
 from aggregation.maths.pairs.votes import Votes
-from labeling.maths.arrays import Floats
+from labeling.maths.arrays import Floats, Ints
+from learning.maths.planning.packing import Packer
+from learning.maths.planning.questions import Questions
+from learning.maths.scorer import Evidence
 
 ALIKE, UNLIKE = 1.0, -3.0
 """The log odds beyond which a pair is plain."""
@@ -15,7 +19,7 @@ EXTREME = 0.01
 """No rate counts as nearer than this to never or always."""
 LEAST_KEENNESS = 2.0
 """The log of the odds ratio by which it must join alike pairs more readily than unlike ones. Guessing gets 0."""
-ANSWERS_TO_STOP = 5
+ANSWERS_TO_STOP, PLAIN_HITS = 5, 2
 
 
 @dataclass(frozen=True)
@@ -48,3 +52,10 @@ class Competence:
             f"{rate:.0%} of the pairs that {look}" for look, rate in rates.items() if rate is not None
         )
         return f"It does no better than guessing: it joined {joined}. Its answers are left out."
+
+
+def plain_hits(content: Evidence, blocks: Ints, hit_size: int, seed: int) -> list[Ints]:
+    """HITs of pairs that look alike, which show at once whether a model can do the task."""
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(content.prior > ALIKE))[: PLAIN_HITS * hit_size]
+    questions = Questions(content.pairs.left[rows], content.pairs.right[rows], np.ones(len(rows)))
+    return [hit for hit, _ in islice(Packer(questions, blocks).hits(hit_size), PLAIN_HITS)]

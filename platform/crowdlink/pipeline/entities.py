@@ -47,7 +47,14 @@ def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
         "pairs": len(votes.pairs),
         "last_entity_key": flow.lineage.last_id,
         "edition": inputs.project.edition,
-    }
+    } | _about_models(inputs, flow)
+
+
+def _about_models(inputs: Inputs, flow: Workflow) -> dict[str, Any]:
+    if not flow.mix:
+        return {}
+    rulings = [[*inputs.numbers[[one, other]].tolist(), same] for one, other, same in flow.mix.rulings]
+    return {"rulings_against_models": rulings}
 
 
 def _stage_model(staged: StagedRun, flow: Workflow) -> list[str]:

@@ -52,6 +52,18 @@ def test_a_model_finds_what_the_content_cannot_and_its_answers_can_be_used_again
     assert (entities_in("second"), len(knowing.requests)) == (entities_in("first"), calls)
 
 
+def test_link_takes_a_model_beside_a_persons_votes(knowing):
+    old, new = (ROWS.gather_every(2, offset).select("town", id=pl.int_range(5)) for offset in (1, 0))
+    votes = pl.DataFrame(
+        [{"worker": "me", "left": 0, "left_source": "old", "right": 0, "right_source": "new", "same": True}]
+    )
+
+    found = crowdlink.link({"old": old}, {"new": new}, answers=votes, model_url=knowing.url, model_name="small")
+
+    assert sorted(found.matches.select("left_id", "right_id").rows()) == [(n, n) for n in range(5)]
+    assert found.workers.select("worker", "is_model").rows() == [("me", False), ("model:small", True)]
+
+
 def test_a_missing_key_is_an_error_that_names_the_variable(knowing, monkeypatch):
     monkeypatch.delenv("CROWDLINK_MODEL_KEY")
 

@@ -6,9 +6,11 @@ import random
 import polars as pl
 import pytest
 
+from labeling.crowd.quality.checks import items_used
 from labeling.hits.kinds import item_keys
 from labeling.models import Assignment, Project
 from labeling.worker.submissions import submit
+from learning.maths.model import load_model
 from tests.chat_mock import KEY, completion, grouping_by
 from tests.crowdlink.api.caller import Caller, settle
 from tests.factories import add_items, ask, make_project, make_worker
@@ -73,6 +75,27 @@ def in_runs_of(size):
 BY_EDITION, BY_WORK = grouping_by(lambda row: row["imprint"]), grouping_by(lambda row: row["title"])
 
 
+def test_a_model_alone_finishes_unchecked_and_the_first_person_to_come_checks_it(chat, settings):
+    settings.PATIENCE_SECONDS = 0
+    setup = Setup(chat, BY_EDITION, budget=30)
+    summary = setup.api.get(f"{setup.path}runs/latest/")["summary"]
+
+    assert (setup.state, setup.entities()) == ("finished", in_runs_of(2))
+    assert (summary["estimated_quality"], summary["model_answers"]) == (None, len(chat.requests))
+
+    turn = ask(make_worker(setup.project))
+    assert (turn.hit.audience, setup.state) == ("people", "open")
+
+
+def test_a_model_goes_on_when_the_budget_for_people_is_spent(chat):
+    setup = Setup(chat, BY_EDITION, budget=1)
+    calls = len(chat.requests)
+    setup.label(make_worker(setup.project), 5)
+
+    assert calls > 6
+    assert (setup.state, setup.project.assignments.filter(credited=True).count()) == ("finished", 1)
+
+
 @pytest.mark.parametrize(
     "respond",
     [
@@ -94,3 +117,33 @@ def test_a_hopeless_model_is_stopped_and_leaves_the_result_of_no_answers(chat, r
     assert isinstance(ask(make_worker(setup.project)), Assignment)
     setup.path = f"projects/{untouched.pk}/"
     assert found == setup.entities()
+
+
+def test_a_person_mends_a_convention_and_their_rulings_become_examples(chat):
+    setup = Setup(chat, BY_WORK)
+    assert setup.entities() == in_runs_of(4)
+
+    setup.label(make_worker(setup.project), 8)
+    assert setup.entities() == in_runs_of(2)
+
+    offered = setup.api.get(f"{setup.path}examples/")["offered"]
+    assert {(int(case["left"][1:]) // 4 - int(case["right"][1:]) // 4, case["same"]) for case in offered} == {
+        (0, False)
+    }
+    examples = setup.api.ok("POST", f"{setup.path}examples/", 201, **offered[0])
+    assert examples == {"approved": offered[:1], "offered": offered[1:]}
+
+    numbers = {int(offered[0][side][1:]) for side in ("left", "right")}
+    imprints = [setup.rows[number]["imprint"] for number in numbers]
+    setup.api.done(f"{setup.path}model-workers/{setup.model['id']}/try/")
+    page = setup.api.client.get(setup.project.worker_path).content.decode()
+    assert all(imprint in text for imprint in imprints for text in (chat.requests[-1]["messages"][0]["content"], page))
+    assert items_used(Project.objects.get(pk=setup.project.pk)) == numbers
+
+    sides = setup.api.get(f"{setup.path}dashboard/")["models_and_people"]
+    assert [(side["who"], side["answers"]) for side in sides] == [
+        ("model:small", len(chat.requests) - 1),
+        ("People", 8),
+    ]
+    assert sides[0]["quality"] < 1
+    assert "model-labelled answers, given by model:small" in str(load_model(setup.api.get(f"{setup.path}model/")).notes)

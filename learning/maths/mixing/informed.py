@@ -1,0 +1,65 @@
+"""A language model's reading as part of the content, so that people's answers correct it as they correct the rest."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import logit
+
+from aggregation.maths.pairs.lesson import Lesson
+from aggregation.maths.pairs.votes import Votes
+from labeling.maths.arrays import Floats
+from learning.maths.resolution import Resolution
+from learning.maths.scorer import Evidence
+
+SURE, SURE_CONTENT = 4.0, 5.0
+"""The most log odds that the reading and the content have before people have answered."""
+DISPUTING = 2.0
+"""A scorer that is this sure of the opposite takes away half of the reading's log odds."""
+SUPPORT = 0.4
+"""The share of the general scorer's log odds that is added where it agrees."""
+UNSURE = 0.3
+"""What is left of the reading for an item that the model could not tell about."""
+SPREADS = {
+    "the language model joins them more than the content does": 0.5,
+    "the language model parts them more than the content does": 0.5,
+    "the scorer that it taught would part them": 0.7,
+    "the scorer that it taught would join them": 0.7,
+}
+"""The features that are added, and how far people's answers may be expected to move their weights."""
+
+
+def informed(content: Evidence, opinion: Votes, reading: Resolution) -> Evidence:
+    """A weight of -1 on the first two features takes a pair back to what the content alone says."""
+    pairs = content.pairs | opinion.pairs[opinion.count_same > 0]
+    row = content.pairs.find(pairs.left, pairs.right)
+
+    def column(values: Floats) -> Floats:
+        return np.r_[values, -SURE_CONTENT][row].clip(-SURE_CONTENT, SURE_CONTENT)
+
+    general = column(content.prior)
+    taught = column(reading.learnt.odds) if reading.learnt else general
+    read = logit(reading.probability(pairs)).clip(-SURE, SURE)
+    by_general, by_taught = ((-np.sign(read) * odds / DISPUTING).clip(0, 1) for odds in (general, taught))
+    unsure = np.isin(pairs.left, opinion.unsure) | np.isin(pairs.right, opinion.unsure)
+    prior = np.where(unsure, UNSURE, 1) * read * (1 - by_general / 2) * (1 - by_taught / 2)
+    prior += SUPPORT * general * (read * general > 0)
+    own = [side for whole in (prior - general, by_taught * read) for side in (whole.clip(min=0), whole.clip(max=0))]
+    features, spread = np.zeros((len(pairs), len(content.names))), np.zeros(len(content.names))
+    if len(content.pairs):
+        # A pair that was no candidate stands with the least likely of them.
+        features = content.features[np.where(row < 0, content.prior.argmin(), row)]
+        spread = Lesson.before_answers(content).spread[1:]
+    return replace(
+        content,
+        pairs=pairs,
+        features=np.column_stack([features, *np.float32(own)]).astype(np.float32, copy=False),
+        names=(*content.names, *SPREADS),
+        prior=prior.astype(np.float32),
+        spread=np.r_[spread, list(SPREADS.values())],
+    )
+
+
+def weight_of_reading(resolution: Resolution) -> float:
+    """What lies between its "same" and its "different", in log odds, once people's answers have taught."""
+    shifts = resolution.learnt.lesson.weights[-len(SPREADS) :][:2] if resolution.learnt else np.zeros(2)
+    return float(SURE * (1 + shifts).clip(0).sum())
