@@ -102,6 +102,8 @@ class Project(CrowdSettings):
     origins = models.JSONField(default=list, blank=True, editable=False)
     # The items that the design has taken into account.
     planned_items = models.PositiveIntegerField(default=0, editable=False)
+    # The items that it had finished with when more arrived. It asks nothing more about those alone.
+    settled_items = models.PositiveIntegerField(default=0, editable=False)
     planned_answers = models.PositiveBigIntegerField(default=0, editable=False)
     # True once the design will make no more HITs.
     planning_done = models.BooleanField(default=False, editable=False)

@@ -63,6 +63,8 @@ def update_project(project: Project, **settings: Any) -> None:
         budget.recount(project)
     if changed & CHANGE_THE_RESULTS:
         outdate_results(project)
+    if changed & (CHANGE_THE_PLAN - {"budget"}):
+        Project.objects.filter(pk=project.pk).update(settled_items=0)
     if changed & CHANGE_THE_PLAN:
         reopen(project)
     project.refresh_from_db()
@@ -125,6 +127,13 @@ def reopen(project: Project) -> None:
     row = Project.objects.filter(pk=project.pk, closed=False)
     row.update(planning_done=False)
     row.filter(state=State.FINISHED).update(state=State.OPEN, finished_at=None)
+
+
+def settle_items(project: Project) -> None:
+    """Call this before items change. If the design had asked all that it wanted to, that work is not bought again."""
+    ran_out = project.budget is not None and project.spent >= project.budget
+    if project.planning_done and not ran_out and not project.closed:
+        Project.objects.filter(pk=project.pk).update(settled_items=project.planned_items)
 
 
 def outdate_results(project: Project) -> None:

@@ -62,6 +62,7 @@ def _backlog(inputs: Inputs, replaced: set[int], room: int) -> Backlog:
             inputs.codes_of(numbers) for numbers in supply.set_aside_hits(project).values_list("items", flat=True)
         ],
         planned=inputs.numbers < project.planned_items,
+        settled=inputs.numbers < project.settled_items if project.settled_items else None,
         budget=affordable if affordable is None else affordable + len(replaced),
         room=room,
     )

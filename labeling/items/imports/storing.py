@@ -41,6 +41,7 @@ def store_items(
             raise ConflictError("The kind of task was changed during the import. Upload the file again.")
         if not is_edited and end == project.item_count and layout.roles == before:
             return
+        life.settle_items(project)
         # A role that was changed during the import stands.
         roles = layout.roles | {name: role for name, role in roles_of(project).items() if role != before.get(name)}
         project.columns = [{"name": name, "role": role} for name, role in roles.items()]

@@ -27,6 +27,8 @@ class Backlog:
     """HITs that will never get one. Neither kind is asked again."""
     planned: Bools | None = None
     """The items that earlier rounds took into account."""
+    settled: Bools | None = None
+    """The items that the design had finished with before the others came. No question is about two of them."""
     budget: int | None = None
     """How many answers the new HITs may take."""
     crowd_size: int | None = None

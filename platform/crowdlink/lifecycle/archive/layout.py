@@ -29,7 +29,7 @@ SETTINGS = """name kind design question instructions hit_size hits_per_item work
     auto_pause rate currency prefer column_types apart_if_different same_if_equal recruiter id_parameter
     workers_per_address pay_open_link covered_hits""".split()  # noqa: SIM905
 STATE = """state columns item_count planned_items planned_answers planning_done closed revision launched_at
-    finished_at gone_count edition origins tutorial_hits qualification_hits gold_hits examples""".split()  # noqa: SIM905
+    finished_at settled_items gone_count edition origins tutorial_hits qualification_hits gold_hits examples""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
