@@ -1,5 +1,7 @@
 """Numbers as they are written: with either decimal mark, a currency or a unit, or as a length of time."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -36,6 +38,11 @@ _AMOUNT = (
     r"(?<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?<power>e[-+]\d\d?)?(?:[.,]-)?"
     r" ?(?<after>(?:fl\.? ?oz|[\pL\p{Sc}%\x22'])*)\.?\)?$"
 )
+_SMALL_UNITS = {"kg": "g", "m": "mm", "l": "ml", "gb": "gb", "w": "w", "hz": "mhz"}
+_METRIC = [
+    name for name, unit in UNIT.items() if unit in _SMALL_UNITS and f"{SIZE[name]:e}"[:8] == "1.000000" and name != "t"
+]
+_QUANTITY = re.compile(rf"(\d+(?:\.\d+)?) ?({'|'.join(_METRIC)})\b")
 _CLOCK = r"^(?:(?<h>\d+):)?(?<m>\d+):(?<s>\d\d(?:\.\d+)?)$"
 _SPELT_TIME = (
     r"^(?:pt)?(?:(?<h>[\d.]+) ?(?:h|hrs?|hours?|std)\.?,? ?)?(?:(?<m>[\d.]+) ?(?:m|mins?|minutes?|minuten)\.?,? ?)?"
@@ -71,6 +78,20 @@ def read_amounts(texts: pl.Series, decimal_comma: bool = False) -> pl.DataFrame:
         step=size * 10.0 ** -pl.col("digits").str.extract(r"\.(\d+)").str.len_bytes().fill_null(0).cast(pl.Int32),
     )
     return _with_times(texts, amounts)
+
+
+def in_one_unit(texts: pl.Series) -> pl.Series:
+    """Texts that are `words`, with each kind of metric quantity in one unit: 1.5 kg is 1500g, and 50 kg is not 50g."""
+
+    def converted(found: re.Match[str]) -> str:
+        small = _SMALL_UNITS[UNIT[found[2]]]
+        return found[0] if found[2] == small else f"{float(found[1]) * SIZE[found[2]] / SIZE[small]:.12g}{small}"
+
+    others = "|".join(name for name in _METRIC if name not in _SMALL_UNITS.values())
+    at = texts.str.contains(rf"\d ?({others})\b").arg_true()
+    return (
+        texts.clone().scatter(at, [_QUANTITY.sub(converted, text) for text in texts.gather(at)]) if len(at) else texts
+    )
 
 
 def has_decimal_comma(texts: pl.Series) -> bool:

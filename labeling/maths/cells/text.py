@@ -14,7 +14,7 @@ SYLLABLES = r"\p{Han}\p{Hangul}"
 """In these scripts each character says as much as a word."""
 VOWEL_SIGNS = r"[\pM\u0e30-\u0e33\u0e40-\u0e44]"
 """With tones. Thai writes some as letters."""
-MARKS = "+#−%"
+MARKS = "+#−%≤≥"
 SCRIPTS = (
     r"\p{Han}\p{Hiragana}\p{Katakana}",
     *(
@@ -48,6 +48,9 @@ _NUMBERS = [
     (r"(^|[^\d\x01])0+(\d)", "${1}${2}"),
 ]
 _SIGNS = [
+    ("&", " and "),
+    (r"(^|\s)<=? ?(\d)", "${1}≤${2}"),
+    (r"(^|\s)>=? ?(\d)", "${1}≥${2}"),
     (r"(^|\s)(\pL{1,2})-(\s|$)", "${1}${2}−${3}"),
     # Between two words a plus joins them, and before a number it says nothing. Nor does the # of #12.
     (r"(^|[\s(:=])[+#]+|[+#]([\pL\d]{2})", "${1} ${2}"),
@@ -55,12 +58,19 @@ _SIGNS = [
 _WHOLE_WORDS = {"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8", "ix": "9", "junior": "jr", "senior": "sr"}
 
 
-def folded(texts: pl.Series) -> pl.Series:
-    """In lower case, with no accents, and with the digits 0 to 9 in every script. Punctuation stays."""
+def has_tones(texts: pl.Series) -> bool:
+    """Whether these are Vietnamese, whose accents are tones that tell words apart."""
+    some = texts.gather(_beyond_ascii(texts)).str.normalize("NFC")
+    return some.str.contains(r"[ơưƠƯ\u1ea0-\u1ef9]").sum() > len(texts) / 20
+
+
+def folded(texts: pl.Series, tones: bool = False) -> pl.Series:
+    """In lower case, with no accents unless they are `tones`, and with 0 to 9 for all digits. Punctuation stays."""
     texts = texts.fill_null("")
     if len(at := _beyond_ascii(texts)):
         some = texts.gather(at).str.replace_all("[™®©℠]", "").str.replace_all(r"(\d)([¼-¾⅐-⅞])", "${1} ${2}")
-        some = some.str.normalize("NFKD").str.to_lowercase().str.replace_all(_OPTIONAL, "").str.normalize("NFC")
+        some = some.str.normalize("NFKD").str.to_lowercase()
+        some = some.str.replace_all(r"\p{Cf}" if tones else _OPTIONAL, "").str.normalize("NFC")
         digits = some.str.extract_all(r"[\d--0-9]").explode().drop_nulls().unique()
         variants = _VARIANTS | {digit: str(unicodedata.digit(digit, 0)) for digit in digits}
         if len(han := some.str.extract_all(r"\p{Han}").explode().drop_nulls().unique()):
@@ -72,7 +82,7 @@ def folded(texts: pl.Series) -> pl.Series:
 def words(texts: pl.Series) -> pl.Series:
     """Folded texts as words with one space between them. 1,50 and 1.5 are one word, and 15 is another."""
     texts = _rewritten(texts, r"['\x01\x02]", [(r"(\pL)'(\pL)", "${1}${2}"), (r"[\x01\x02]", " ")])
-    texts = _rewritten(_rewritten(texts, r"\d", _NUMBERS), "[-+#]", _SIGNS)
+    texts = _rewritten(_rewritten(texts, r"\d", _NUMBERS), "[-+#&<>]", _SIGNS)
     texts = texts.str.replace_all(rf"[^\pL\pM\d\p{{Sc}}{MARKS}\x01\x02]+", " ").str.strip_chars()
     whole = [(rf"\b{word}\b", meant) for word, meant in _WHOLE_WORDS.items()]
     texts = _rewritten(texts, rf"\b({'|'.join(_WHOLE_WORDS)})\b", whole)

@@ -9,7 +9,7 @@ import polars as pl
 
 from labeling.maths.arrays import Bools, Floats, Ints, pair_keys
 from labeling.maths.cells.blanks import says_nothing
-from labeling.maths.cells.text import folded, in_latin, scripts, words
+from labeling.maths.cells.text import folded, has_tones, in_latin, scripts, words
 from labeling.maths.cells.types import type_of_distinct
 from learning.maths.values.atoms import Atoms, coded
 from learning.maths.values.likeness import Likeness
@@ -56,7 +56,8 @@ class Column:
         raw, raw_codes = coded(cells.fill_null(""))
         kind = given.type if given else kind or type_of_distinct(cells.name, raw, np.bincount(raw_codes))
         habits = dict(given.habits) if given else {}
-        values = _read(folded(pl.concat([pl.Series([""]), raw])), kind, habits)
+        tones = habits.setdefault("tones", kind in ("person", "text") and has_tones(raw))
+        values = _read(folded(pl.concat([pl.Series([""]), raw]), bool(tones)), kind, habits)
         _, codes = coded(values["text"])
         # Of several spellings of a value the most exact stands for all, whichever rows are here.
         values = values.sort(values.columns).unique("text", keep="first").sort("text")

@@ -96,10 +96,11 @@ def _amounts(values: pl.DataFrame, habits: Habits) -> Measure:
         gap = np.abs(amount[one] - amount[other])
         size = np.maximum(np.abs(amount[one]), np.abs(amount[other]))
         share = gap / np.minimum(size, 2 * habits["spread"] or np.inf).clip(1e-300)
-        share[(unit[one] != unit[other]) & (unit[one] > 0) & (unit[other] > 0)] = 1
+        other_unit = (unit[one] != unit[other]) & (unit[one] > 0) & (unit[other] > 0)
+        share[other_unit] = 1
         alike = 0.9 * _nearness(share, 0.5, 0.001)
         # One may be the other rounded, as 2.2 lb is 1 kg.
-        rounded = (gap <= np.maximum(step[one], step[other]) / 2 + is_time) & (share < 0.03)
+        rounded = (gap <= np.maximum(step[one], step[other]) / 2 + is_time) & (gap < 0.03 * size) & ~other_unit
         alike[rounded] = np.where(gap == 0, 0.99, 0.95)[rounded]
         counted = is_whole[one] & is_whole[other] & ~rounded & (not is_time)
         return Likeness(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from labeling.maths.cells.amounts import has_decimal_comma, read_amounts
+from labeling.maths.cells.amounts import has_decimal_comma, in_one_unit, read_amounts
 from labeling.maths.cells.companies import without_legal_form
 from labeling.maths.cells.contacts import calling_codes, read_emails, read_phones, read_places, read_urls
 from labeling.maths.cells.dates import is_day_first, read_dates
@@ -20,8 +20,12 @@ _NO_CODE = r"^(0+|9{6,}|x{2,})$"
 _NO_ADDRESS = r"^(no-?e?-?mail|none|unknown|n/?a|dummy|x{2,})@.*"
 
 
-def _text(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+def _name(texts: pl.Series, habits: Habits) -> pl.DataFrame:
     return words(texts).to_frame("text")
+
+
+def _text(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    return in_one_unit(words(texts)).to_frame("text")
 
 
 def _company(texts: pl.Series, habits: Habits) -> pl.DataFrame:
@@ -101,9 +105,9 @@ def _coordinates(texts: pl.Series, habits: Habits) -> pl.DataFrame:
 
 
 READERS: dict[str, Callable[[pl.Series, Habits], pl.DataFrame]] = {
-    "person": _text,
+    "person": _name,
     "company": _company,
-    "address": _text,
+    "address": _name,
     "date": _date,
     "number": _number,
     "phone": _phone,

@@ -19,6 +19,8 @@ class Spelling:
     def __init__(self, atoms: Atoms, of_people: bool) -> None:
         self._tokens, self._lengths, self._of_people = atoms.tokens, atoms.lengths, of_people
         self._strings = strings(atoms.tokens)
+        self._is_ascii = atoms.tokens.str.len_bytes().to_numpy() == atoms.lengths
+        self._is_size = atoms.tokens.str.contains("^x{1,4}[sl]$").to_numpy()
         self._initials = atoms.tokens.str.head(1).rank("dense").to_numpy()
 
     def credit(self, one: Ints, other: Ints) -> Floats:
@@ -30,7 +32,10 @@ class Spelling:
         shortened = (distance == np.abs(first - second)) & (self._initials[one] == self._initials[other])
         credit[shortened] = credit[shortened].clip(min=_SHORT_FORM)
         if self._consonants is not None:
-            credit[self._consonants[one] == self._consonants[other]] = 0
+            # Latin letters with no accent at all may only have been typed without them.
+            signed = np.flatnonzero(self._consonants[one] == self._consonants[other])
+            credit[signed] = self._is_ascii[one[signed]] | self._is_ascii[other[signed]]
+        credit[self._is_size[one] | self._is_size[other]] = 0
         if self._of_people:
             near = np.flatnonzero(credit)
             a, b = one[near], other[near]
@@ -55,9 +60,9 @@ class Spelling:
     @cached_property
     def _consonants(self) -> Ints | None:
         """A vowel sign or a tone is no slip: कमल and कोमल are two names, though they have the same consonants."""
-        if not self._tokens.str.contains(VOWEL_SIGNS).any():
+        if self._is_ascii.all():
             return None
-        return self._tokens.str.replace_all(VOWEL_SIGNS, "").rank("dense").to_numpy()
+        return self._tokens.str.normalize("NFD").str.replace_all(VOWEL_SIGNS, "").rank("dense").to_numpy()
 
     @cached_property
     def _known(self) -> Bools:

@@ -1,0 +1,157 @@
+"""Two values are compared as a person would compare them."""
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.lookalikes import LOOKALIKES
+from labeling.maths.guide import TYPES
+from learning.maths.values import SIGNALS, Usual, Values
+
+
+def compared(kind, one, other, *beside):
+    """How alike the two are, and the signals that they clearly raise."""
+    found = Values.of(pl.DataFrame({"c": [one, other, *beside]}), {"c": kind}).compare(np.array([0]), np.array([1]))
+    return float(found.alike[0, 0]), {name for name, s in zip(SIGNALS, found.conflicts[0], strict=True) if s > 0.7}
+
+
+def cases(**by_type):
+    return [(kind, *case.strip().split(" | ")) for kind, text in by_type.items() for case in text.split(";")]
+
+
+@pytest.mark.parametrize(
+    "case",
+    cases(
+        text="""Kettle K-77 steel | steel kettle K77; Disk 64GB | disk 64 GB; Oil 1,50 l | OIL 1.5L;
+            Rocky II | Rocky 2; Café Zoë | CAFE ZOE; Ｐｅｎ １２ | pen 12; Book Air | BookAir;
+            Nail ½ in | Nail 1/2 in; S21 Plus | S21+; Lens +2.50 | Lens 2.5; 張偉 | 张伟; مُحَمَّد | محمد;
+            غرفة ١٢ | غرفة 12; Pan 1,000 W | pan 1000w; Flour 1.5 kg | Flour 1500 g; Juice 0,75 l | Juice 750ml;
+            Rope 2 metres | Rope 200 cm; Salt & Oil | salt and oil""",
+        company="""Oriel Ltd | Oriel Limited; Oriel L.L.C. | Oriel LLC; Oriel & Co. GmbH | ORIEL;
+            Oriel Sp. z o.o. | Oriel; ООО «Ива» | Общество с ограниченной ответственностью Ива;
+            株式会社青葉 | 青葉(株); Oriel S.A. de C.V. | Oriel SA""",
+        date="""1987-03-25 | 25/03/1987; 03/25/1987 | 25 March 1987; Mar 25th, 1987 | 19870325;
+            25.3.87 | 1987/03/25; 25 de marzo de 1987 | 25. März 1987; 25 марта 1987 г. | 1987年3月25日;
+            25-MAR-87 | Wednesday, March 25, 1987; 25/03/2530 | 1987-03-25T00:00:00Z; ٢٥/٠٣/١٩٨٧ | 25 mars 1987;
+            04/03/1987 | 1987-04-03""",
+        number="""$1,299.00 | 1299; 1.299,50 € | EUR 1 299.5; 2m 42sec | 2:42; 162000 | 2:42; 2.7 | PT2M42S | 3:10;
+            1.5 kg | 1500 g; (12.50) | -12.5; 1,00,000 | 100000; 1'250 | 1250.0; 1 h 30 min | 90 min; 12 in | 1 ft""",
+        phone="""+44 20 7946 0958 | 020 7946 0958; (212) 555-0142 x12 | 1-212-555-0142;
+            0049 30 901820 | +49 (0)30 901820""",
+        email="""Ada@Mail.test | mailto:ada+news@mail.test; Ada <ada@mail.test> | ada@mail.test""",
+        url="""https://www.shop.test/a/ | shop.test/a?utm_source=x""",
+        code="""AB-12 34 | ab1234; 02134 | 2134.0""",
+        coordinates="""48.85837, 2.29448 | 48°51'30.1"N 2°17'40.1"E; POINT (2.29448 48.85837) | 48.85837 2.29448""",
+    ),
+    ids=str,
+)
+def test_one_value_in_two_spellings_is_alike(case):
+    alike, signals = compared(*case)
+    assert (alike > 0.94, signals) == (True, set())
+
+
+@pytest.mark.parametrize(
+    "case",
+    cases(
+        text="""Stainless kettle | Stainles ketle; Москва | Moskva; Trần Thị Hương | Tran Thi Huong;
+            张伟 | Zhang Wei""",
+        person="""Bill Marsh | William Marsh; J. Marsh | Marsh, Jane; Mrs Ada Marsh | Ms Ada Marsh;
+            Jon Marsh | John Marsh""",
+        address="""4 Mill Rd | 4 Mill Road; Hauptstr. 5 | Hauptstraße 5; Apt 3, 14 Elm St | 14 Elm Street #3""",
+        date="""1987-03-25 | 1987-03-26; 1987 | 1987-03-25""",
+        number="""19.99 | 20; 2.2 lb | 1 kg""",
+    ),
+    ids=str,
+)
+def test_a_slip_or_a_short_form_contradicts_nothing(case):
+    alike, signals = compared(*case)
+    assert (alike > 0.6, signals) == (True, set())
+
+
+@pytest.mark.parametrize(
+    "case",
+    cases(
+        text="""mark | Guide to C | Guide to C++; mark | Guide to F# | Guide to F; mark | Lens +1.25 | Lens -1.25;
+            mark | Tab T8 | Tab T8+; mark | Tab T8 | Tab T8e; mark | Bag O+ | Bag O-;
+            mark | Grade B- pen | Grade B pen; number | Bolt 2.5 mm | Bolt 25 mm; number | Tube 3/4 in | Tube 34 in;
+            number | Card £20 | Card $20; number | Disk 32 GB | Disk 256 GB; number | Rocky II | Rocky III;
+            number | Fee 10.00 | Fee 1000; number | Tea 50 g | Tea 50 kg; number | Disk 2 TB | Disk 2 GB;
+            number | Mat 3x5 | Mat 3x3; number | Tile 10 m² | Tile 10 m³; mark | Valve <5 bar | Valve >5 bar;
+            word | Red mug | Blue mug; word | 周琳 | 周林; word | 김민준 | 김민중; word | कमल | कोमल;
+            word | ข้าว | ขาว; word | ハンダ | パンダ; word | Lê Văn Hùng | Lê Văn Hưng;
+            word | Vitamin C | Vitamin D; word | Shirt XL | Shirt XXL""",
+        person="""name | Otto Marsh Jr. | Otto Marsh Sr.; name | Otto Marsh II | Otto Marsh III;
+            name | Paul | Paula; name | Mr O. Marsh | Mrs O. Marsh; name | Mario Bo | Maria Bo;
+            name | Ada Marsh | Ned Marsh; name | Li Wu | Lu Wu""",
+        address="""number | 14 Elm St | 16 Elm St; mark | 14 Elm St | 14a Elm St;
+            number | Flat 4, 4 Elm St | Flat 5, 4 Elm St""",
+        date="""distance | 1961-05-17 | 17/09/1986; distance | 1961-05-17 | 1986-05-17""",
+        number="""distance | 2:42 | 4:50; distance | 1.5 | 15; distance | -2.5 | 2.5; distance | $50 | €50""",
+        code="""code | AB1234 | XY9876""",
+        phone="""code | 212-555-0142 | 212-731-9968""",
+        email="""code | ada@mail.test | ned@mail.test""",
+        coordinates="""distance | 48.858, 2.294 | 48.899, 2.351""",
+    ),
+    ids=str,
+)
+def test_what_a_person_would_keep_apart_raises_a_signal(case):
+    kind, signal, *values = case
+    alike, signals = compared(kind, *values)
+    assert alike < 1
+    assert signal in signals
+
+
+def test_the_end_of_a_long_text_is_read():
+    opening = "The standard terms of this office apply to every notice that it gives. " * 40
+    ends = ("Wanted is a baker for early shifts by the harbour.", "We seek one welder, nights only, near an airfield.")
+    assert compared("text", *(opening + end for end in ends))[1] == {"passage"}
+
+
+def people(count=120):
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("bdfgklmnprstaeiou"), 7)) for _ in range(3 * count)]
+    return pl.DataFrame(
+        {
+            "name": [f"{a} {b}" for a, b in zip(words[:count], words[count : 2 * count], strict=True)],
+            "email": [f"{word}@mail.test" for word in words[2 * count :]],
+            "born": pl.Series(rng.integers(0, 12_000, count)).cast(pl.Date).cast(pl.String),
+        }
+    )
+
+
+@pytest.mark.parametrize("count", [20, 120])
+def test_a_value_that_many_strangers_share_is_blank(count):
+    dummies = people(8).with_columns(
+        name=people()["name"].tail(8), email=pl.lit("keine@firma.test"), born=pl.lit("1.1.1901")
+    )
+    values = Values.of(pl.concat([dummies, people(count).head(count - 8)]))
+    assert [column.dummies for column in values.columns] == [(), ("keine@firma.test",), ("19010101",)]
+    assert np.isnan(values.compare(np.array([0]), np.array([1])).alike[0, 1:]).all()
+
+
+def test_the_values_of_a_large_entity_are_no_dummies():
+    values = Values.of(pl.concat([people(), *[people().head(1)] * 15]))
+    assert not any(column.dummies for column in values.columns)
+
+
+@pytest.mark.parametrize("name", LOOKALIKES)
+def test_a_few_rows_in_any_order_compare_as_they_do_in_their_table(name):
+    content = LOOKALIKES[name](3).drop("id", "entity")
+    whole, rows = Values.of(content), content.with_row_index().sort(content.columns)["index"].to_numpy()[:60]
+    few = Values.of(content[rows], usual=Usual.unpack(whole.usual.pack()))
+    for mine, theirs in zip(
+        few.compare(np.arange(1, 60), np.arange(59)), whole.compare(rows[:-1], rows[1:]), strict=True
+    ):
+        np.testing.assert_allclose(mine, theirs, atol=1e-5)
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.lists(st.text(max_size=12) | st.text("019.,:/-+ e$°mk@", max_size=24), max_size=5))
+def test_any_text_of_any_type_gives_numbers_from_0_to_1(texts):
+    values = Values.of(pl.DataFrame({kind: pl.Series(texts, dtype=pl.String) for kind in TYPES}), {k: k for k in TYPES})
+    found = values.compare(*np.triu_indices(len(texts), 1))
+    assert all((np.nan_to_num(part) >= 0).all() and (np.nan_to_num(part) <= 1).all() for part in found)
+    assert not np.isnan(found.conflicts).any()
+    assert values.search_text().height == len(texts)
