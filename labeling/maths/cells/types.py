@@ -20,6 +20,7 @@ _MOST = 0.7
 _HEADERS = {
     "person": r"(first|last|given|family|full|middle|sur|fore|maiden|nick|vor|nach|[fl]) ?name|^(first|last|given)$"
     r"|prenom|apellido|cognome|sobrenome|voornaam|achternaam|nazwisko|imie|фамилия|имя|фио|姓名|氏名|名前|성명|이름",
+    "name": r"name|\bnom|naam|navn|namn",
     "company": r"company|organi[sz]ation|employer|supplier|vendor|business|firma|empresa|societe|entreprise|azienda"
     r"|компания|организация|公司|会社|회사",
     "address": r"addr|street|adres|strasse|direccion|endereco|indirizzo|адрес|地址|住所|주소",
@@ -81,7 +82,7 @@ def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
     grouped = (
         r"^(\+\d[\d\s()./-]{7,18}|\(?\d{2,5}\)?[\s./-]+\d{3,4}[\s./-]*\d{3,4}|0\d([ .]\d\d){4})( ?(x|ext\.?) ?\d+)?$"
     )
-    if _share(texts, grouped) > _MOST and not hints & {"code", "number"} and _share(texts, r"^\+\d+\.\d+$") < 0.5:
+    if _share(texts, grouped) > _MOST and not hints & {"code", "number"} and _share(texts, r"^\+?\d+\.\d+$") < 0.5:
         return "phone"
     if _found(read_amounts(texts)["amount"]) > _MOST:
         whole = texts.filter(texts.str.contains(r"^\d{4,}$"))
@@ -89,7 +90,7 @@ def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
         is_code = one_width or "code" in hints or _share(texts, r"^\d{11,}$") > 0.5
         return "code" if is_code and "number" not in hints else "number"
     is_short = _share(texts, r"^\S{1,40}$|^.{1,34}$") > _MOST
-    return "code" if is_short and _share(texts, r"(^|\s)\pL{3,}\.?(\s|$)|[\p{Han}\p{Hangul}]") < 0.3 else None
+    return "code" if is_short and _share(texts, r"(^|\s)[\pL\pM]{3,}\.?(\s|$)|[\p{Han}\p{Hangul}]") < 0.3 else None
 
 
 def _type_of_words(said: pl.Series, hints: set[str]) -> str:
@@ -104,7 +105,7 @@ def _type_of_words(said: pl.Series, hints: set[str]) -> str:
         return "company"
     parts = said.str.split(" ")
     named = parts.list.eval(pl.element().is_in(given_names())).list.any() & (parts.list.len() <= 5)
-    return "person" if numbered < 0.2 and named.sum() > 0.3 * len(said) else "text"
+    return "person" if numbered < 0.2 and named.sum() > (0.1 if "name" in hints else 0.3) * len(said) else "text"
 
 
 def _share(texts: pl.Series, pattern: str) -> float:
