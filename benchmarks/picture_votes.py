@@ -27,6 +27,8 @@ class Pictures:
     focused: bool
     """Whether the pairs asked about are mostly those that look alike, or any."""
     threshold: float = 0.75
+    insistent: bool = False
+    """Whether each picture meets one of each kind until it is placed, and close calls are put to more workers."""
 
 
 PICTURE_SETS = {
@@ -36,6 +38,8 @@ PICTURE_SETS = {
     "5 kinds, 3 votes a pair": Pictures(5, 60, 0.65, 0.3, 5000, 3, focused=False),
     "5 kinds, 1 vote a pair": Pictures(5, 60, 0.65, 0.3, 12000, 1, focused=False),
     "5 kinds, wary workers": Pictures(5, 60, 0.8, 0.45, 5000, 3, focused=True, threshold=0.65),
+    "20 kinds, asked until clear": Pictures(20, 6, 0.72, 0.3, 0, 8, focused=False, insistent=True),
+    "5 kinds, asked until clear": Pictures(5, 70, 0.65, 0.3, 0, 8, focused=False, insistent=True),
     "100 kinds, close pairs": Pictures(100, 3, 0.75, 0.3, 2500, 5, focused=True),
 }
 
@@ -53,7 +57,13 @@ def picture_votes(recipe: Pictures, seed: int) -> tuple[pl.DataFrame, Ints]:
     left, right = np.triu_indices(len(kind), 1)
     distance = np.linalg.norm(places[left] - places[right], axis=1)
     asked = np.argsort(random.gumbel(size=len(left)) - 4 * distance * recipe.focused)[-recipe.pairs :]
-    asked = random.permutation(np.repeat(asked, recipe.votes_per_pair))
+    repeats = np.full(len(left), recipe.votes_per_pair)
+    if recipe.insistent:
+        turn = random.random((len(kind), recipe.kinds))
+        early = turn[left, kind[right]] <= turn[left, kind[left]]
+        asked = np.flatnonzero(early & (random.random(len(left)) < 2 / recipe.per_kind))
+        repeats = (repeats * (1 + 3 * np.exp(-(((distance - recipe.threshold) / 0.15) ** 2)))).astype(int)
+    asked = random.permutation(np.repeat(asked, repeats[asked]))
     worker = np.arange(len(asked)) // QUESTIONS_PER_WORKER
     crowd = worker[-1] + 1
     seen = distance[asked] + random.normal(size=len(asked)) * random.uniform(0.1, 0.3, crowd)[worker]

@@ -17,19 +17,16 @@ from aggregation.maths.pairs.majority import majority
 from aggregation.maths.pairs.votes import Votes, item_ids_of
 from benchmarks.data import read
 from benchmarks.output import print_table, timed
+from benchmarks.picture_votes import PICTURE_SETS
 from benchmarks.record_sets import RecordSet
+from benchmarks.vote_habits import PUBLIC_SETS, VoteSet, answers_of
 from labeling.maths.arrays import Bools
-from labeling.maths.items import codes_in
 from learning.maths.evidence import pair_evidence
 from learning.maths.resolution import resolve_votes
 
-SETS = ("product", "restaurant", "restaurant_qt", "zencrowd", "dogs", "allsports")
+UNFITTED_SEED = 100
 PEER_METHODS = ("DawidSkene", "OneCoinDawidSkene", "Wawa", "ZeroBasedSkill", "MACE", "GLAD", "MMSR")
 """KOS is left out: it fails on a set with one worker id."""
-
-
-def answers_of(name: str) -> pl.DataFrame:
-    return read(f"votes/{name}/votes.csv").with_columns(same=pl.col("same") == "1")
 
 
 def crowd_kit(python: str, methods: Sequence[str], sets: Sequence[Votes]) -> tuple[list[Bools], float]:
@@ -50,17 +47,13 @@ def errors(consensus: Consensus, rows: np.ndarray, truth: Bools) -> str:
 
 
 def votes_alone(python: str | None, methods: Sequence[str]) -> Iterator[list[object]]:
-    scores, answers = [], [answers_of(name) for name in SETS]
-    sets = [Votes.from_frame(frame, item_ids_of(frame)) for frame in answers]
-    verdicts = crowd_kit(python, methods, sets)[0] if python else [[]] * len(sets)
-    for name, frame, votes, peers in zip(SETS, answers, sets, verdicts, strict=True):
-        gold = read(f"votes/{name}/truth.csv")
-        ids, truth = item_ids_of(frame), (gold["same"] == "1").to_numpy()
-        rows = votes.pairs.find(codes_in(ids, gold["left"]), codes_in(ids, gold["right"]))
-        rows, truth, consensus = rows[rows >= 0], truth[rows >= 0], auto(votes)
-        scores.append([pair_score(truth, same[rows]).f1 for same in (consensus.same, majority(votes).same, *peers)])
-        yield [name, *scores[-1], errors(consensus, rows, truth)]
-    yield ["mean", *np.mean(scores, axis=0).tolist(), ""]
+    sets = {name: VoteSet.public(name) for name in PUBLIC_SETS}
+    sets |= {f"simulated: {name}": VoteSet.simulated(name, UNFITTED_SEED) for name in PICTURE_SETS}
+    verdicts = crowd_kit(python, methods, [one.votes for one in sets.values()])[0] if python else [[]] * len(sets)
+    for (name, one), peers in zip(sets.items(), verdicts, strict=True):
+        consensus = auto(one.votes)
+        scores = map(one.f1, (consensus.same, majority(one.votes).same, *peers))
+        yield [name, *scores, errors(consensus, one.rows, one.truth)]
 
 
 def with_records(name: str) -> list[object]:
@@ -106,7 +99,7 @@ def main() -> None:
         print_table("CPU seconds", header, rows)
     if options.only != "speed":
         last, methods = "Errors expected / made", options.methods if options.crowd_kit else []
-        rows = map(with_records, SETS[:3])
+        rows = map(with_records, list(PUBLIC_SETS)[:3])
         print_table("F1 with the records", ["Set", "auto", "No votes", last], rows)
         print_table(
             "F1 on votes alone", ["Set", "auto", "majority", *methods, last], votes_alone(options.crowd_kit, methods)

@@ -37,6 +37,8 @@ class LinkWeights(NamedTuple):
 
     A large entity can be cut in so many ways that chance alone lines votes up against one of the cuts.
     """
+    onset: float = np.inf
+    """Nor is this. Links that rest on votes alone use it."""
 
 
 DEFAULT_WEIGHTS = LinkWeights(0, 1, -4, 0.3, -3, 0, 0, 0)

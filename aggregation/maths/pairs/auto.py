@@ -13,7 +13,7 @@ from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Link
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.pairs.agreement import agreement
 from aggregation.maths.pairs.alone import fit_alone
-from aggregation.maths.pairs.care import care, is_lone, labels
+from aggregation.maths.pairs.care import BELIEVED, care, is_lone, labels
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.fit import POOLED_STEPS, WORKER_STEPS, Fit, Learnt, luck, maturity
 from aggregation.maths.pairs.known_matches import missing_near_misses
@@ -23,8 +23,6 @@ from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.pairs.workers import WorkerModel
 from labeling.maths.arrays import Floats, Ints
 
-BELIEVED = 16.0
-"""The log-likelihood ratio of a trusted vote. No content is ever that sure."""
 ANCHORS, ANCHORS_WORTH = 1000, 800.0
 """Candidates that keep their odds while a crowd teaches, since its bias would otherwise pass for the truth."""
 ANSWER_WORTH = 4.0
@@ -65,7 +63,7 @@ class _Reading:
         self.voted = self.pairs.find(votes.pairs.left, votes.pairs.right)
         self.scored = self.pairs.find(content.pairs.left, content.pairs.right)
         self.prior = Prior.of(votes, self.pairs, content)
-        self.workers = WorkerModel(votes, self.prior.looks, True)
+        self.workers = WorkerModel(votes, self.prior.looks)
         self.has_crowd = not votes.trusted[votes.worker].all()
         self.label = labels(votes, care(votes, self.prior.looks))
         self.firm = np.abs(self.label)

@@ -6,6 +6,8 @@ from scipy.special import betainc
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Bools, Floats
 
+BELIEVED = 16.0
+"""The log-likelihood ratio of a trusted vote. No content is ever that sure."""
 LONE_ANSWERS = 3
 """Fewer HITs than this from one worker may be just the first of a crowd's."""
 CAREFUL_DISAGREEMENT = 0.15

@@ -15,7 +15,7 @@ from labeling.maths.arrays import Floats
 
 LOOKS = (-3.0, 1.0)
 """The content's log odds at which pairs pass from unlike to doubtful to alike."""
-SHARED_ERROR, SHARED_ERROR_WITH_CONTENT = 0.3, 0.45
+SHARED_ERROR = 0.45
 """The correlation between two workers' errors on one pair. What fools them fools the content too."""
 MOST_EVIDENCE = 5.0
 """The most that the votes on one pair can weigh beside content: some pairs fool everybody."""
@@ -36,26 +36,33 @@ class WorkerModel:
     votes: Votes
     looks: Floats
     """For each voted pair, the log odds by its content alone."""
-    has_content: bool
+    pseudo_votes: float = PSEUDO_VOTES
 
-    def ratios(self, probability: Floats, *, pooled: bool = False) -> Floats:
-        """Log-likelihood ratios [worker, looks, said same], given the chance that each pair is the same.
+    def rates(self, probability: Floats, *, pooled: bool = False) -> tuple[Floats, Floats]:
+        """How often "same" is said of true and of false pairs [worker, looks], given the chance that each is true.
 
         If `pooled`, all workers get the crowd's.
         """
-        true = self._counts(probability)
+        true, trusted = self._counts(probability), self.votes.trusted[:, None]
         least_hits, most_alarms = self._worst_crowd
-        hit = _rates(true, USUAL_HITS, (least_hits, 1), pooled)
+        hit = _rates(true, USUAL_HITS, (least_hits, 1), self.pseudo_votes, pooled)
         # A worker who seems worse than chance counts for nothing, never for the opposite.
-        alarm = np.minimum(_rates(self._cast - true, USUAL_ALARMS, (0, most_alarms), pooled), hit)
-        trusted = self.votes.trusted[:, None]
-        hit, alarm = np.where(trusted, TRUSTED_HITS, hit), np.where(trusted, TRUSTED_ALARMS, alarm)
+        alarm = np.minimum(_rates(self._cast - true, USUAL_ALARMS, (0, most_alarms), self.pseudo_votes, pooled), hit)
+        return np.where(trusted, TRUSTED_HITS, hit), np.where(trusted, TRUSTED_ALARMS, alarm)
+
+    def ratios(self, probability: Floats, *, pooled: bool = False) -> Floats:
+        """The same as log-likelihood ratios [worker, looks, said same]."""
+        hit, alarm = self.rates(probability, pooled=pooled)
         return np.stack([np.log((1 - hit) / (1 - alarm)), np.log(hit / alarm)], axis=-1)
+
+    def crowd_rates(self, probability: Floats) -> tuple[float, float]:
+        """How often the whole crowd says "same" of a true and of a false pair."""
+        true, cast = self._counts(probability).sum(axis=(0, 1)), self._cast.sum(axis=(0, 1))
+        return float(_shrunk(true, USUAL_HITS, USUAL_VOTES)), float(_shrunk(cast - true, USUAL_ALARMS, USUAL_VOTES))
 
     def miss_rate(self, probability: Floats) -> float:
         """How often the crowd says "different" of a true pair."""
-        true = self._counts(probability)
-        return 1 - float(_shrunk(true.sum(axis=(0, 1)), USUAL_HITS, USUAL_VOTES))
+        return 1 - self.crowd_rates(probability)[0]
 
     def vote_evidence(self, ratios: Floats) -> Floats:
         """What each vote would add to its pair's log odds, if errors were independent."""
@@ -72,11 +79,9 @@ class WorkerModel:
         return np.bincount(votes.pair, each, len(votes.pairs)).astype(float)
 
     def damped(self, evidence: Floats) -> Floats:
-        """What is left of each pair's evidence, since workers make the same mistakes."""
+        """What is left of each pair's evidence beside content, since workers make the same mistakes."""
         repeats = (self.asked - 1).clip(0)
-        if not self.has_content:
-            return evidence / (1 + SHARED_ERROR * repeats)
-        return MOST_EVIDENCE * np.tanh(evidence / (1 + SHARED_ERROR_WITH_CONTENT * repeats) / MOST_EVIDENCE)
+        return MOST_EVIDENCE * np.tanh(evidence / (1 + SHARED_ERROR * repeats) / MOST_EVIDENCE)
 
     @cached_property
     def asked(self) -> Floats:
@@ -111,7 +116,7 @@ class WorkerModel:
         return (self._shares.T @ weights).reshape(self.votes.n_workers, len(LOOKS) + 1, 2)
 
 
-def _rates(counts: Floats, usual: float, limits: tuple[float, float], pooled: bool) -> Floats:
+def _rates(counts: Floats, usual: float, limits: tuple[float, float], pseudo_votes: float, pooled: bool) -> Floats:
     """The share of "same" in counts [worker, looks, said same], shrunk to what the worker and the looks suggest."""
     crowd = _shrunk(counts.sum(axis=(0, 1)), usual, USUAL_VOTES)
     by_looks = _shrunk(counts.sum(axis=0), crowd, USUAL_VOTES)
@@ -120,8 +125,8 @@ def _rates(counts: Floats, usual: float, limits: tuple[float, float], pooled: bo
     # Each worker is held against what the crowd would have said of that worker's own mix of pairs.
     seen = counts.sum(axis=2) + 1e-6
     peers = seen @ by_looks / seen.sum(axis=1)
-    leaning = logit(_shrunk(counts.sum(axis=1), peers, PSEUDO_VOTES)) - logit(peers)
-    rates = _shrunk(counts, expit(leaning[:, None] + logit(by_looks)), 2 * PSEUDO_VOTES)
+    leaning = logit(_shrunk(counts.sum(axis=1), peers, pseudo_votes)) - logit(peers)
+    rates = _shrunk(counts, expit(leaning[:, None] + logit(by_looks)), 2 * pseudo_votes)
     return expit(logit(rates) + logit(by_looks.clip(*limits)) - logit(by_looks))
 
 
