@@ -18,6 +18,7 @@ TYPES = {
     "code": "Code",
     "coordinates": "Coordinates",
     "text": "Text",
+    "page": "Web page about a name",
 }
 
 
