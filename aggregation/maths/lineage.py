@@ -83,15 +83,19 @@ class Lineage:
             .sort("len", "home", descending=[True, False])
             .unique("entity", keep="first")
         )
-        home = {"old": homes["entity"], "new": homes["home"], "default": None, "return_dtype": pl.Int64}
-        successor = pl.coalesce(pl.col(name).replace_strict(**home) for name in ("entity", "successor"))
+        home = (
+            pl.col(name).replace_strict(homes["entity"], homes["home"], default=None)
+            for name in ("entity", "successor")
+        )
+        successor = pl.coalesce(home).cast(pl.Int64)
         return retired.with_columns(successor=successor).sort("entity", "id")
 
 
 def _inherit(ids: Ints, old: Ints, labels: Ints, claims: Floats, among: Bools | None = None) -> None:
     """Give old ids to labels, by the claims of the items that had the one and have the other."""
     if among is not None:
-        old, labels, claims = (values[among[labels]] for values in (old, labels, claims))
+        free = among[labels]
+        old, labels, claims = old[free], labels[free], claims[free]
     old_ids, old = np.unique(old, return_inverse=True)
     overlaps, overlap = np.unique(old.astype(np.int64) * len(ids) + labels, return_inverse=True)
     shared = np.bincount(overlap, claims, len(overlaps)).astype(float)

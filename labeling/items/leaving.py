@@ -37,9 +37,9 @@ def _take_out_of_hits(project: Project, numbers: set[int]) -> None:
     ]
     for pk, items, truth in touched:
         hit, left = Hit.objects.filter(pk=pk), [number for number in items if number not in numbers]
-        groups = truth and [kept for group in truth if (kept := [number for number in group if number in left])]
+        groups = [kept for group in truth or () if (kept := [number for number in group if number in left])]
         if len(left) > 1 and (truth is None or sum(map(len, groups)) > 1):
-            hit.update(items=left, truth=groups)
+            hit.update(items=left, truth=groups or None)
         else:
             hit.update(items=left or items, truth=None, slots=F("taken"))
     checks = project.hits.exclude(truth=None)

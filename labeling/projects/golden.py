@@ -27,7 +27,7 @@ def rules_of(project: Project) -> list[Rule]:
 def overrules_of(project: Project, items: Iterable[Item] | None = None) -> list[tuple[str, str, str]]:
     """The item's key, the column and the value: of these items, or of all."""
     items = Item.visible(project).filter(overrules__isnull=False) if items is None else items
-    return [(item.external_id, *chosen) for item in items for chosen in (item.overrules or {}).items()]
+    return [(item.external_id, name, value) for item in items for name, value in (item.overrules or {}).items()]
 
 
 @transaction.atomic

@@ -69,6 +69,6 @@ def find_items(project: Project, items: QuerySet[Item], names: Iterable[Name]) -
         by_source = holders.get(name.id, {})
         if not name.source and len(by_source) > 1:
             raise InputError(f"The sources {listed(sorted(by_source))} all have the id {quoted(name.id)}. Say which.")
-        if item := by_source.get(name.source) if name.source else next(iter(by_source.values()), None):
-            found[name] = item
+        if holder := by_source.get(name.source) if name.source else next(iter(by_source.values()), None):
+            found[name] = holder
     return found

@@ -48,7 +48,7 @@ def corresponding(earlier: pl.DataFrame, new: pl.DataFrame, settled: Collection[
     for name in free_old:
         if name not in settled:
             _add_part(name, olds, news, groups)
-    joins = {}
+    joins: dict[str, str] = {}
     for old_parts, new_parts in groups:
         whole = new_parts[0] if len(old_parts) > 1 else old_parts[0]
         joins |= {name: whole for name in (*old_parts, *new_parts) if name != whole}

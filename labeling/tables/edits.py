@@ -10,6 +10,20 @@ from labeling.tables.joins import target_of
 from labeling.tables.likeness import meanings
 
 _STAMP_WORDS = {"updated", "modified", "changed", "edited", "exported", "synced", "loaded", "seen", "timestamp", "ts"}
+# These are about a thing's state today, and not about which thing it is.
+_STATE_WORDS = {
+    "price",
+    "stock",
+    "quantity",
+    "qty",
+    "balance",
+    "rating",
+    "status",
+    "note",
+    "notes",
+    "comment",
+    "comments",
+}
 _STAMP = re.compile(r"\d+[-/.]\d+[-/.]\d+[T ]\d{1,2}:\d\d")
 _LETTER = r"\p{L}{2}"
 # Two rows agree this often by chance in a column such as a status or a country, which so names nobody.
@@ -71,7 +85,7 @@ def bearing(old: pl.DataFrame, new: pl.DataFrame, usual: pl.DataFrame) -> pl.Ser
 def _tells(column: pl.Series, moves_in_most: bool) -> bool:
     """Whether a column says which thing a row is. A price or a stock that moves in most rows at once does not."""
     filled = column.filter(column != "")
-    if is_time_stamp(column.name):
+    if is_time_stamp(column.name) or meanings(column.name) & _STATE_WORDS:
         return False
     sample = filled.head(200)
     if moves_in_most and sample.str.contains(_LETTER).sum() < len(sample) / 2:

@@ -14,7 +14,7 @@ from labeling.tables.table import Table
 
 def stacked(tables: Mapping[str, Table], told: Mapping[str, Mapping[str, str]]) -> ItemTable:
     """The tables of these sources, in order. `told` has the roles that the user gave to each one's columns."""
-    layout, keys, parts, notes = Layout(), pl.Series("id", [], pl.String), [], []
+    layout, keys, parts, notes = Layout(), pl.Series("id", [], pl.String), list[pl.DataFrame](), []
     for name, table in tables.items():
         with naming(name):
             layout = layout.with_source(name, table, sample_of_sources(parts), told[name], is_alone=len(tables) == 1)

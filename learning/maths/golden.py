@@ -77,10 +77,8 @@ def _best(rule: Rule, rows: pl.DataFrame, cells: pl.DataFrame, values: dict[str,
         case "least" | "greatest":
             merit = _order(columns[0], cells[rule.columns[0]]) * (1 if rule.name == "greatest" else -1)
         case "source":
-            merit = -sources.replace_strict(
-                list(dict.fromkeys(rule.by)), range(len(set(rule.by))), default=len(rule.by)
-            )
-            merit = merit.to_numpy()
+            order = {source: -float(rule.by.index(source)) for source in rule.by}
+            merit = sources.replace_strict(order, default=-np.inf, return_dtype=pl.Float64).to_numpy()
         case _:
             merit = length if rule.name == "longest" else filled
     scored = rows.select(
@@ -93,8 +91,8 @@ def _best(rule: Rule, rows: pl.DataFrame, cells: pl.DataFrame, values: dict[str,
         spelling=texts.to_struct(),
         is_filled=pl.Series(length > 0),
     ).with_columns(pl.len().over("entity", name).alias(name) for name in ("meaning", "spelling"))
-    order = ("is_real", "is_filled", "merit", "meaning", "spelling", "canonical")
-    scored = scored.sort("entity", *order, descending=[False, *(True for _ in order)], maintain_order=True)
+    by = ("is_real", "is_filled", "merit", "meaning", "spelling", "canonical")
+    scored = scored.sort("entity", *by, descending=[False, *(True for _ in by)], maintain_order=True)
     return scored.filter(pl.col("entity").is_first_distinct())["row"].to_numpy()
 
 

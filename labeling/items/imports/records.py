@@ -76,7 +76,7 @@ def checked_records(attempt: Attempt, project: Project, file: File, file_name: s
 
 def _staged(attempt: Attempt, arrival: Arrival, file: File, folder: Path) -> tuple[Arrival, list[Path], Table]:
     """Also gives each row's `id` and `source`. In JSON, a later row may bring further columns."""
-    parts, seen, layout, count = [], [], arrival.layout, 0
+    parts, seen, layout, count = list[Path](), [], arrival.layout, 0
     for raw in read_batches(file):
         batch = layout.respelled(raw)
         if not set(batch.columns) <= set(layout.origins[arrival.place].columns):

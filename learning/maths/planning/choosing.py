@@ -38,6 +38,7 @@ class Chooser:
     hit_size: int
     workers_per_hit: int
     crowd_size: int
+    settled: Bools | None = None
 
     def hits(self, room: int, *, trial: int, priced: bool) -> list[Ints]:
         """Up to `room` HITs, the best first. The first `trial` are asked whatever the model thinks they are worth."""
@@ -96,7 +97,13 @@ class Chooser:
 
     def _hope(self, one: Ints, other: Ints) -> Floats:
         unasked = self._asked.find(one, other) < 0
-        return unasked * hope(one, other, self.votes, workers_per_hit=self.workers_per_hit, crowd_size=self.crowd_size)
+        return (unasked & self._is_open(one, other)) * hope(
+            one, other, self.votes, workers_per_hit=self.workers_per_hit, crowd_size=self.crowd_size
+        )
+
+    def _is_open(self, one: Ints, other: Ints) -> Bools:
+        """Old work is not bought again."""
+        return np.ones(len(one), bool) if self.settled is None else ~(self.settled[one] & self.settled[other])
 
     @cached_property
     def _asked(self) -> Pairs:
@@ -105,7 +112,8 @@ class Chooser:
     @cached_property
     def _value(self) -> Floats:
         doubts = self.resolution.all_doubts
-        return worth(doubts) * ~covered(doubts, self.resolution.entities.labels, self.taken)
+        is_covered = covered(doubts, self.resolution.entities.labels, self.taken)
+        return worth(doubts) * (~is_covered & self._is_open(doubts.one, doubts.other))
 
     @cached_property
     def _copies(self) -> Ints:

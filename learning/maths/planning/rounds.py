@@ -75,6 +75,8 @@ def plan_round(
 
     room = backlog.room if budget is None else min(backlog.room, budget)
     crowd_size = max(1, backlog.crowd_size or int(np.count_nonzero(votes.answers_per_worker)))
-    chooser = Chooser(items, votes, resolution, [*pending, *set_aside], hit_size, workers_per_hit, crowd_size)
+    chooser = Chooser(
+        items, votes, resolution, [*pending, *set_aside], hit_size, workers_per_hit, crowd_size, backlog.settled
+    )
     hits = chooser.hits(room, trial=min(room, trial - len(pending)), priced=target_quality is None)
     return result(hits) if hits else result([], "No question is left that is worth an answer.")

@@ -1,6 +1,7 @@
 """Finding one item, and correcting or erasing it."""
 
 from django.contrib import messages
+from django.db.models import Max
 from django.http import HttpResponse
 
 from crowdlink.admin.item_cards import short_name
@@ -19,7 +20,8 @@ def items(request: PageRequest, project: Project) -> HttpResponse:
     """A search also finds an item that an import removed, so that it can be erased."""
     require_goal(project, ENTITIES)
     search, every = search_text(request).strip(), Item.objects.filter(project=project, number__lt=project.item_count)
-    found = (with_ids(project, every, [search]) if search else Item.visible(project)).order_by("number")
+    latest = with_ids(project, every, [search]).values("external_id").annotate(last=Max("pk")).values("last")
+    found = (every.filter(pk__in=latest) if search else Item.visible(project)).order_by("number")
     page = page_of(request, lambda start, count: list(found[start : start + count]))
     rows = [(item, name_of(project, item), short_name(project, item)) for item in page.rows]
     return render_page(

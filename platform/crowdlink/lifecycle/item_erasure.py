@@ -52,8 +52,8 @@ def erase_item(project: Project, item: Item) -> None:
 def _from_overrules(project: Project, texts: set[str]) -> None:
     """A reviewer may have typed one of its values into another item's golden record."""
     for other in Item.objects.filter(project=project, overrules__isnull=False):
-        kept = {name: value for name, value in other.overrules.items() if value not in texts - {*other.data.values()}}
-        if kept != other.overrules:
+        chosen, foreign = other.overrules or {}, texts - {*other.data.values()}
+        if (kept := {name: value for name, value in chosen.items() if value not in foreign}) != chosen:
             Item.objects.filter(pk=other.pk).update(overrules=kept or None)
 
 
@@ -100,10 +100,15 @@ def _from_runs(project: Project, numbers: set[int], key: str) -> None:
 def _from_jobs(project: Project, key: str, texts: set[str]) -> None:
     """A message about a bad row quotes it."""
     project.jobs.filter(kind=CORRECT_JOB, params__key=key).update(params={})
+
+    def quotes(said: object) -> bool:
+        return any(text[:50] in str(said) for text in texts)
+
     for job in project.jobs.exclude(state__in=Job.UNFINISHED):
-        if any(text[:50] in f"{job.error} {job.result}" for text in texts):
-            result = {name: [] if isinstance(part, list) else part for name, part in job.result.items()}
-            project.jobs.filter(pk=job.pk).update(error=job.error and ERASED, result=result)
+        if quotes(job.error) or quotes(job.result):
+            parts = {name: part for name, part in job.result.items() if isinstance(part, str | list | dict)}
+            result = job.result | {name: type(part)() for name, part in parts.items() if quotes(part)}
+            project.jobs.filter(pk=job.pk).update(error=ERASED if quotes(job.error) else job.error, result=result)
 
 
 def _empty_the_log() -> None:

@@ -159,7 +159,7 @@ def test_erasing_an_item_leaves_nothing_of_it_in_any_run_or_version():
     assert "zz-secret-id" not in everything_stored()
     assert models
     assert not StoredFile.objects.filter(pk__in=models).exists()
-    for name in ("entities", "golden", "matches", "resolved", "answers", "gold"):
+    for name in ("entities", "golden", "unmatched", "resolved", "answers", "gold"):
         assert linked.table(name).height
     assert linked.api.get(linked.path + "entities/")["results"]
     assert linked.send("GET", "")["items"] == linked.table("entities").height == 50
