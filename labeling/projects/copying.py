@@ -53,6 +53,10 @@ def copy_items(attempt: Attempt) -> None:
         Hit.objects.bulk_create(Hit(project=copy, slots=0, **check) for check in checks)
         storage.keep(*files)
         life.outdate_results(copy)
+        request = source.jobs.filter(kind=life.CHECKS_JOB, state=Job.State.DONE).order_by("pk").last()
+        if request and request.params["source"] == "truth":
+            # With a request of its own, the copy's checks follow corrections to its gold.
+            enqueue(life.CHECKS_JOB, copy, {name: request.params[name] for name in ("source", "wanted")})
 
 
 def _item_rows(source: Project, copy: Project) -> Iterator[list[tuple[object, ...]]]:

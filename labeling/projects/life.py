@@ -21,7 +21,7 @@ from labeling.tables.golden_rules import golden_rules
 from labeling.tables.items import checked_guide
 
 State = Project.State
-LAUNCH_JOB = "launch"
+LAUNCH_JOB, CHECKS_JOB = "launch", "make-checks"
 FIXED_AT_LAUNCH = {"design", "first_order", "seed"}
 FIXED_AT_LAUNCH_IF_RANDOM = {"hit_size", "hits_per_item"}
 CHANGE_THE_PLAN = {"workers_per_hit", "budget", "target_quality", *GUIDE_FIELDS}

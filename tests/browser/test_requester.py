@@ -55,7 +55,7 @@ def test_from_upload_to_download(new_page, live_server):
     page.locator("#items-file").set_input_files({"name": "shops.csv", "mimeType": "text/csv", "buffer": SHOPS.encode()})
     page.get_by_role("button", name="Upload").click()
     expect(page.get_by_role("cell", name="Café Nero")).to_be_visible()
-    page.get_by_label("Ref").select_option("id")
+    page.get_by_label("Ref", exact=True).select_option("id")
     expect(page.locator("[data-shown] bdi")).to_have_text(["name", "phone", "notes"])
     page.get_by_role("button", name="Import").click()
 

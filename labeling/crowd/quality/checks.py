@@ -15,7 +15,7 @@ from labeling.projects import life
 from labeling.runtime.jobs.queue import enqueue
 
 Purpose = Hit.Purpose
-CHECKS_JOB = "make-checks"
+CHECKS_JOB = life.CHECKS_JOB
 PURPOSES = (Purpose.TUTORIAL.value, Purpose.QUALIFICATION.value, Purpose.GOLD.value)
 MOST = dict(zip(PURPOSES, (10, 20, 200), strict=True))
 SOURCES = {"truth": "Uploaded gold, or the truth column", "review": "Decisions made in review"}

@@ -53,7 +53,7 @@ def fetch_pages(attempt: Attempt) -> None:
 
 def _failures_so_far(attempt: Attempt) -> list[Failure]:
     """Those from before the job gave way. If they are lost, the pages are just tried again."""
-    earlier = attempt.project.files.filter(pk=attempt.params.get("failures"))
+    earlier = attempt.project.files.filter(pk=attempt.params.get("failures", 0))
     failures = [row for file in earlier for row in storage.read_frame(file).iter_rows()]
     earlier.delete()
     return failures

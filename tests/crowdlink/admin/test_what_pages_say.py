@@ -6,6 +6,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from aggregation.review import decide
+from aggregation.screening.checks import stale_request
 from labeling.crowd.joining import completion_code
 from labeling.crowd.quality.checks import checks_of
 from labeling.crowd.quality.pausing import pause
@@ -23,6 +24,7 @@ from tests.crowdlink.admin.world import (
 )
 from tests.crowds import add_checks, work
 from tests.factories import ask, make_open_project, make_user, make_worker, run_jobs
+from tests.uploads import imported
 
 pytestmark = pytest.mark.django_db
 
@@ -138,6 +140,8 @@ def test_a_copy_has_the_tutorial_the_test_and_the_gold_and_is_made_once():
     assert (copy.tutorial_hits, copy.qualification_hits, copy.gold_hits) == (1, 1, 2)
     original, copied = (sorted(checks_of(each).values_list("purpose", "truth")) for each in (project, copy))
     assert copied == original
+    imported(copy, "id,entity\nr0,x\nr1,x\n", "gold")
+    assert stale_request(copy) is not None
 
 
 def test_reloading_the_page_of_a_new_token_makes_no_second_one():
