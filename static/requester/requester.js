@@ -71,9 +71,13 @@ async function keepFresh() {
 if (document.querySelector("[data-live]")) setTimeout(keepFresh, REFRESH_MS);
 document.querySelector(".narrow-only [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 
-// data-fetch: a part that may take a while, and so is fetched after the page.
-for (const part of document.querySelectorAll("[data-fetch]")) {
+// data-fetch: a part that may take a while, and so is fetched after the page, and again for as long as it comes with 202.
+function fetchPart(part) {
   fetch(part.dataset.fetch, { redirect: "error" })
-    .then(async (response) => response.ok && (part.innerHTML = await response.text()))
+    .then(async (response) => {
+      if (response.ok) part.innerHTML = await response.text();
+      if (response.status === 202) setTimeout(fetchPart, REFRESH_MS, part);
+    })
     .catch(() => part.remove());
 }
+document.querySelectorAll("[data-fetch]").forEach(fetchPart);

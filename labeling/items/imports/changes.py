@@ -84,4 +84,11 @@ def blocks_in(cells: pl.DataFrame, roles: Roles) -> pl.Series:
 
 
 def as_json(cells: pl.DataFrame) -> pl.Series:
-    return cells.to_struct().struct.json_encode()
+    """Each cell is stored with its column's name, so a blank one is left out, lest names outweigh the data."""
+    pairs = (
+        pl.when(pl.col(name) != "").then(
+            pl.struct(name).struct.json_encode().str.strip_prefix("{").str.strip_suffix("}")
+        )
+        for name in cells.columns
+    )
+    return cells.select(data="{" + pl.concat_str(pairs, separator=",", ignore_nulls=True) + "}").to_series()

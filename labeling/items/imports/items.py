@@ -11,6 +11,7 @@ from labeling.hits.kinds import ENTITIES, KINDS, RANKINGS, goal_of
 from labeling.items.imports.changes import Changes, as_json
 from labeling.items.imports.records import checked_records
 from labeling.items.imports.storing import store_items
+from labeling.items.imports.trials import end_if_trial
 from labeling.items.imports.uploads import job_file, staged_upload
 from labeling.models import Project
 from labeling.projects.frames.items import ids_and_blocks
@@ -37,6 +38,7 @@ def _import_records(attempt: Attempt, file: File) -> None:
             "source": arrival.origin.name,
             "changes": checked.changes.counts(new),
         }
+        end_if_trial(attempt)
         store_items(attempt, arrival.layout, arrival.place, checked.new_rows(), new, checked.changes)
 
 
@@ -53,6 +55,7 @@ def add_candidates(attempt: Attempt, names: pl.DataFrame, notes: Iterable[str] =
     cells = names.select(query="query_text", candidate="candidate_text")
     rows = names.select(key="candidate", block="query", data=as_json(cells))
     attempt.result = {"rows": names.height, "notes": list(notes)}
+    end_if_trial(attempt)
     store_items(attempt, Layout(dict.fromkeys(cells.columns, "shown")), 0, [rows], names.height, Changes())
 
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from labeling.errors import ConflictError, InputError
 from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.items.imports.repeats import without_repeats
+from labeling.items.imports.trials import end_if_trial
 from labeling.items.imports.uploads import job_file
 from labeling.models import Project, StoredFile
 from labeling.projects import life
@@ -100,8 +101,9 @@ def _check_layout(layout: str, allowed: dict[str, str]) -> None:
 def _publish(
     attempt: Attempt, holds: str, frame: pl.DataFrame, rows: int, notes: Iterable[str], old: QuerySet[StoredFile]
 ) -> None:
-    file = storage.store_frame(attempt.project, holds, frame, attempt.params["matcher"] if holds == "scores" else holds)
     attempt.result = {"rows": rows, "notes": list(notes)}
+    end_if_trial(attempt)
+    file = storage.store_frame(attempt.project, holds, frame, attempt.params["matcher"] if holds == "scores" else holds)
     with attempt.publishing():
         # The sweep deletes them later, so a run that is reading one can finish.
         old.update(kept=False)

@@ -11,6 +11,7 @@ from labeling.errors import ConflictError, InputError, quoted
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.items.imports.arrival import MODES, arrival_of, items_sample
 from labeling.items.imports.columns import add_guide
+from labeling.items.imports.trials import TRIAL_JOB, drop_trials, is_trial, queue_trial
 from labeling.maths.guide import Guide
 from labeling.models import Job, Project, StoredFile
 from labeling.projects.column_types import suggested_types
@@ -108,6 +109,7 @@ def request_import(
     replace: bool = False,
     source: str = "",
     mode: str = "add",
+    trial: bool = False,
     **reading: str,
 ) -> Job:
     """Queue the import of one of `IMPORTS`. The job's result has `rows` and `notes`.
@@ -115,37 +117,43 @@ def request_import(
     Items take `roles`, a `guide`, their `source` and a `mode`, or in a ranking project `names`: a list in which to
     find candidates for the upload's queries. Answers take a `mapping`, and scores the name of their `matcher`. With
     `replace`, the file takes the place of what was imported before. `reading` takes the options of `File`.
+    A `trial` stores nothing.
     """
     _check_fits(project, what, matcher, with_names=names is not None)
     _check_arrival(project, what, source, mode, replace)
     if isinstance(upload, StoredFile):
         # A second press of the button finds the job of the first.
-        for job in project.jobs.filter(state__in=Job.UNFINISHED, params__upload=upload.pk):
+        for job in project.jobs.filter(state__in=Job.UNFINISHED, params__upload=upload.pk).exclude(kind=TRIAL_JOB):
             return job
     params: dict[str, Any] = {"roles": dict(roles or {}), "mapping": dict(mapping or {}), "matcher": matcher.strip()}
     staged = stage_upload(project, upload)
-    if guide:
+    if guide and not trial:
         add_guide(
             project,
             guide,
             preview_upload(project, staged, roles=roles, replace=replace, source=source, mode=mode, **reading).roles,
         )
     params |= {"replace": replace, "source": source, "mode": mode, **reading, "upload": staged.pk}
+    kind = f"import-{what}"
     if names is not None:
-        return enqueue("import-queries", project, params | {"names": stage_upload(project, names).pk})
-    return enqueue(f"import-{what}", project, params)
+        kind, params["names"] = "import-queries", stage_upload(project, names).pk
+    if trial:
+        return queue_trial(project, kind, params)
+    drop_trials(project, staged.pk)
+    return enqueue(kind, project, params)
 
 
 @contextmanager
 def job_file(attempt: Attempt, key: str = "upload") -> Iterator[File]:
-    """The file of an import job. It is deleted once the job has succeeded or the file has been refused."""
+    """The file of an import job. It is deleted once it has been imported or refused, but not by a trial."""
     upload = staged_upload(attempt.project, attempt.params[key])
     attempt.progress(0, "Reading the file")
     try:
         with opened(upload, **{name: attempt.params.get(name, "") for name in READING}) as file:
             yield file
     except InputError:
-        upload.delete()
+        if not is_trial(attempt):
+            upload.delete()
         raise
     upload.delete()
 

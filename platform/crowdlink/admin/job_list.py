@@ -7,6 +7,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from crowdlink.applying import APPLY_JOB
+from labeling.items.imports.trials import TRIAL_JOB
 from labeling.models import Job, Project
 from labeling.runtime.jobs.recovery import NO_WORKER, job_workers_alive, waiting_reason
 
@@ -71,7 +72,7 @@ def job_notices(project: Project, *, with_imports: bool = False, applying: bool 
 
 
 def _latest_by_kind(project: Project) -> list[Job]:
-    last = project.jobs.exclude(kind="shard").values("kind").annotate(last=Max("pk")).values("last")
+    last = project.jobs.exclude(kind__in=["shard", TRIAL_JOB]).values("kind").annotate(last=Max("pk")).values("last")
     latest: dict[str, Job] = {}
     for job in Job.objects.filter(pk__in=last).defer("params").order_by("-pk"):
         # Items come by either of two jobs, and one that succeeds mends the other's failure.

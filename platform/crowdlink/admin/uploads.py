@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 
@@ -16,8 +16,9 @@ from crowdlink.admin.pages import PageRequest, project_page, render_page, to_pag
 from labeling.errors import InputError
 from labeling.hits.kinds import goal_of
 from labeling.items.imports.columns import role_choices
+from labeling.items.imports.trials import TRIAL_JOB, awaited
 from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload, staged_upload
-from labeling.models import Project, StoredFile
+from labeling.models import Job, Project, StoredFile
 from labeling.projects.access import Role
 from labeling.projects.frames.items import roles_of
 from labeling.tables.reader import READING
@@ -73,10 +74,12 @@ def upload(request: PageRequest, project: Project) -> HttpResponse:
 
 @project_page("uploads/<int:upload_id>/", "check_upload", read=Role.OWNER)
 def check_upload(request: PageRequest, project: Project, upload_id: int) -> HttpResponse:
+    if "trial" in request.GET:
+        return _trial_part(request, project, upload_id)
     staged, options = staged_upload(project, upload_id), UploadOptions.read(request.GET)
     names = staged_upload(project, options["names"]) if options["names"] else None
     tab = "project" if options["what"] == "items" else "data"
-    preview, problem = None, ""
+    preview, trial, problem = None, None, ""
     roles, mapping = _chosen(request, "role:"), _chosen(request, "map:")
     types, rules = _chosen(request, "type:"), _chosen(request, "rule:")
     try:
@@ -84,16 +87,15 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
         if preview.roles and options != (options := proposed(options, preview)):
             preview = _preview(project, staged, options, {})
         if request.method == "POST":
-            options |= {
-                "source": request.POST.get("source", options["source"]).strip(),
-                "mode": options["mode"] or "add",
-            }
+            options["source"] = request.POST.get("source", options["source"]).strip()
             if preview.is_new_source and not options["replace"]:
                 check_unused(project, options["source"])
             # A choice of roles that cannot work is refused here, while the file is still at hand.
             _preview(project, staged, options, roles)
-            given = options | {"names": names, "guide": chosen_guide(types, rules)}
-            request_import(project, upload=staged, roles=roles, mapping=mapping, **given)
+        given = options | {"names": names, "roles": roles, "mapping": mapping, "mode": options["mode"] or "add"}
+        trial = awaited(request_import(project, upload=staged, trial=True, **given))
+        if request.method == "POST" and "problem" not in trial.result:
+            request_import(project, upload=staged, guide=chosen_guide(types, rules), **given)
             return to_page(tab, project)
     except InputError as error:
         problem = str(error)
@@ -111,6 +113,7 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
         kept={name: value for name, value in options.items() if value and name not in READING},
         preview=preview,
         problem=problem,
+        trial=trial,
         columns=_columns({} if options["replace"] else roles_of(project), preview, roles, types, rules)
         if preview and preview.roles
         else [],
@@ -118,6 +121,13 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
         **arrival_links(project, staged.name, options),
         mapping={name: mapping.get(name, "") for name in mapped} if options["what"] == "answers" else {},
     )
+
+
+def _trial_part(request: PageRequest, project: Project, upload_id: int) -> HttpResponse:
+    """The page fetches this again for as long as its status is 202."""
+    trial = project.jobs.filter(kind=TRIAL_JOB, params__upload=upload_id).last()
+    status = 202 if trial and trial.state in Job.UNFINISHED else 200
+    return render(request, "admin/parts/trial.html", {"trial": trial}, status=status)
 
 
 def _preview(project: Project, staged: StoredFile, options: dict[str, Any], roles: dict[str, str]) -> Preview:

@@ -52,6 +52,10 @@ class TableSerializer(ReadingSerializer):
     replace = s.BooleanField(default=False, help_text="Take the place of what was imported before, not add to it.")
 
 
+class ImportSerializer(TableSerializer):
+    trial = s.BooleanField(default=False, help_text="Store nothing. The result is the import's, or has its `problem`.")
+
+
 class RolesSerializer(TableSerializer):
     roles = s.DictField(child=RoleField(), required=False, help_text="JSON: columns and their roles.")
     source = s.CharField(  # type: ignore[assignment]
@@ -74,7 +78,7 @@ class RolesSerializer(TableSerializer):
         return attrs | {"roles": told_roles(**named) | joins}
 
 
-class ItemsSerializer(RolesSerializer):
+class ItemsSerializer(RolesSerializer, ImportSerializer):
     names = s.FileField(
         required=False, help_text="For ranking: a list of names in which to find candidates. `file` holds the queries."
     )
@@ -87,7 +91,7 @@ class ItemsSerializer(RolesSerializer):
         return super().validate(attrs) | {"guide": guide}
 
 
-class AnswersSerializer(TableSerializer):
+class AnswersSerializer(ImportSerializer):
     mapping = s.DictField(
         child=s.CharField(),
         required=False,
@@ -95,7 +99,7 @@ class AnswersSerializer(TableSerializer):
     )
 
 
-class ScoresSerializer(TableSerializer):
+class ScoresSerializer(ImportSerializer):
     matcher = s.CharField(max_length=60, help_text="The matcher's name in the report.")
 
 
@@ -125,7 +129,7 @@ def import_items(request: CallRequest, project: Project, file: IO[bytes], **opti
     return request_import(project, "items", file, **options)
 
 
-@project_call("POST gold/", takes=TableSerializer, **QUEUED)
+@project_call("POST gold/", takes=ImportSerializer, **QUEUED)
 def import_gold(request: CallRequest, project: Project, file: IO[bytes], **options: Any) -> Job:
     """Add known truth: `id,entity`, `left,right,same` or `query,candidate,rank`."""
     return request_import(project, "gold", file, **options)
@@ -137,7 +141,7 @@ def import_answers(request: CallRequest, project: Project, file: IO[bytes], **op
     return request_import(project, "answers", file, **options)
 
 
-@project_call("POST pairs/", takes=TableSerializer, **QUEUED)
+@project_call("POST pairs/", takes=ImportSerializer, **QUEUED)
 def import_pairs(request: CallRequest, project: Project, file: IO[bytes], **options: Any) -> Job:
     """Add your own candidate pairs: `left,right`."""
     return request_import(project, "pairs", file, **options)

@@ -90,7 +90,8 @@ def erase_item(request: CallRequest, project: Project, **name: str) -> None:
 
 
 def described_item(project: Project, item: Item) -> Json:
-    return name_of(project, item)._asdict() | {"block": item.block, "cells": item.data}
+    cells = {column["name"]: "" for column in project.columns} | item.data
+    return name_of(project, item)._asdict() | {"block": item.block, "cells": cells}
 
 
 def names_of(project: Project, groups: Iterable[Iterable[int]]) -> dict[int, Name]:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -38,7 +40,55 @@ def test_the_first_rows_and_guessed_roles_are_shown_before_anything_is_imported(
         "Shown to workers, and learnt from",
         "Ignored",
     ]
-    assert (Item.objects.count(), project.jobs.count()) == (0, 0)
+    run_jobs()
+    assert Item.objects.count() == 0
+
+
+@pytest.mark.parametrize(
+    ("what", "content", "message"),
+    [
+        ("items", "id,name\n" + "".join(f"k{n % 3000},Ann\n" for n in range(3001)), "Row 3002: the id 'k0' is a dup"),
+        ("gold", "id,entity\n1,a\n9,a\n", "Row 3: no item has the id '9'."),
+        ("answers", "worker,left,right,same\nw,1,2,maybe\n", "Row 2: 'same' is 'maybe'."),
+        ("pairs", "left,right\n1,1\n", "Row 2: the item '1' is paired with itself."),
+    ],
+    ids=["items", "gold", "answers", "pairs"],
+)
+def test_the_check_page_finds_what_the_import_would_and_keeps_the_file(what, content, message):
+    imported(project := make_project(), "id,name\n1,Ann\n2,Bo\n")
+    client, address = owner_of(project), stage(project, content, what)
+    (part,) = re.findall(r'data-fetch="([^"]+)"', client.get(address).text)
+    assert client.get(part).status_code == 202
+
+    run_jobs()
+
+    for response in (client.get(part), client.get(address), client.post(address)):
+        assert (response.status_code, found(response, ".notice.bad")[0][: len(message)]) == (200, message)
+
+
+def test_the_check_page_counts_what_a_newer_export_changes_and_changes_nothing():
+    imported(project := make_project(), "id,name\n1,Ann\n2,Bo\n3,Cy\n")
+    address = stage(project, "id,name\n1,Ann\n2,Zed\n4,Di\n", mode="sync")
+    owner_of(project).get(address)
+    run_jobs()
+
+    assert "1 new, 1 changed, 1 unchanged and 1 to be removed." in words(owner_of(project).get(address))
+    assert exported(project, "items")["name"].to_list() == ["Ann", "Bo", "Cy"]
+
+
+def test_a_list_that_is_asked_about_is_imported_once_the_header_is_set():
+    address = stage(project := make_project(), "Ann Lee\nBo Li\n")
+    assert "a header, or data" in found(owner_of(project).get(address), ".notice.bad")[0]
+
+    confirm(project, address + "&header=none")
+
+    assert exported(project, "items")["name"].to_list() == ["Ann Lee", "Bo Li"]
+
+
+def test_blank_cells_do_not_store_their_columns_names():
+    imported(project := make_project(), f'id,{"n" * 255},b\n1,,"{{""x}}"\n')
+
+    assert Item.objects.get(project=project).data == {"id": "1", "b": '{"x}'}
 
 
 def test_the_import_uses_the_chosen_roles():
