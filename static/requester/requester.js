@@ -72,12 +72,14 @@ if (document.querySelector("[data-live]")) setTimeout(keepFresh, REFRESH_MS);
 document.querySelector(".narrow-only [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 
 // data-fetch: a part that may take a while, and so is fetched after the page, and again for as long as it comes with 202.
-function fetchPart(part) {
-  fetch(part.dataset.fetch, { redirect: "error" })
+// data-start: holds the CSRF token, where the first request is a POST that starts the work.
+function fetchPart(part, token) {
+  const start = token ? { method: "POST", headers: { "X-CSRFToken": token } } : {};
+  fetch(part.dataset.fetch, { redirect: "error", ...start })
     .then(async (response) => {
       if (response.ok) part.innerHTML = await response.text();
       if (response.status === 202) setTimeout(fetchPart, REFRESH_MS, part);
     })
     .catch(() => part.remove());
 }
-document.querySelectorAll("[data-fetch]").forEach(fetchPart);
+document.querySelectorAll("[data-fetch]").forEach((part) => fetchPart(part, part.dataset.start));

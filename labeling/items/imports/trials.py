@@ -17,14 +17,21 @@ class _PassedError(Exception):
     """The trial has got as far as it may."""
 
 
+def find_trial(project: Project, kind: str, params: dict[str, Any]) -> Job | None:
+    """The trial of this import, unless the project has changed since."""
+    trials = project.jobs.filter(kind=TRIAL_JOB, params__upload=params["upload"])
+    return next((job for job in trials if job.params == _trying(project, kind, params)), None)
+
+
 def queue_trial(project: Project, kind: str, params: dict[str, Any]) -> Job:
-    """Asking again finds the same job, unless the project or the choices have changed."""
-    params = params | {"trying": kind, "revision": project.revision}
-    for job in project.jobs.filter(kind=TRIAL_JOB, params__upload=params["upload"]):
-        if job.params == params:
-            return job
+    if job := find_trial(project, kind, params):
+        return job
     drop_trials(project, params["upload"])
-    return enqueue(TRIAL_JOB, project, params)
+    return enqueue(TRIAL_JOB, project, _trying(project, kind, params))
+
+
+def _trying(project: Project, kind: str, params: dict[str, Any]) -> dict[str, Any]:
+    return params | {"trying": kind, "revision": project.revision}
 
 
 def drop_trials(project: Project, upload: int) -> None:

@@ -11,7 +11,7 @@ from labeling.errors import ConflictError, InputError, quoted
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.items.imports.arrival import MODES, arrival_of, items_sample
 from labeling.items.imports.columns import add_guide
-from labeling.items.imports.trials import TRIAL_JOB, drop_trials, is_trial, queue_trial
+from labeling.items.imports.trials import drop_trials, is_trial, queue_trial
 from labeling.maths.guide import Guide
 from labeling.models import Job, Project, StoredFile
 from labeling.projects.column_types import suggested_types
@@ -97,50 +97,53 @@ def preview_upload(
 
 
 def request_import(
+    project: Project, what: str, upload: Upload, *, guide: Guide | None = None, trial: bool = False, **options: Any
+) -> Job:
+    """Queue the import of one of `IMPORTS`, with the options of `import_job`. The result has `rows` and `notes`.
+
+    Items may bring a `guide`. A `trial` stores nothing.
+    """
+    kind, params = import_job(project, what, upload, **options)
+    # A second press of the button finds the job of the first.
+    for job in project.jobs.filter(kind=kind, state__in=Job.UNFINISHED, params__upload=params["upload"]):
+        return job
+    if trial:
+        return queue_trial(project, kind, params)
+    if guide:
+        reading = {name: params[name] for name in ("roles", "replace", "source", "mode", *READING) if name in params}
+        add_guide(project, guide, preview_upload(project, staged_upload(project, params["upload"]), **reading).roles)
+    drop_trials(project, params["upload"])
+    return enqueue(kind, project, params)
+
+
+def import_job(
     project: Project,
     what: str,
     upload: Upload,
     *,
     roles: Mapping[str, str] | None = None,
-    guide: Guide | None = None,
     names: Upload | None = None,
     mapping: Mapping[str, str] | None = None,
     matcher: str = "",
     replace: bool = False,
     source: str = "",
     mode: str = "add",
-    trial: bool = False,
     **reading: str,
-) -> Job:
-    """Queue the import of one of `IMPORTS`. The job's result has `rows` and `notes`.
+) -> tuple[str, dict[str, Any]]:
+    """The kind and the parameters of an import's job.
 
-    Items take `roles`, a `guide`, their `source` and a `mode`, or in a ranking project `names`: a list in which to
-    find candidates for the upload's queries. Answers take a `mapping`, and scores the name of their `matcher`. With
+    Items take `roles`, their `source` and a `mode`, or in a ranking project `names`: a list in which to find
+    candidates for the upload's queries. Answers take a `mapping`, and scores the name of their `matcher`. With
     `replace`, the file takes the place of what was imported before. `reading` takes the options of `File`.
-    A `trial` stores nothing.
     """
     _check_fits(project, what, matcher, with_names=names is not None)
     _check_arrival(project, what, source, mode, replace)
-    if isinstance(upload, StoredFile):
-        # A second press of the button finds the job of the first.
-        for job in project.jobs.filter(state__in=Job.UNFINISHED, params__upload=upload.pk).exclude(kind=TRIAL_JOB):
-            return job
     params: dict[str, Any] = {"roles": dict(roles or {}), "mapping": dict(mapping or {}), "matcher": matcher.strip()}
-    staged = stage_upload(project, upload)
-    if guide and not trial:
-        add_guide(
-            project,
-            guide,
-            preview_upload(project, staged, roles=roles, replace=replace, source=source, mode=mode, **reading).roles,
-        )
-    params |= {"replace": replace, "source": source, "mode": mode, **reading, "upload": staged.pk}
-    kind = f"import-{what}"
+    params |= {"replace": replace, "source": source, "mode": mode, **reading}
+    params["upload"] = stage_upload(project, upload).pk
     if names is not None:
-        kind, params["names"] = "import-queries", stage_upload(project, names).pk
-    if trial:
-        return queue_trial(project, kind, params)
-    drop_trials(project, staged.pk)
-    return enqueue(kind, project, params)
+        return "import-queries", params | {"names": stage_upload(project, names).pk}
+    return f"import-{what}", params
 
 
 @contextmanager

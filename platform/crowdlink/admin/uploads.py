@@ -1,5 +1,6 @@
 """Uploads. Each file is first shown as it was read, and is imported only once the requester agrees."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -16,8 +17,16 @@ from crowdlink.admin.pages import PageRequest, project_page, render_page, to_pag
 from labeling.errors import InputError
 from labeling.hits.kinds import goal_of
 from labeling.items.imports.columns import role_choices
-from labeling.items.imports.trials import TRIAL_JOB, awaited
-from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, request_import, stage_upload, staged_upload
+from labeling.items.imports.trials import TRIAL_JOB, awaited, find_trial
+from labeling.items.imports.uploads import (
+    IMPORTS,
+    Preview,
+    import_job,
+    preview_upload,
+    request_import,
+    stage_upload,
+    staged_upload,
+)
 from labeling.models import Job, Project, StoredFile
 from labeling.projects.access import Role
 from labeling.projects.frames.items import roles_of
@@ -68,35 +77,36 @@ def upload(request: PageRequest, project: Project) -> HttpResponse:
     staged = stage_upload(project, uploaded(request, "file"))
     if "names_file" in request.FILES:
         options["names"] = stage_upload(project, uploaded(request, "names_file")).pk
+    _start_trial(project, staged, options)
     query = urlencode({name: value for name, value in options.items() if value})
     return redirect(f"{reverse('admin:check_upload', args=[project.pk, staged.pk])}?{query}")
 
 
 @project_page("uploads/<int:upload_id>/", "check_upload", read=Role.OWNER)
 def check_upload(request: PageRequest, project: Project, upload_id: int) -> HttpResponse:
-    if "trial" in request.GET:
-        return _trial_part(request, project, upload_id)
     staged, options = staged_upload(project, upload_id), UploadOptions.read(request.GET)
+    if "trial" in request.GET:
+        return _trial_part(request, project, staged, options)
     names = staged_upload(project, options["names"]) if options["names"] else None
     tab = "project" if options["what"] == "items" else "data"
     preview, trial, problem = None, None, ""
     roles, mapping = _chosen(request, "role:"), _chosen(request, "map:")
     types, rules = _chosen(request, "type:"), _chosen(request, "rule:")
     try:
-        preview = _preview(project, staged, options, {})
-        if preview.roles and options != (options := proposed(options, preview)):
-            preview = _preview(project, staged, options, {})
+        preview, options = _as_proposed(project, staged, options)
         if request.method == "POST":
             options["source"] = request.POST.get("source", options["source"]).strip()
             if preview.is_new_source and not options["replace"]:
                 check_unused(project, options["source"])
             # A choice of roles that cannot work is refused here, while the file is still at hand.
             _preview(project, staged, options, roles)
-        given = options | {"names": names, "roles": roles, "mapping": mapping, "mode": options["mode"] or "add"}
-        trial = awaited(request_import(project, upload=staged, trial=True, **given))
-        if request.method == "POST" and "problem" not in trial.result:
-            request_import(project, upload=staged, guide=chosen_guide(types, rules), **given)
-            return to_page(tab, project)
+            given = _given(project, staged, options) | {"roles": roles, "mapping": mapping}
+            trial = awaited(request_import(project, trial=True, **given))
+            if "problem" not in trial.result:
+                request_import(project, guide=chosen_guide(types, rules), **given)
+                return to_page(tab, project)
+        elif trial := find_trial(project, *import_job(project, **_given(project, staged, options))):
+            trial = awaited(trial)
     except InputError as error:
         problem = str(error)
     mapped = goal_of(project).answer_columns
@@ -123,11 +133,31 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
     )
 
 
-def _trial_part(request: PageRequest, project: Project, upload_id: int) -> HttpResponse:
-    """The page fetches this again for as long as its status is 202."""
-    trial = project.jobs.filter(kind=TRIAL_JOB, params__upload=upload_id).last()
+def _trial_part(request: PageRequest, project: Project, staged: StoredFile, options: dict[str, Any]) -> HttpResponse:
+    """The page posts here to start the trial, and then fetches this for as long as the status is 202."""
+    if request.method == "POST":
+        _start_trial(project, staged, options)
+    trial = project.jobs.filter(kind=TRIAL_JOB, params__upload=staged.pk).last()
     status = 202 if trial and trial.state in Job.UNFINISHED else 200
     return render(request, "admin/parts/trial.html", {"trial": trial}, status=status)
+
+
+def _start_trial(project: Project, staged: StoredFile, options: dict[str, Any]) -> None:
+    # A fault in the first rows is shown by the page itself.
+    with suppress(InputError):
+        request_import(project, trial=True, **_given(project, staged, _as_proposed(project, staged, options)[1]))
+
+
+def _given(project: Project, staged: StoredFile, options: dict[str, Any]) -> dict[str, Any]:
+    names = staged_upload(project, options["names"]) if options["names"] else None
+    return options | {"upload": staged, "names": names, "mode": options["mode"] or "add"}
+
+
+def _as_proposed(project: Project, staged: StoredFile, options: dict[str, Any]) -> tuple[Preview, dict[str, Any]]:
+    preview = _preview(project, staged, options, {})
+    if preview.roles and options != (options := proposed(options, preview)):
+        preview = _preview(project, staged, options, {})
+    return preview, options
 
 
 def _preview(project: Project, staged: StoredFile, options: dict[str, Any], roles: dict[str, str]) -> Preview:

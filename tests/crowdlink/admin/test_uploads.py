@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -57,8 +58,8 @@ def test_the_first_rows_and_guessed_roles_are_shown_before_anything_is_imported(
 def test_the_check_page_finds_what_the_import_would_and_keeps_the_file(what, content, message):
     imported(project := make_project(), "id,name\n1,Ann\n2,Bo\n")
     client, address = owner_of(project), stage(project, content, what)
-    (part,) = re.findall(r'data-fetch="([^"]+)"', client.get(address).text)
-    assert client.get(part).status_code == 202
+    (part,) = re.findall(r'data-fetch="([^"]+)"', html.unescape(client.get(address).text))
+    assert client.post(part).status_code == 202
 
     run_jobs()
 
@@ -69,7 +70,6 @@ def test_the_check_page_finds_what_the_import_would_and_keeps_the_file(what, con
 def test_the_check_page_counts_what_a_newer_export_changes_and_changes_nothing():
     imported(project := make_project(), "id,name\n1,Ann\n2,Bo\n3,Cy\n")
     address = stage(project, "id,name\n1,Ann\n2,Zed\n4,Di\n", mode="sync")
-    owner_of(project).get(address)
     run_jobs()
 
     assert "1 new, 1 changed, 1 unchanged and 1 to be removed." in words(owner_of(project).get(address))
