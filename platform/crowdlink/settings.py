@@ -69,8 +69,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
-# The project page has two fields for each column, and a file may have a thousand.
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+# The project page has six fields for each column, and a file may have a thousand.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 7000
 ROOT_URLCONF = "crowdlink.urls"
 TEMPLATES = [
     {

@@ -63,7 +63,7 @@ def test_from_upload_to_download(new_page, live_server):
     expect(page.locator("#job-notices")).to_contain_text("No job worker is running")
     page.get_by_label("Instructions").fill("Group the same shops.")
     catch_up()
-    page.get_by_label("notes").select_option("ignored")
+    page.get_by_label("notes", exact=True).select_option("ignored")
     expect(page.locator("[data-shown] bdi")).to_have_text(["name", "phone"])
     page.get_by_label("Random").check()
     page.get_by_label("HITs per item (V)").fill("1")

@@ -10,6 +10,7 @@ from labeling.errors import ConflictError, quoted
 from labeling.hits.kinds import ENTITIES, KINDS, RANKINGS, goal_of
 from labeling.items.imports.changes import Changes, as_json
 from labeling.items.imports.records import checked_records
+from labeling.items.imports.replacing import check_replaceable
 from labeling.items.imports.storing import store_items
 from labeling.items.imports.trials import end_if_trial
 from labeling.items.imports.uploads import job_file, staged_upload
@@ -64,7 +65,5 @@ def _as_found(attempt: Attempt) -> Project:
     project = attempt.project
     if not attempt.params["replace"]:
         return project
-    built_on = (project.runs.all(), project.decisions.all(), project.files.filter(kept=True))
-    if project.state != Project.State.DRAFT or any(rows.exists() for rows in built_on):
-        raise ConflictError("Items can be replaced only before launch, gold and answers. Start a new project.")
+    check_replaceable(project)
     return Project(pk=project.pk)

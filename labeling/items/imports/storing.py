@@ -7,10 +7,10 @@ from itertools import chain
 import polars as pl
 from django.db import connection
 
-from labeling.crowd.quality.checks import replace_checks
 from labeling.errors import ConflictError
 from labeling.items.fetching.requests import fetch_if_only_urls
 from labeling.items.imports.changes import Changes
+from labeling.items.imports.replacing import clear_items
 from labeling.items.leaving import lapse_imported_answers, set_gone
 from labeling.models import Item, Project
 from labeling.projects import life
@@ -27,10 +27,7 @@ def store_items(
     project = attempt.project
     row = Project.objects.filter(pk=project.pk)
     if attempt.params.get("replace"):
-        with attempt.holding():
-            replace_checks(project, [])
-            row.update(item_count=0, gone_count=0, columns=[], origins=[], golden_rules={})
-            project.refresh_from_db()
+        clear_items(attempt)
     is_edited = any(rows.height for rows in (changes.edited, changes.rewritten, changes.removed))
     kind, before, edition = project.kind, roles_of(project), project.edition + is_edited
     end = _insert(attempt, chain([changes.rewritten], new), count + changes.rewritten.height, place, edition)

@@ -23,6 +23,7 @@ LABELS = {
     "copy-items": "Copying the items",
     "fetch-pages": "Fetching pages",
     "launch": "Making the HITs",
+    "change-overlap": "Changing the workers per HIT",
     "make-checks": "Making HITs with known answers",
     APPLY_JOB: "Applying the model",
     "run": "Working out the results",
@@ -32,6 +33,7 @@ LABELS = {
 ROUTINE = {
     "plan": "Planning the next HITs",
     "screen": "Checking the workers",
+    "steer-study": "Asking Prolific about the study",
     "model-work": "A language model at work",
 }
 # How long an import that has ended is mentioned.

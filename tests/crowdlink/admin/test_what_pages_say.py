@@ -5,13 +5,16 @@ from decimal import Decimal
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from aggregation.results import latest_run, result_table
 from aggregation.review import decide
 from aggregation.screening.checks import stale_request
+from crowdlink.pipeline.status import request_run
 from labeling.crowd.joining import completion_code
 from labeling.crowd.quality.checks import checks_of
 from labeling.crowd.quality.pausing import pause
 from labeling.models import Item, Project
 from labeling.projects import life, teams
+from labeling.runtime.jobs.attempts import claim_job
 from tests.crowdlink.admin.world import (
     client_of,
     found,
@@ -23,7 +26,7 @@ from tests.crowdlink.admin.world import (
     words,
 )
 from tests.crowds import add_checks, work
-from tests.factories import ask, make_open_project, make_user, make_worker, run_jobs
+from tests.factories import ask, make_open_project, make_project, make_user, make_worker, run_jobs
 from tests.uploads import imported
 
 pytestmark = pytest.mark.django_db
@@ -192,3 +195,19 @@ def test_a_viewer_sees_no_money_in_a_drafts_estimate():
     pages = [words(client.get(url("project", project))) for client in (owner_of(project), client_of(viewer))]
 
     assert ["$" in page for page in pages] == [True, False]
+
+
+def test_looking_at_a_drafts_results_does_not_lock_its_items():
+    imported(project := make_project(), "id,name\na,Ann\nb,Ann\nc,Bo\n")
+    request_run(project)
+    run_jobs()
+    request_run(project)
+    stale = claim_job(project.jobs.latest("pk").pk)
+
+    imported(project, "id,title\nx,Cy\ny,Di\n", replace=True)
+    stale.run()
+    assert (project.item_count, latest_run(project)) == (2, None)
+
+    request_run(project)
+    run_jobs()
+    assert sorted(result_table(latest_run(project), "entities")["id"]) == ["x", "y"]
