@@ -84,6 +84,12 @@ class Column:
         """By row: 1 for a value that no other row has, nearly 0 for one that all have, and 0 for a blank."""
         return self._value_counts.rarity(self.texts, self.n_rows)[self.codes] * (self.codes > 0)
 
+    @cached_property
+    def usual_rarity(self) -> float:
+        """That of an ordinary row of the whole table, with the blank ones taken for rare."""
+        rows = self._value_counts.rows
+        return float(1 - rows @ np.log(rows) / max(self.n_rows, 1) / np.log(self.n_rows + 2))
+
     @property
     def usual(self) -> UsualColumn:
         return self.given or UsualColumn(

@@ -11,7 +11,7 @@ from labeling.maths.cells.text import VOWEL_SIGNS
 from learning.maths.values.atoms import Atoms, places
 from learning.maths.values.likeness import edits, ramp, strings
 
-_SHORT_FORM = 0.85
+_SHORT_FORM, _RARE_SLIP = 0.85, 0.6
 _FEMININE = r"(?:a|ina|ine|ette|le|ne)$"
 
 
@@ -21,13 +21,20 @@ class Spelling:
         self._strings = strings(atoms.tokens)
         self._is_ascii = atoms.tokens.str.len_bytes().to_numpy() == atoms.lengths
         self._is_size = atoms.tokens.str.contains("^x{1,4}[sl]$").to_numpy()
-        self._initials = atoms.tokens.str.head(1).rank("dense").to_numpy()
+        self._initials, self._seconds = (atoms.tokens.str.slice(at, 1).rank("dense").to_numpy() for at in (0, 1))
 
     def credit(self, one: Ints, other: Ints) -> Floats:
         """From 0 for another word to nearly 1 for a slip in a long one."""
         distance = edits(self._strings[one], self._strings[other])
         first, second = self._lengths[one], self._lengths[other]
         credit = 0.95 * ramp((1 - distance / np.maximum(first, second)).astype(np.float32), 0.45, 0.8)
+        # One slip in a word is common. Two are rare, and so is one in its first letter, unless that was swapped.
+        rare = (distance > 1) | (
+            (self._initials[one] != self._initials[other])
+            & (first == second)
+            & (self._seconds[one] == self._seconds[other])
+        )
+        credit[rare] *= _RARE_SLIP
         # Rd for Road and J for John: the same first letter, and letters only left out.
         shortened = (distance == np.abs(first - second)) & (self._initials[one] == self._initials[other])
         credit[shortened] = credit[shortened].clip(min=_SHORT_FORM)

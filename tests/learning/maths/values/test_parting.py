@@ -6,22 +6,45 @@ import polars as pl
 from learning.maths.values import Values
 from learning.maths.values.parting import parted, tidiness
 
-TYPES = {"name": "person", "street": "address", "phone": "phone"}
-ADA = ("Ada Marsh", "4 Mill Road", "212 555 0142")
+FIELDS = {"name": "person", "street": "address", "phone": "phone", "channel": "text", "made": "date"}
+RNG = np.random.default_rng(0)
+WORDS = iter(["".join(RNG.choice(list("bdfgklmnprstaeiou"), 7)) for _ in range(2000)])
 
 
-def beside_ada(*rows):
-    values = Values.of(pl.DataFrame([ADA, *rows], list(TYPES), orient="row"), TYPES)
-    return values, np.zeros(len(rows), int), np.arange(1, len(rows) + 1)
+def row(**changes):
+    made = {
+        "name": f"{next(WORDS)} {next(WORDS)}",
+        "street": f"{RNG.integers(10, 900)} {next(WORDS)} Road",
+        "phone": f"212 {RNG.integers(10**6, 10**7)}",
+        "channel": f"batch {RNG.integers(3)}",
+        "made": f"{RNG.integers(1990, 2020)}-{RNG.integers(1, 13)}-15",
+    }
+    return made | changes
 
 
-SLIP, PARTNER, NEIGHBOUR = ("Ada Marhs", "4 Mill Rd", ADA[2]), ("Ned Marsh", *ADA[1:]), (ADA[0], "6 Mill Road", ADA[2])
+CHANGES = {
+    "slip": lambda old: row(name=old["name"] + "e", street=old["street"].replace("Road", "Rd"), phone=old["phone"]),
+    "new phone": lambda old: row(name=old["name"], street=old["street"]),
+    "moved": lambda old: row(name=old["name"], phone=old["phone"]),
+    "partner": lambda old: row(name=f"Ned {old['name'].split()[1]}", street=old["street"], phone=old["phone"]),
+    "next door": lambda old: row(name=old["name"], street="1" + old["street"]),
+    "garbled": lambda old: row(name=f"Ned {old['name'].split()[1]}", street="1" + old["street"]),
+}
 
 
-def test_a_name_or_a_number_parts_but_a_slip_or_a_new_phone_does_not():
-    assert parted(*beside_ada(PARTNER, NEIGHBOUR, SLIP, (*ADA[:2], "646 731 9968"))).tolist() == [1, 1, 0, 0]
+def parted_kinds(*kinds):
+    """The batch and the day on which a row was made never say anything."""
+    firsts = [row() for _ in kinds]
+    values = Values.of(
+        pl.DataFrame(firsts + [CHANGES[kind](old) for kind, old in zip(kinds, firsts, strict=True)]), FIELDS
+    )
+    left, right = np.arange(2 * len(kinds)).reshape(2, -1)
+    return set(np.array(kinds)[parted(values, left, right, tidiness(values, left, right)) > 0.5])
 
 
-def test_look_alikes_leave_a_table_tidy_and_loose_duplicates_do_not():
-    assert tidiness(*beside_ada(*[SLIP] * 10, *[PARTNER] * 10)) == 1
-    assert tidiness(*beside_ada(*[SLIP] * 10, *[("Ned Marsh", "6 Mill Road", ADA[2])] * 5)) == 0
+def test_in_a_tidy_table_a_name_or_a_house_number_parts_and_nothing_else_does():
+    assert parted_kinds(*["slip"] * 30, *["new phone", "moved", "partner", "next door"] * 4) == {"partner", "next door"}
+
+
+def test_nothing_parts_where_duplicates_often_differ_by_much():
+    assert parted_kinds(*["slip"] * 20, *["garbled"] * 10, "partner") == set()
