@@ -100,7 +100,7 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
                 check_unused(project, options["source"])
             # A choice of roles that cannot work is refused here, while the file is still at hand.
             _preview(project, staged, options, roles)
-            given = _given(project, staged, options) | {"roles": roles, "mapping": mapping}
+            given = _given(project, staged, options | {"roles": roles, "mapping": mapping})
             trial = awaited(request_import(project, trial=True, **given))
             if "problem" not in trial.result:
                 request_import(project, guide=chosen_guide(types, rules), **given)
@@ -161,7 +161,8 @@ def _as_proposed(project: Project, staged: StoredFile, options: dict[str, Any]) 
 
 
 def _preview(project: Project, staged: StoredFile, options: dict[str, Any], roles: dict[str, str]) -> Preview:
-    reading = {name: options[name] for name in ("replace", "source", *READING)} | {"mode": options["mode"] or "add"}
+    reading = {name: options[name] for name in ("replace", "source", *READING)}
+    reading["mode"] = options["mode"] or "add"
     return preview_upload(project, staged, "queries" if options["names"] else options["what"], roles=roles, **reading)
 
 

@@ -153,3 +153,15 @@ def test_links_use_the_public_url(api, path, settings):
     make_project(api.user)
     assert api.get(path)["worker_url"].startswith("https://crowd.example/w/")
     assert api.get("projects/", limit=1)["next"].startswith("https://crowd.example/api/v1/projects/?")
+
+
+def test_a_trial_finds_the_fault_or_counts_the_rows_and_stores_nothing(api, path):
+    def tried(**options):
+        file = io.BytesIO(b"1:Ada\n2:Bo\n")
+        job = api.ok("POST", path + "items/", 202, file=file, trial=True, separator=":", **options)
+        settle()
+        return api.ok("GET", f"jobs/{job['id']}/")["result"]
+
+    assert "a header, or data" in tried()["problem"]
+    assert tried(header="none")["rows"] == 2
+    assert Project.objects.get().item_count == 0
