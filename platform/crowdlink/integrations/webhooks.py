@@ -100,8 +100,8 @@ def deliver(attempt: Attempt) -> None:
         Webhook.objects.filter(pk=webhook.pk).update(events=[])
         raise InputError(GONE)
     if not 200 <= reply.status < 300:
-        error = f"The receiver answered with the status {reply.status}."
-        attempt.give_up(error, retry=True, not_within=reply.retry_after)
+        problem = f"The receiver answered with the status {reply.status}."
+        attempt.give_up(problem, retry=True, not_within=reply.retry_after)
 
 
 def _signed_headers(webhook: Webhook, message_id: str, body: bytes) -> dict[str, str]:
