@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 
+ALL = slice(None)
+
 
 @dataclass(frozen=True)
 class Score:
@@ -30,7 +32,7 @@ def pair_score(truth: Bools, predicted: Bools) -> Score:
     return _score(*(int(np.sum(pairs)) for pairs in (truth & predicted, predicted, truth)))
 
 
-def _overlaps(truth: ArrayLike, predicted: ArrayLike) -> tuple[Ints, Ints, Ints]:
+def overlaps(truth: ArrayLike, predicted: ArrayLike) -> tuple[Ints, Ints, Ints]:
     """For each item: how many items share both of its groups, its predicted group, and its true group."""
     _, true, true_sizes = np.unique(truth, return_inverse=True, return_counts=True)
     _, found, found_sizes = np.unique(predicted, return_inverse=True, return_counts=True)
@@ -38,14 +40,17 @@ def _overlaps(truth: ArrayLike, predicted: ArrayLike) -> tuple[Ints, Ints, Ints]
     return both_sizes[both], found_sizes[found], true_sizes[true]
 
 
-def pairwise(truth: ArrayLike, predicted: ArrayLike) -> Score:
-    """Precision and recall over all pairs of items, from a label for each item. No pair is listed."""
-    return _score(*(int(np.sum(sizes - 1)) for sizes in _overlaps(truth, predicted)))
+def pairwise(truth: ArrayLike, predicted: ArrayLike, judged: Bools | slice = ALL) -> Score:
+    """Precision and recall over all pairs of items, from a label for each item. No pair is listed.
+
+    With `judged`, only those items' pairs count, whoever the other item is.
+    """
+    return _score(*(int(np.sum(sizes[judged] - 1)) for sizes in overlaps(truth, predicted)))
 
 
-def b_cubed(truth: ArrayLike, predicted: ArrayLike) -> Score:
+def b_cubed(truth: ArrayLike, predicted: ArrayLike, judged: Bools | slice = ALL) -> Score:
     """Precision and recall of each item's own group, averaged over items (Bagga and Baldwin 1998)."""
-    both, found, true = _overlaps(truth, predicted)
+    both, found, true = (sizes[judged] for sizes in overlaps(truth, predicted))
     return Score(float(np.mean(both / found)), float(np.mean(both / true))) if len(both) else Score(1.0, 1.0)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from aggregation.maths.pairs.methods import PAIR_METHODS
 from aggregation.maths.pairs.votes import Votes
-from learning.engine.report.reference import UNKNOWN, ByPair, Reference, method_row
+from learning.engine.report.reference import UNKNOWN, ByPair, Reference, method_row, odds_in
 from learning.engine.report.shape import NO_VOTES, Comparison
 from learning.engine.workflow import Workflow
 
@@ -21,29 +21,27 @@ AGAINST_CONSENSUS = (
 )
 
 
-def compare_aggregators(flow: Workflow, gold: Reference | None) -> Comparison | None:
-    """None if no voted pair can be checked."""
-    items, votes, evidence, reference = flow.items, flow.votes, flow.evidence, gold
+def compare_aggregators(flow: Workflow, unanswered: Workflow, gold: Reference | None) -> Comparison | None:
+    """None if no voted pair can be checked. `unanswered` is the same table with no votes."""
+    items, votes, reference = flow.items, flow.votes, gold
     if reference is None:
         votes, reference = _halves(votes)
     verdicts = reference.verdicts(votes.pairs)
     if not (known := verdicts != UNKNOWN).any():
         return None
-    same, rows = verdicts[known] == 1, []
+    same, rows, everything = verdicts[known] == 1, [], np.ones(len(items), bool)
     if gold is None and same.sum() < LEAST_MATCHES:
         return None
     for method in PAIR_METHODS:
         start = time.process_time()
         found = flow.given(votes, method=method).resolution
-        seconds, scores = time.process_time() - start, found.consensus.probability[known]
-        rows.append(method_row(method, reference, found.entities.labels, same, scores, seconds))
+        seconds, scores = time.process_time() - start, reference.scores(found.entities.labels, everything)
+        rows.append(method_row(method, scores, same, found.consensus.probability[known], seconds))
     if items.content.width:
         start = time.process_time()
-        labels = flow.given(Votes.none(len(items))).entities.labels
-        # A pair that was no candidate ranks below all that were.
-        priors = np.append(evidence.prior, evidence.prior.min(initial=0) - 1)
-        scores = priors[evidence.pairs.find(votes.pairs.left, votes.pairs.right)][known]
-        rows.append(method_row(NO_VOTES, reference, labels, same, scores, time.process_time() - start))
+        scores = reference.scores(unanswered.entities.labels, everything)
+        odds = odds_in(flow.evidence, votes.pairs[known])
+        rows.append(method_row(NO_VOTES, scores, same, odds, time.process_time() - start))
     return {
         "against": "consensus" if gold is None else "gold",
         "explanation": AGAINST_CONSENSUS if gold is None else AGAINST_GOLD,

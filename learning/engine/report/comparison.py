@@ -1,26 +1,25 @@
-"""Putting the report together, on a sample if the project is large."""
+"""Putting the report together. Every method runs on the whole table, since a part of it behaves like another table."""
 
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from aggregation.maths.entities.constraints import Constraints
+from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Ints
 from labeling.maths.items import Items
 from learning.engine.report.accuracy import block_accuracies
 from learning.engine.report.aggregators import compare_aggregators
+from learning.engine.report.columns import column_lessons
 from learning.engine.report.layout import MOST_DOTS, item_map
 from learning.engine.report.models import compare_models
-from learning.engine.report.reference import ByPair, Reference, reference_of
-from learning.engine.report.sampling import chains, snowball, votes_of_sample
+from learning.engine.report.preferences import previews
+from learning.engine.report.reference import ByEntity, Reference, reference_of
+from learning.engine.report.sampling import chains, snowball
 from learning.engine.report.shape import Report
-from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow
-from learning.maths.pages.detection import is_pages
 
-MOST_RECORDS = 3000
-MOST_PAGES = 1000
-MOST_VOTES = 500_000
 FEW_MATCHES = 30
 
 
@@ -32,35 +31,26 @@ def compare_methods(flow: Workflow, *, gold: pl.DataFrame | None = None, left_ou
     items, votes, resolution, seed = flow.items, flow.votes, flow.resolution, flow.settings.seed
     notes: list[str] = []
     truth = None if gold is None else _usable_gold(gold, items, left_out, notes)
-    reference = truth or ByPair(votes.pairs, resolution.consensus.same)
-    entities = resolution.entities.labels
-    links = votes.pairs | reference.telling_pairs() | chains(entities)
-    wanted = reference.covers(len(items)) if len(reference.telling_pairs()) else np.ones(len(items), bool)
-    codes = snowball(wanted, links, MOST_PAGES if is_pages(items) else MOST_RECORDS, seed)
-    sample, sampled = items.take(codes), votes_of_sample(votes, codes)
-    if len(codes) < len(items):
-        notes.append(f"The methods are compared on {len(codes):,} of the {len(items):,} items.")
-    if len(sampled) > MOST_VOTES:
-        notes.append(f"The methods are compared on about {MOST_VOTES:,} of the votes.")
-        kept = np.random.default_rng(seed).random(len(sampled.pairs)) < MOST_VOTES / len(sampled)
-        sampled = sampled[kept[sampled.pair]]
-    has_content, reference = items.content.width > 0, reference.among(codes)
-    trial = Workflow(sample, sampled, Settings(seed=seed))
-    if len(codes) == len(items):
-        trial = replace(trial, keeper=lambda _: flow.evidence)
-    consensus = compare_aggregators(trial, truth and reference)
+    entities, has_content = resolution.entities.labels, items.content.width > 0
+    # The requester's decisions are answers too, and a baseline has none.
+    unanswered = replace(flow.given(Votes.none(len(items))), decisions=Constraints())
+    # Entities that no answer has checked are only the content's own guess, which would score itself as perfect.
+    reference = truth or (ByEntity(entities) if flow.estimate.f1 else None)
     models = None
-    if has_content and len(items):
-        models = compare_models(sample, sampled, entities[codes], reference, is_gold=truth is not None, seed=seed)
-    dots = snowball(np.isin(np.arange(len(items)), codes), links, MOST_DOTS, seed)
+    if has_content and reference and len(items) > 1:
+        models = compare_models(flow, unanswered, reference, is_gold=truth is not None)
+    columns, about_sources = column_lessons(flow) if has_content else ([], [])
+    dots = snowball(np.ones(len(items), bool), votes.pairs | chains(entities), MOST_DOTS, seed)
     report: Report = {
-        "consensus": consensus,
+        "consensus": compare_aggregators(flow, unanswered, truth),
         "models": models,
         "map": item_map(items.take(dots), entities[dots], seed),
         "blocks": block_accuracies(items, votes, resolution.consensus, truth) if truth else [],
+        "columns": columns,
+        "preferences": previews(flow),
         "notes": notes,
     }
-    notes += _gaps(report, has_gold=truth is not None, has_content=has_content)
+    notes += [*about_sources, *_gaps(report, has_gold=truth is not None, has_content=has_content)]
     return report
 
 

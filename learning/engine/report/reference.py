@@ -9,10 +9,12 @@ import polars as pl
 from aggregation.maths import metrics
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from labeling.maths.items import Items
-from learning.engine.report.sampling import chains, pairs_of_sample
+from learning.engine.report.sampling import chains
 from learning.engine.report.shape import MethodRow
+from learning.maths.scorer import Evidence
 
 UNKNOWN = -1
+Scores = tuple[metrics.Score, metrics.Score]
 
 
 @dataclass(frozen=True)
@@ -32,16 +34,14 @@ class ByEntity:
         """Pairs that a comparison must include, lest it see only the matches that were easy to find."""
         return chains(self.labels)
 
-    def among(self, codes: Ints) -> Self:
-        return type(self)(self.labels[codes])
-
     def without(self, codes: Ints) -> Self:
         return type(self)(np.where(np.isin(np.arange(len(self.labels)), codes), UNKNOWN, self.labels))
 
-    def scores(self, found: Ints) -> tuple[metrics.Score, metrics.Score]:
-        """The pairwise and B-cubed scores of the entities found."""
+    def scores(self, found: Ints, judged: Bools) -> Scores:
+        """The pairwise and B-cubed scores of the entities found, from the pairs that the `judged` items are in."""
         known = self.labels != UNKNOWN
-        return metrics.pairwise(self.labels[known], found[known]), metrics.b_cubed(self.labels[known], found[known])
+        compared = self.labels[known], found[known], judged[known]
+        return metrics.pairwise(*compared), metrics.b_cubed(*compared)
 
 
 @dataclass(frozen=True)
@@ -58,17 +58,15 @@ class ByPair:
     def telling_pairs(self) -> Pairs:
         return self.pairs
 
-    def among(self, codes: Ints) -> Self:
-        kept, pairs = pairs_of_sample(self.pairs, codes)
-        return type(self)(pairs, self.same[kept])
-
     def without(self, codes: Ints) -> Self:
         kept = ~np.isin(self.pairs.left, codes) & ~np.isin(self.pairs.right, codes)
         return type(self)(self.pairs[kept], self.same[kept])
 
-    def scores(self, found: Ints) -> tuple[metrics.Score, metrics.Score]:
-        together = found[self.pairs.left] == found[self.pairs.right]
-        return metrics.pair_score(self.same, together), metrics.b_cubed_on_pairs(self.pairs, self.same, together)
+    def scores(self, found: Ints, judged: Bools) -> Scores:
+        kept = judged[self.pairs.left] | judged[self.pairs.right]
+        pairs, same = self.pairs[kept], self.same[kept]
+        together = found[pairs.left] == found[pairs.right]
+        return metrics.pair_score(same, together), metrics.b_cubed_on_pairs(pairs, same, together)
 
 
 Reference = ByEntity | ByPair
@@ -87,11 +85,14 @@ def reference_of(gold: pl.DataFrame, items: Items) -> Reference:
     return ByPair(pairs, np.isin(np.arange(len(pairs)), matches))
 
 
-def method_row(
-    method: str, reference: Reference, found: Ints, same: Bools, scores: Floats, seconds: float
-) -> MethodRow:
-    """`found` are the method's entities, and `scores` its scores of some pairs whose truth is `same`."""
-    pairwise, b_cubed = reference.scores(found)
+def odds_in(evidence: Evidence, pairs: Pairs) -> Floats:
+    """A pair that was no candidate ranks below all that were."""
+    return np.append(evidence.prior, evidence.prior.min(initial=0) - 1)[evidence.pairs.find(pairs.left, pairs.right)]
+
+
+def method_row(method: str, of_entities: Scores, same: Bools, scores: Floats, seconds: float) -> MethodRow:
+    """`scores` are the method's, of some pairs whose truth is `same`."""
+    pairwise, b_cubed = of_entities
     area, has_match = metrics.auc(same, scores), bool(same.any())
     return {
         "method": method,

@@ -1,11 +1,9 @@
 """Parts of a project that keep its structure: items come with their matches and their look-alikes."""
 
-from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Bools, Ints, Pairs
 
 HOPS = 3
@@ -40,17 +38,3 @@ def snowball(wanted: Bools, links: Pairs, size: int, seed: int) -> Ints:
         if not room:
             break
     return np.flatnonzero(~free)
-
-
-def pairs_of_sample(pairs: Pairs, codes: Ints) -> tuple[Bools, Pairs]:
-    """Which pairs lie among the sorted codes, and those pairs by position in the codes."""
-    kept = np.isin(pairs.left, codes) & np.isin(pairs.right, codes)
-    left, right = (np.searchsorted(codes, side[kept]).astype(np.int32) for side in (pairs.left, pairs.right))
-    return kept, Pairs(left, right)
-
-
-def votes_of_sample(votes: Votes, codes: Ints) -> Votes:
-    """The votes among the sorted codes, as if those were all the items."""
-    kept, pairs = pairs_of_sample(votes.pairs, codes)
-    unsure = np.searchsorted(codes, votes.unsure[np.isin(votes.unsure, codes)])
-    return replace(votes[kept[votes.pair]], pairs=pairs, n_items=len(codes), unsure=unsure)

@@ -60,6 +60,30 @@ class BlockAccuracy(TypedDict):
     consensus: float
 
 
+class ColumnLesson(TypedDict):
+    """A figure is None where no pair shows it."""
+
+    column: str
+    in_matches: float | None
+    in_near_misses: float | None
+    """How often the cells agree, where both are filled: in the matches, and in the likeliest pairs kept apart."""
+    if_agrees: float | None
+    if_differs: float | None
+    """What the column then adds to a pair's log odds, on average."""
+
+
+class Preview(TypedDict):
+    """The entities under one preference, beside those of the run."""
+
+    prefer: str
+    entities: int
+    joined: int
+    parted: int
+    """Numbers of pairs."""
+    examples: dict[str, list[list[str]]]
+    """The ids of a few pairs that would be `joined`, and `parted`."""
+
+
 class Report(TypedDict):
     consensus: Comparison | None
     """The methods for pairs. None, with a note, where there is nothing to compare them on."""
@@ -68,4 +92,6 @@ class Report(TypedDict):
     """Up to 300 items, with x and y from 0 to 1."""
     blocks: list[BlockAccuracy]
     """Only with gold: the 50 blocks with the most votes at most."""
+    columns: list[ColumnLesson]
+    preferences: list[Preview]
     notes: list[str]

@@ -4,10 +4,14 @@ import numpy as np
 import polars as pl
 import pytest
 
+from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.methods import PAIR_METHODS
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.items import Items
-from learning.engine.report import compare_methods, comparison
+from learning.engine.report import compare_methods
+from learning.engine.report.models import compare_models
+from learning.engine.report.preferences import previews
+from learning.engine.report.reference import ByEntity, reference_of
 from learning.engine.workflow import Workflow
 from learning.maths.model import MODEL_METHODS
 from tests.learning.maths.pages.namesakes import items_of, pages, votes_on
@@ -44,13 +48,19 @@ def test_every_method_stands_beside_the_baseline_and_the_report_says_against_wha
     assert [dot["id"] for dot in report["map"]] == ITEMS.ids.to_list()
 
 
-def test_no_model_is_tried_on_an_item_that_it_was_trained_on(monkeypatch):
-    trained, tried = set(), set()
-    train, applying = Workflow.train, Workflow.applying
-    monkeypatch.setattr(Workflow, "train", lambda flow, method: trained.update(flow.items.ids) or train(flow, method))
-    monkeypatch.setattr(Workflow, "applying", lambda model, new, to: tried.update(new.ids) or applying(model, new, to))
-    assert report_on(gold=GOLD)["models"]["items"] == len(tried) == len(ITEMS) - len(trained)
-    assert not trained & tried
+def test_no_model_reads_an_answer_about_an_item_that_it_is_scored_on(monkeypatch):
+    read, scored = set(), set()
+    train, scores = Workflow.train, ByEntity.scores
+    monkeypatch.setattr(
+        Workflow, "train", lambda flow, method: read.update(flow.votes.left, flow.votes.right) or train(flow, method)
+    )
+    monkeypatch.setattr(ByEntity, "scores", lambda *given: scored.update(np.flatnonzero(given[2])) or scores(*given))
+    flow = Workflow(ITEMS, VOTES)
+
+    models = compare_models(flow, flow.given(Votes.none(len(ITEMS))), reference_of(GOLD, ITEMS), is_gold=True)
+
+    assert models["items"] == len(scored) == len(ITEMS) - len(read) > 0
+    assert not read & scored
 
 
 def test_gold_that_has_nothing_to_do_with_the_items_scores_at_chance():
@@ -83,13 +93,47 @@ def test_gold_that_helped_to_make_the_results_is_left_out():
     assert "is not used to score" in report["notes"][0]
 
 
-def test_a_large_project_is_sampled_with_its_matches(monkeypatch):
-    monkeypatch.setattr(comparison, "MOST_PAGES", 36)
-    monkeypatch.setattr(comparison, "MOST_DOTS", 10)
-    report = report_on(gold=GOLD)
-    assert report["notes"][0] == "The methods are compared on 36 of the 72 items."
-    assert (report["consensus"]["items"], len(report["map"])) == (36, 10)
-    assert report["consensus"]["matches"] > 150
+def test_the_figures_are_those_of_the_whole_table():
+    flow, truth = Workflow(ITEMS, VOTES), reference_of(GOLD, ITEMS).labels
+
+    rows = {row["method"]: row["f1"] for row in report_on(gold=GOLD)["consensus"]["rows"]}
+
+    assert rows["auto"] == round(pairwise(truth, flow.entities.labels).f1, 4)
+    assert rows["no-votes"] == round(pairwise(truth, flow.given(Votes.none(len(ITEMS))).entities.labels).f1, 4)
+
+
+def two_shops():
+    """The shops agree on names, and each has its own stock numbers."""
+    random = np.random.default_rng(0)
+    words = ["".join(random.choice(list("abcdefghijklmnop"), 7)) for _ in range(120)]
+    rows = [
+        (f"{shop}{number}", shop, " ".join(words[3 * number : 3 * number + 3]), "".join(random.choice(list(signs), 3)))
+        for number in range(40)
+        for shop, signs in (("north", "qrstu"), ("south", "vwxyz"))
+    ]
+    frame = pl.DataFrame(rows, schema=["id", "shop", "name", "shelf"], orient="row")
+    return Items.from_frame(frame, ["name", "shelf"], source="shop")
+
+
+def test_the_report_tells_what_each_column_says_and_which_never_agrees():
+    report = report_on(two_shops(), Votes.none(80))
+
+    name, shelf = report["columns"]
+    assert (name["column"], name["in_matches"], name["in_near_misses"], shelf["in_matches"]) == ("name", 1, 0, 0)
+    assert name["if_agrees"] > name["if_differs"]
+    assert report["notes"][0].startswith("The column shelf never agrees between the sources north and south")
+    assert report["models"] is None
+
+
+def test_the_preview_of_a_preference_is_what_choosing_it_gives():
+    flow = Workflow(ITEMS, VOTES[VOTES.answer < 2])
+    now = flow.entities.labels
+
+    for preview in previews(flow):
+        then = flow.given(prefer=preview["prefer"]).entities.labels
+        change = (then[:, None] == then).astype(int) - (now[:, None] == now)
+        assert (preview["joined"], preview["parted"]) == ((change > 0).sum() / 2, (change < 0).sum() / 2)
+        assert all(change[tuple(ITEMS.codes(pl.Series(ids)))] > 0 for ids in preview["examples"]["joined"])
 
 
 @pytest.mark.parametrize("count", [0, 1, 5])
