@@ -1,6 +1,7 @@
 """Why the latest model takes some of a project's items to be the same, or not."""
 
 from dataclasses import replace
+from math import tanh
 
 import polars as pl
 
@@ -27,3 +28,8 @@ def reasons_for(project: Project, numbers: list[int]) -> dict[int, list[tuple[st
     pairs = Pairs.of([0] * len(others), range(1, len(others) + 1))
     reasons = loaded_model(trained_model(project)).explain(items, pairs)
     return {number: list(found) for number, found in zip(others, reasons, strict=True)}
+
+
+def chance_of(reasons: list[tuple[str, float]]) -> float:
+    """The probability that the reasons add up to."""
+    return (1 + tanh(sum(weight for _, weight in reasons) / 2)) / 2

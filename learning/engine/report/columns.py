@@ -9,6 +9,7 @@ from labeling.maths.items import Items
 from learning.engine.report.sampling import chains
 from learning.engine.report.shape import ColumnLesson
 from learning.engine.workflow import Workflow
+from learning.maths.records.scorer import RecordScorer
 from learning.maths.values import Values
 
 MOST_PAIRS = 5000
@@ -19,17 +20,17 @@ MOST_SOURCES = 10
 
 
 def column_lessons(flow: Workflow) -> tuple[list[ColumnLesson], list[str]]:
-    """The lessons, the most telling column first, and notes on the sources."""
+    """The lessons, the most telling column first, and notes on the sources. Web pages have neither."""
     items, evidence, labels = flow.items, flow.evidence, flow.entities.labels
     together = labels[evidence.pairs.left] == labels[evidence.pairs.right]
     matches, apart = np.flatnonzero(together), np.flatnonzero(~together)
     matches = matches[:: len(matches) // MOST_PAIRS + 1]
     near_misses = apart[np.argsort(-evidence.prior[apart], kind="stable")[: max(len(matches), LEAST_PAIRS)]]
     rows = np.union1d(matches, near_misses)
-    if not len(rows):
+    if not len(rows) or (scorer := flow.train().scorer).kind != RecordScorer.kind:
         return [], []
     pairs, is_match = evidence.pairs[rows], together[rows]
-    parts = flow.train().scorer.contributions(evidence.features[rows])
+    parts = scorer.contributions(evidence.features[rows])
     alike = _likeness(items, pairs)
     lessons = []
     for place, column in enumerate(items.content.columns):

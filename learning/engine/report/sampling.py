@@ -1,6 +1,5 @@
 """Parts of a project that keep its structure: items come with their matches and their look-alikes."""
 
-
 import numpy as np
 from scipy import sparse
 

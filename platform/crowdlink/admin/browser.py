@@ -12,12 +12,13 @@ from crowdlink.admin import cases
 from crowdlink.admin.item_cards import items_by_number, short_name
 from crowdlink.admin.pages import PageRequest, project_page, render_page
 from crowdlink.admin.paging import page_of, search_text, whole_number
+from crowdlink.charts import step_chart
 from crowdlink.pipeline.golden import golden_record
 from labeling.errors import ConflictError
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of, require_goal
 from labeling.models import Item, Project
 from labeling.projects.naming import names_by_number
-from learning.explaining import reasons_for
+from learning.explaining import chance_of, reasons_for
 
 NAMED_IN_LIST = 3
 MERGE_OFFERS = 8
@@ -71,7 +72,11 @@ def reasons(request: PageRequest, project: Project) -> HttpResponse:
     except ConflictError:
         found = {}
     ids = names_by_number(project, numbers)
-    rows = [(ids[number], found[number]) for number in numbers if found.get(number)]
+    rows = [
+        (ids[number], chance_of(why), step_chart(why, title="The reasons", total="Score", x_label="Log odds"))
+        for number in numbers
+        if (why := found.get(number))
+    ]
     return TemplateResponse(request, "admin/review/reasons.html", {"first": ids.get(numbers[0]), "rows": rows})
 
 

@@ -10,6 +10,7 @@ from crowdlink.admin.dashboard import quality_chart
 from crowdlink.admin.job_list import job_notices
 from crowdlink.admin.pages import PageRequest, project_page, render_page
 from crowdlink.admin.paging import whole_number
+from crowdlink.admin.preference import preferences
 from crowdlink.admin.report_charts import Json
 from crowdlink.pipeline.quality import quality_of
 from crowdlink.pipeline.status import progress_of
@@ -58,11 +59,13 @@ def results(request: PageRequest, project: Project) -> HttpResponse:
         notices=job_notices(project),
         quality_chart=quality_chart(project),
         notes=list(dict.fromkeys([*(run.summary.get("notes", []) if run else []), *report.get("notes", [])])),
-        **{ENTITIES: lambda: _of_entities(report, block), RANKINGS: lambda: _of_rankings(report)}[goal_of(project)](),
+        **{ENTITIES: lambda: _of_entities(project, report, block), RANKINGS: lambda: _of_rankings(report)}[
+            goal_of(project)
+        ](),
     )
 
 
-def _of_entities(report: Json, block: int) -> dict[str, Any]:
+def _of_entities(project: Project, report: Json, block: int) -> dict[str, Any]:
     blocks = report.get("blocks", [])
     chosen = blocks[block % len(blocks)] if blocks else None
     return {
@@ -70,6 +73,8 @@ def _of_entities(report: Json, block: int) -> dict[str, Any]:
             _comparison(report[name], heading) for name, heading in COMPARISONS.items() if report.get(name)
         ],
         "map": report_charts.item_map(report.get("map", [])),
+        "columns": report.get("columns", []),
+        "preferences": preferences(project, report),
         "blocks": blocks,
         "chosen_block": chosen,
         "blocks_chart": report_charts.block_accuracy(blocks) if blocks else "",

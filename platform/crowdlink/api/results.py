@@ -21,7 +21,7 @@ from labeling.models import Item, Project
 from labeling.projects.access import Role
 from labeling.projects.golden import overrule
 from labeling.runtime.protocol import Json, Refusal
-from learning.explaining import reasons_for
+from learning.explaining import chance_of, reasons_for
 
 IDS_IN_LIST = 20
 
@@ -81,7 +81,8 @@ class EvidenceSerializer(s.Serializer):
 
 
 class ReasonsSerializer(s.Serializer):
-    reasons = EvidenceSerializer(many=True)
+    reasons = EvidenceSerializer(many=True, help_text="They add up to the log odds.")
+    probability = s.FloatField(allow_null=True, help_text="By the content alone.")
 
 
 @project_call("GET entities/", takes=EntityQuery, gives=page_of(EntitySerializer))
@@ -126,7 +127,8 @@ def explain_pair(request: CallRequest, project: Project, **pair: str) -> Json:
     current_entities(project)
     numbers = pair_numbers(project, pair)
     found = reasons_for(project, numbers).get(numbers[1], [])
-    return {"reasons": [{"name": name, "weight": weight} for name, weight in found]}
+    reasons = [{"name": name, "weight": weight} for name, weight in found]
+    return {"reasons": reasons, "probability": chance_of(found) if found else None}
 
 
 @project_call("GET rankings/", takes=SearchQuery, gives=page_of(RankingSerializer))

@@ -2,5 +2,6 @@
 
 from crowdlink.charts.bars import Bar, bar_chart, histogram
 from crowdlink.charts.points import Dot, line_chart, scatter
+from crowdlink.charts.steps import step_chart
 
-__all__ = ["Bar", "Dot", "bar_chart", "histogram", "line_chart", "scatter"]
+__all__ = ["Bar", "Dot", "bar_chart", "histogram", "line_chart", "scatter", "step_chart"]

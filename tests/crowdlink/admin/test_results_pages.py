@@ -30,7 +30,13 @@ def test_a_finished_clustering_project_shows_its_report_dashboard_and_downloads(
         charts_in(results)
     )
     assert {"Answers over time", "Workers by quality"} <= set(charts_in(client.get(url("dashboard", project))))
-    assert "+ name" in words_of_reasons(client, project)
+    *reasons, (total, score) = reasons_drawn(client, project)
+    assert dict(reasons)["name agrees"] > 0
+    assert (total, score) == ("Score", pytest.approx(sum(weight for _, weight in reasons), abs=0.011))
+    assert found(client.get(url("results", project)), "#learnt td strong")[0] == "name"
+    client.post(url("prefer", project), {"prefer": "precision"})
+    project.refresh_from_db()
+    assert project.prefer == "precision"
 
     links = [
         node.attributes["href"] for node in LexborHTMLParser(client.get(url("downloads", project)).text).css("a.small")
@@ -40,8 +46,9 @@ def test_a_finished_clustering_project_shows_its_report_dashboard_and_downloads(
     assert [load_model(bodies[link]).method for link in links if "/models/" in link] == list(MODEL_METHODS)
 
 
-def words_of_reasons(client, project):
-    return " ".join(found(client.get(url("reasons", project), {"items": "0,1"}), ".badge"))
+def reasons_drawn(client, project):
+    texts = found(client.get(url("reasons", project), {"items": "0,1"}), "svg text[text-anchor=end]")
+    return [(name, float(weight)) for name, weight in zip(texts[::2], texts[1::2], strict=True)]
 
 
 def test_a_ranking_project_shows_the_methods_the_workers_and_the_matchers():

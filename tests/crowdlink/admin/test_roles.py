@@ -44,7 +44,7 @@ ONLY_READ = {
 ONLY_POSTED = {
     *("webhook-action", "make-key", "revoke-key", "act", "run", "payout", "withhold", "make-checks", "quality-ruling"),
     *("invite", "revoke-invitation", "decide", "merge", "undo", "publish-study", "stop-study", "study-token"),
-    *("remove_member", "label", "copy", "delete", "upload", "reprice", "steer-model", "example", "overrule"),
+    *("prefer", "remove_member", "label", "copy", "delete", "upload", "reprice", "steer-model", "example", "overrule"),
 }
 # An empty post to these is answered with a page: the form with its errors, or a new key.
 ANSWERED_IN_PLACE = {"project", "integrations", "make-key", "pay", "quality", "recruiting", "study", "team"}
