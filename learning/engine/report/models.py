@@ -20,8 +20,8 @@ MOST_FOR_ALL = 25_000
 TRAINED = "Each model was trained without the answers about {tried:,} items, and then run on the whole table. "
 AGAINST_GOLD = "It is scored on those items, against the gold."
 AGAINST_CONSENSUS = (
-    "There is no gold, so it is scored on those items against the project's own entities. They can be wrong, and "
-    "they rest on the same content as auto and no-votes, so this tells how alike the two are, and not how right."
+    "There is no gold, so it is scored on those items against the consensus of this run. That can be wrong, and "
+    "it rests on the same content as auto and no-votes, so this tells how alike the two are, and not how right."
 )
 
 
