@@ -21,14 +21,17 @@ from learning.maths.records.comparison import LIKENESS
 from learning.maths.records.general import FILE, FIRST, SECOND, General, Looks, Network
 from learning.maths.records.serials import serial_columns
 from learning.maths.records.table import Norms, Records
+from learning.maths.values import SIGNALS
 
 SIZES = (2000, 2000, 1200, 1200, 1200, 800, 800, 800, 400, 400, 400, 100, 60, 40, 20, 12, 9, 6, 4)
 """The rows in each reshaped copy of a table."""
 MATCHES, OTHERS = 800, 1600
 """About how many of a table's candidates are fitted on."""
+CONFLICTS = (*SIGNALS.values(), "conflicting cells", "a reliable column conflicts")
+"""The second network goes without these, since what a conflict means differs from table to table."""
 MATCH_WORTH = 2.5
 """A scorer finds too few matches in tables unlike its own, so matches count more in fitting."""
-STEPS, BATCH, DECAY = 2000, 512, 3e-5
+UNITS, STEPS, BATCH, DECAY = 16, 1500, 512, 3e-5
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def tables() -> Iterator[tuple[str, pl.DataFrame, float]]:
         yield "generated", people(rows, duplicates=0.03 * (seed % 2), seed=1000 + seed), 1
     for make in LOOKALIKES.values():
         for seed in range(8):
-            yield "lookalikes", make(seed), 0.3
+            yield "lookalikes", make(seed), 0.5
         for seed in range(8, 14):
             yield "lookalikes", two_lists(make(seed), np.random.default_rng(seed)), 0.3
     for make in WITH_FAMILIES.values():
@@ -83,22 +86,25 @@ def example_of(family: str, frame: pl.DataFrame, weight: float) -> Iterator[Exam
 
 def fitted(examples: Sequence[Example]) -> General:
     same, worth = (np.concatenate([getattr(each, name) for each in examples]) for name in ("same", "worth"))
-    worth = worth * np.where(same, MATCH_WORTH, 1)
+    made = np.concatenate([np.full(len(each.rows), each.family == "lookalikes") for each in examples])
     inputs = np.concatenate([each.looks.inputs(each.rows) for each in examples])
-    first = _networks(inputs, same, worth, list(FIRST.values()), units=16, count=1)
+    # The veto parts these. Fitted on them, the networks would find too few matches in any untidy table.
+    vetoed = made & ~same & (inputs[:, FIRST.index("similar spelling")] > 0.5)
+    worth = worth * ~vetoed * np.where(same, MATCH_WORTH, 1)
+    first = _networks(inputs, np.ones(len(FIRST), bool), same, worth, count=2)
     inputs = np.concatenate([each.looks.second_look(first).inputs(each.rows) for each in examples])
-    return General(first, _networks(inputs, same, worth, list(SECOND.values()), units=24, count=4))
+    return General(first, _networks(inputs, ~np.isin(SECOND, CONFLICTS), same, worth, count=5))
 
 
-def _networks(inputs: Floats, same: Bools, worth: Floats, signs: list[int], *, units: int, count: int) -> Network:
-    """The mean of several networks, as one. Each is fitted by Adam, and no input may speak against its sign."""
+def _networks(inputs: Floats, used: Bools, same: Bools, worth: Floats, *, count: int) -> Network:
+    """The mean of several networks, as one. Each is fitted by Adam."""
+    inputs = inputs[:, used]
     mean, deviation = inputs.mean(axis=0), inputs.std(axis=0).clip(0.05)
     inputs = np.column_stack([(inputs - mean) / deviation, np.ones(len(same), np.float32)])
-    random, output = np.random.default_rng(0), np.resize(np.float32([0.5, -0.5]), units)
-    allowed, decay = np.outer([*signs, 0], output), np.float32([DECAY] * len(signs) + [0])[:, None]
-    parts = []
+    random, output = np.random.default_rng(0), np.resize(np.float32([0.5, -0.5]), UNITS)
+    decay, parts = np.array([DECAY] * len(mean) + [0], np.float32)[:, None], []
     for _ in range(count):
-        weights = random.standard_normal(allowed.shape, np.float32) / 10
+        weights = random.standard_normal((len(decay), len(output)), np.float32) / 10
         speed, size = np.zeros_like(weights), np.zeros_like(weights)
         for step, rows in enumerate(random.choice(len(same), (STEPS, BATCH), p=worth / worth.sum())):
             hidden = (batch := inputs[rows]) @ weights
@@ -107,11 +113,11 @@ def _networks(inputs: Floats, same: Bools, worth: Floats, signs: list[int], *, u
             speed += (slope - speed) / 10
             size += (slope**2 - size) / 100
             weights -= (1 - step / STEPS) / 100 * speed / (np.sqrt(size) + 1e-6)
-            weights[weights * allowed < 0] = 0
         parts.append(weights)
-    weights = np.hstack(parts)
-    scaled = weights[:-1] / deviation[:, None]
-    return Network(np.vstack([scaled, weights[-1] - mean @ scaled]), np.tile(output, count) / count)
+    weights, whole = np.hstack(parts), np.zeros((len(used) + 1, count * len(output)), np.float32)
+    whole[:-1][used] = weights[:-1] / deviation[:, None]
+    whole[-1] = weights[-1] - mean @ whole[:-1][used]
+    return Network(whole, np.tile(output, count) / count)
 
 
 def write(general: General, path: Path) -> None:
@@ -119,18 +125,18 @@ def write(general: General, path: Path) -> None:
     path.write_text(json.dumps({"inputs": list(SECOND), "networks": arrays}, separators=(",", ":")) + "\n")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--left-out", type=Path, metavar="DIR", help="instead, write one without each family here")
-    folder = parser.parse_args().left_out
+def refit(left_out: Path | None = None) -> None:
+    """With a folder, write there one scorer without each family, and leave the product's own as it is."""
     examples = [example for entry in tables() for example in example_of(*entry)]
-    if not folder:
+    if not left_out:
         write(fitted(examples), FILE)
         return
-    folder.mkdir(parents=True, exist_ok=True)
+    left_out.mkdir(parents=True, exist_ok=True)
     for family in sorted({*FAMILIES.values(), "companies"}):
-        write(fitted([each for each in examples if each.family != family]), folder / f"{family}.json")
+        write(fitted([each for each in examples if each.family != family]), left_out / f"{family}.json")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--left-out", type=Path, metavar="DIR", help="instead, write one without each family here")
+    refit(parser.parse_args().left_out)

@@ -81,24 +81,40 @@ def two_lists(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
 
 
 def _restyled(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
-    """Each column as one of the sources writes it: cut short, with words left out or added, or not at all."""
-    best = max(_content(frame), key=lambda name: frame[name].n_unique())
+    """Each column as one of the sources writes it: with words left out, replaced or added, cut short, or not at all."""
+    best, size = max(_content(frame), key=lambda name: frame[name].n_unique()), len(frame)
     for name in _content(frame):
-        words = frame[name].str.split(" ")
-        kept = pl.Series([" ".join(w for w in cell if random.random() < 0.75) or cell[0] for cell in words.to_list()])
-        padded = frame[name] + " " + made_up_words(random, len(frame), 6) + " " + made_up_words(random, len(frame), 300)
+        cells = frame[name]
+        codes = pl.Series(random.integers(10 ** random.integers(1, 6, size))).cast(pl.String)
         styles = [
-            kept,
-            padded,
-            words.list.head(3).list.join(" "),
-            frame[name],
-            frame[name],
-            frame[name].str.slice(0, 0),
+            _reworded(cells, random, replaced=0),
+            _reworded(cells, random, replaced=0.5),
+            _reworded(cells, random, replaced=0.3)
+            + " "
+            + codes.zip_with(pl.Series(random.random(size) < 0.6), cells.str.slice(0, 0)),
+            cells + " " + made_up_words(random, size, 6) + " " + made_up_words(random, size, 300),
+            cells.str.split(" ").list.head(3).list.join(" "),
+            cells,
+            cells,
+            cells.str.slice(0, 0),
+            cells.shuffle(int(random.integers(1000))).zip_with(pl.Series(random.random(size) < 0.6), cells),
         ]
-        written = styles[random.integers(3 if name == best else len(styles))]
-        own = (frame["source"] == frame["source"][int(random.integers(len(frame)))]) & (frame[name] != "")
-        frame = frame.with_columns(written.zip_with(own, frame[name]).alias(name))
+        written = styles[random.integers(5 if name == best else len(styles))]
+        own = (frame["source"] == frame["source"][int(random.integers(size))]) & (cells != "")
+        frame = frame.with_columns(written.zip_with(own, cells).alias(name))
     return frame
+
+
+def _reworded(cells: pl.Series, random: Random, *, replaced: float) -> pl.Series:
+    """A quarter of the words go, and in this share of cases a word from another row takes the place."""
+    rows = cells.str.split(" ").to_list()
+    others = [word for row in rows for word in row]
+
+    def reworded(word: str) -> list[str]:
+        luck = 4 * random.random()
+        return [word] if luck > 1 else [others[int(luck / replaced * len(others))]] if luck < replaced else []
+
+    return pl.Series([" ".join(new for word in row for new in reworded(word)) or row[0] for row in rows])
 
 
 def _thin_rows(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
@@ -135,6 +151,8 @@ def _misplaced_cells(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
 def _idle_column(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
     """A column that has nothing to do with the entity."""
     words = made_up_words(random, len(frame), random.choice([1, 4, 50, 5000]))
+    if random.random() < 0.3:
+        words = pl.Series(random.lognormal(3, 1, len(frame)).round(2)).cast(pl.String)
     return frame.with_columns(words.alias(f"idle {frame.width}"))
 
 

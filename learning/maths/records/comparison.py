@@ -11,33 +11,34 @@ from learning.maths.shards import Arrays, Shards, shard_function, slices
 from learning.maths.text import Cells, Tokenizer, joined
 from learning.maths.values import SIGNALS, Values
 
-WHOLE = {
-    "similar spelling": 0,
-    "one is spelt within the other": 0,
-    "shared words": 0,
-    "one's words are within the other": 0,
-    "amount in common": 0,
-    "words that only the shorter has": 0,
-    "words that only the longer has": 0,
-    "a rare word in common": 0,
-    "shared numbers and codes": 0,
-    "different numbers and codes": 0,
-    "enough to go by": 0,
-}
-"""What is measured on whole records. Each speaks for a match (1), against it (-1), or may do either (0)."""
-MEASURES = WHOLE | {
-    "likeness": 0,
-    "similar cells": 0,
-    "one's cells are within the other's": 0,
-    "agreeing cells": 0,
-    "rare values in common": 0,
-    "the best cell": 0,
-    "differing cells": 0,
-    "conflicting cells": 0,
-    **dict.fromkeys(SIGNALS.values(), -1),
-}
+WHOLE = (
+    "similar spelling",
+    "one is spelt within the other",
+    "shared words",
+    "one's words are within the other",
+    "amount in common",
+    "words that only the shorter has",
+    "words that only the longer has",
+    "a rare word in common",
+    "shared numbers and codes",
+    "different numbers and codes",
+    "enough to go by",
+)
+"""What is measured on whole records."""
+MEASURES = (
+    *WHOLE,
+    "likeness",
+    "similar cells",
+    "one's cells are within the other's",
+    "agreeing cells",
+    "rare values in common",
+    "the best cell",
+    "differing cells",
+    "conflicting cells",
+    *SIGNALS.values(),
+)
 """With what is pooled over the columns. None names a column, so each means the same in every table."""
-LIKENESS = list(MEASURES).index("likeness")
+LIKENESS = MEASURES.index("likeness")
 """A plain blend from 0 to 1, by which a record's candidates are first ranked."""
 SHARD_LETTERS = 6_000_000
 _ENOUGH = 0.3
@@ -121,7 +122,7 @@ def _with_cells(values: Values, texts: Ints, pairs: Pairs, whole: Floats, said: 
     filled, signals = np.zeros(alike.shape, bool), np.zeros((len(SIGNALS), len(pairs)), np.float32)
     said = np.ascontiguousarray(said.T)
     weight = said.clip(max=1)
-    moved = _moved(texts, pairs, whole[list(WHOLE).index("one's words are within the other")] > 0.5)
+    moved = _moved(texts, pairs, whole[WHOLE.index("one's words are within the other")] > 0.5)
     for place, column in enumerate(values.columns):
         at, *likeness, conflicts = column.compare(pairs.left, pairs.right)
         filled[place, at], alike[place, at], within[place, at], rarity[place, at] = True, *likeness

@@ -7,9 +7,11 @@ import numpy as np
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.blockwise import NO_MATCH
 from learning.maths.records.general import SECOND, Network, SecondLook
+from learning.maths.records.table import Records
+from learning.maths.values.parting import parted
 
 BASE_RATE, SCORE, UNLIKE = "base rate of matches", "alike overall", "little in common"
-IDENTICAL, SAME_SOURCE = "identical", "from the same source"
+IDENTICAL, SAME_SOURCE, VETO = "identical", "from the same source", "a detail that parts them"
 _INPUTS = {
     UNLIKE: ("first guess", 1.0),
     "similar spelling": ("similar spelling", 2.0),
@@ -25,11 +27,14 @@ _INPUTS = {
     "both match the same other records": ("share of the smaller circle in common", 1.5),
 }
 """For each, the general scorer's input that it is, and how far from zero a table's own weight is expected to lie."""
-GENERAL = (BASE_RATE, SCORE, IDENTICAL, *_INPUTS)
+GENERAL = (BASE_RATE, SCORE, VETO, IDENTICAL, *_INPUTS)
 """The features of any table. After them comes each of `BY_COLUMN` for every column."""
 BY_COLUMN = {"agrees": 1.5, "differs": 1.5, "conflicts": 1.5, "tells": 0.3}
-_SPREADS = (2.0, 0.25, 1.0, *(spread for _, spread in _INPUTS.values()))
-_PLACES = [list(SECOND).index(name) for name, _ in _INPUTS.values()]
+_SPREADS = (2.0, 0.3, 0.6, 1.0, *(spread for _, spread in _INPUTS.values()))
+_PLACES = [SECOND.index(name) for name, _ in _INPUTS.values()]
+_ACROSS_LISTS = SECOND.index("across sources, if they are lists")
+_PARTED = -2
+"""The most log odds that a pair keeps if a detail parts it."""
 _SUREST = 12
 """The general score levels off towards these log odds, since no table is known that well before any answer."""
 
@@ -39,23 +44,28 @@ def feature_names(columns: Sequence[str]) -> tuple[str, ...]:
 
 
 def general_weights(width: int) -> Floats:
-    """Before any answer, the general score is all."""
-    return np.eye(1, len(GENERAL) + len(BY_COLUMN) * width, GENERAL.index(SCORE))[0]
+    """Before any answer, the general score and the veto are all."""
+    return np.isin(np.arange(len(GENERAL) + len(BY_COLUMN) * width), [GENERAL.index(SCORE), GENERAL.index(VETO)]) * 1.0
 
 
 def spreads(width: int) -> Floats:
     return np.append(_SPREADS, np.repeat(list(BY_COLUMN.values()), width))
 
 
-def features_of(look: SecondLook, network: Network, rows: Ints, copies: Ints) -> Floats:
+def features_of(look: SecondLook, network: Network, rows: Ints, records: Records) -> Floats:
     """For some of the pairs. A row is all zero if the two records have nothing in common."""
-    inputs, comparison = look.inputs(rows), look.looks.comparison.of(rows)
+    inputs, comparison, ends = look.inputs(rows), look.looks.comparison.of(rows), look.looks.graph.ends[:, rows]
+    score, veto = _SUREST * np.tanh(network(inputs) / _SUREST), np.zeros(len(rows), np.float32)
+    if look.profile.tidiness.any() and len(at := np.flatnonzero(score > _PARTED)):
+        # Two lists may well spell a detail differently, and there the rivals tell look-alikes apart.
+        veto[at] = parted(records.values, *ends[:, at], look.profile.tidiness) * (1 - inputs[at, _ACROSS_LISTS])
     alike, filled = np.nan_to_num(comparison.alike), ~np.isnan(comparison.alike)
     features = np.column_stack(
         [
             np.ones(len(rows), np.float32),
-            _SUREST * np.tanh(network(inputs) / _SUREST),
-            np.equal(*copies[look.looks.graph.ends[:, rows]]),
+            score,
+            veto * (_PARTED - score),
+            np.equal(*records.copies[ends]),
             inputs[:, _PLACES],
             alike**2,
             filled * (1 - comparison.within) ** 2,
@@ -63,7 +73,7 @@ def features_of(look: SecondLook, network: Network, rows: Ints, copies: Ints) ->
             look.profile.column_evidence(comparison.alike),
         ]
     )
-    features[inputs[:, list(SECOND).index("likeness")] == 0] = 0
+    features[inputs[:, SECOND.index("likeness")] == 0] = 0
     return features
 
 

@@ -28,14 +28,13 @@ OTHER_FILE = "CROWDLINK_GENERAL_SCORER"
 _CHUNK = 20_000
 
 
-def _at_both_ends(among: str, count: int = len(STANDING)) -> dict[str, int]:
-    measures = list(STANDING.items())[:count]
-    return {f"{name}{among}, {end}": sign for end in ("least", "most") for name, sign in measures}
+def _at_both_ends(among: str, count: int = len(STANDING)) -> tuple[str, ...]:
+    return tuple(f"{name}{among}, {end}" for end in ("least", "most") for name in STANDING[:count])
 
 
-FIRST = MEASURES | _at_both_ends("") | _at_both_ends(" in its source") | BY_SOURCES | {"size of the table": 0}
-"""The inputs, and which way each may speak."""
-SECOND = FIRST | {"first guess": 0} | BY_COLUMNS | _at_both_ends(" by the columns", 2) | COMPANY | TABLE
+FIRST = (*MEASURES, *_at_both_ends(""), *_at_both_ends(" in its source"), *BY_SOURCES, "size of the table")
+SECOND = (*FIRST, "first guess", *BY_COLUMNS, *_at_both_ends(" by the columns", 2), *COMPANY, *TABLE)
+"""The networks' inputs."""
 
 
 class Network(NamedTuple):
@@ -107,11 +106,13 @@ class Looks:
     def chunks(self) -> Iterator[Ints]:
         return (np.arange(part.start, part.stop) for part in slices(len(self.graph.pairs), _CHUNK))
 
+    def guess(self, first: Network) -> Floats:
+        return np.concatenate([first(self.inputs(rows)) for rows in self.chunks()])
+
     def second_look(self, first: Network, profile: Profile | None = None) -> "SecondLook":
-        if profile and profile.sources is not self.habits:
-            return replace(self, habits=profile.sources).second_look(first, profile)
-        guess = np.concatenate([first(self.inputs(rows)) for rows in self.chunks()])
-        return SecondLook(self, guess, profile or Profile.of(self.comparison, self.graph, expit(guess), self.habits))
+        looks = replace(self, habits=profile.sources) if profile else self
+        guess = looks.guess(first)
+        return SecondLook(looks, guess, profile or Profile.of(self.comparison, self.graph, expit(guess), self.habits))
 
 
 class SecondLook:

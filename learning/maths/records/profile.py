@@ -11,18 +11,16 @@ from learning.maths.records.sources import HABITS
 from learning.maths.records.standing import Graph
 from learning.maths.shards import Arrays
 
-BY_COLUMNS = {
-    "evidence of the columns": 0,
-    "the worst column": 0,
-    "the best column": 0,
-    "columns against": 0,
-    "reliable columns agree": 0,
-    "a reliable column conflicts": 0,
-    "a reliable column differs": 0,
-}
-TABLE = dict.fromkeys(
-    ["likeness of matches", "share of rows with a match", "matches of such a row", "usual conflict"], 0
+BY_COLUMNS = (
+    "evidence of the columns",
+    "the worst column",
+    "the best column",
+    "columns against",
+    "reliable columns agree",
+    "a reliable column conflicts",
+    "a reliable column differs",
 )
+TABLE = ("likeness of matches", "share of rows with a match", "matches of such a row", "usual conflict")
 _LEVELS = np.array([0.15, 0.35, 0.55, 0.75, 0.9, 0.999], np.float32)
 """Where a column's likeness passes from one level to the next."""
 _IN_MATCHES = np.array([0.5, 0.25, 0.25, 0.35, 0.5, 0.65, 2.5])
@@ -40,6 +38,8 @@ class Profile:
     sources: Floats
     """Their `HABITS`."""
     table: Floats
+    tidiness: Floats
+    """For each column, how far a contradiction in it parts two records. It is 0 until the matches are known."""
 
     @classmethod
     def of(cls, comparison: Comparison, graph: Graph, chance: Floats, sources: Floats) -> Self:
@@ -62,14 +62,16 @@ class Profile:
         conflict = (chance @ comparison.conflict[rows[::step]] + 0.02) / (filled + 2)
         # Where only one column ever conflicts, its conflicts are other things. Where all do, they are noise.
         table.append(np.exp(np.average(np.log(conflict) / 2, weights=filled + 1e-9)))
-        return cls(*(np.array(part, np.float32).round(4) for part in (levels, reliability, sources, table)))
+        return cls(
+            *(np.array(part, np.float32).round(4) for part in (levels, reliability, sources, table, 0 * reliability))
+        )
 
     def pack(self) -> Arrays:
         return {f"profile.{field.name}": getattr(self, field.name) for field in fields(self)}
 
     @classmethod
     def unpack(cls, arrays: Arrays, width: int) -> Self:
-        shapes = (width, len(_LEVELS) + 2), (width,), (len(HABITS),), (len(TABLE),)
+        shapes = (width, len(_LEVELS) + 2), (width,), (len(HABITS),), (len(TABLE),), (width,)
         parts = (arrays[f"profile.{field.name}"].astype(np.float32).clip(-50, 50) for field in fields(cls))
         return cls(*(part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)))
 

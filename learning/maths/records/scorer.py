@@ -13,8 +13,10 @@ from learning.maths.records.profile import Profile
 from learning.maths.records.reasons import contributions_of
 from learning.maths.records.serials import serial_columns, serial_notes
 from learning.maths.records.table import Norms, Records
+from learning.maths.records.widening import further_pairs
 from learning.maths.scorer import Evidence
 from learning.maths.shards import Arrays, Shards, in_process, slices
+from learning.maths.values.parting import tidiness
 
 NO_CANDIDATES = "No two records have enough in common to be candidates for a match."
 OWN_NORMS = 1000
@@ -59,7 +61,11 @@ class RecordScorer:
         notes = () if len(pairs) else (NO_CANDIDATES,)
         if len(pairs):
             looks = records.looks(pairs, neighbours, norms, shards, lambda done, what: progress(0.3 + done / 2, what))
-            look, wanted = looks.second_look(self.general.first, profile), pairs.find(asked.left, asked.right)
+            if only is None and len(further := further_pairs(records, looks, self.general.first, shards)):
+                looks = records.widened(looks, further, norms, shards)
+            look = looks.second_look(self.general.first, profile)
+            look.profile, pairs = profile or self._with_tidiness(look, records), looks.graph.pairs
+            wanted = pairs.find(asked.left, asked.right)
             wanted = np.union1d(wanted, _hopeful(look.guess)) if only is None else wanted
             pairs, features, profile = pairs[wanted], self.features(look, wanted, records), look.profile
         state = replace(self, norms=norms, profile=profile).dump()[1]
@@ -77,8 +83,15 @@ class RecordScorer:
     def features(self, look: SecondLook, rows: Ints, records: Records) -> Floats:
         features = np.empty((len(rows), len(self.weights)), np.float32)
         for part in slices(len(rows), _CHUNK) if len(rows) else ():
-            features[part] = features_of(look, self.general.second, rows[part], records.copies)
+            features[part] = features_of(look, self.general.second, rows[part], records)
         return features
+
+    def _with_tidiness(self, look: SecondLook, records: Records) -> Profile:
+        graph = look.looks.graph
+        rows = np.flatnonzero(graph.found.any(axis=0) & (look.guess > 0))
+        rows = rows[:: len(rows) // _CHUNK + 1]
+        matches = graph.pairs[rows[self.general.second(look.inputs(rows)) > 0] if len(rows) else rows]
+        return replace(look.profile, tidiness=tidiness(records.values, matches.left, matches.right))
 
     def contributions(self, features: Floats) -> Floats:
         return contributions_of(features, self.weights)

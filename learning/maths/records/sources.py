@@ -6,32 +6,28 @@ from scipy.special import logit
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.records.standing import Graph
 
-HABITS = ("look-alikes keep to a source", "candidates depend on it", "its cells have their own shape", "few sources")
-BY_SOURCES = {f"{where}{what}": 0 for where in ("within a source", "across sources") for what in ("", *HABITS)}
+HABITS = (", if they are lists", ", if they are two lists")
+BY_SOURCES = tuple(f"{where}{what}" for where in ("within a source", "across sources") for what in ("", *HABITS))
 
 
 def source_habits(graph: Graph, likeness: Floats, lengths: Ints) -> Floats:
-    """`HABITS`. All but the last are near 0 for sources that were dealt out by chance."""
+    """From 0 to 1: how surely the sources are separate lists, and the same if there are just two.
+
+    Lists write their cells in their own ways, or have look-alikes across them far more than within.
+    """
     sources, found = graph.sources, graph.found.any(axis=0)
     sizes, within = np.bincount(sources), np.equal(*sources[graph.ends])
     by_chance = np.clip(((sizes / len(sources)) ** 2).sum(), 0.01, 0.99)
-
-    def excess(weights: Floats) -> float:
-        share = (weights @ within + 4 * by_chance) / (weights.sum() + 4)
-        return float(logit(share.clip(0.01, 0.99)) - logit(by_chance))
-
+    alike = found * likeness.astype(float) ** 6
+    share = (alike @ within + 4 * by_chance) / (alike.sum() + 4)
+    across = np.tanh(logit(by_chance) - logit(share.clip(0.01, 0.99)))
     # The share of the variance in a column's lengths that lies between the sources, beyond what chance gives.
     shapes = np.log1p(lengths.T.astype(float))
     between = [np.bincount(sources, shape - shape.mean()) ** 2 @ (1 / sizes.clip(1)) for shape in shapes]
     explained = (between / (shapes.var(axis=1) + 1e-4) - 2 * (len(sizes) - 1)).clip(0) / len(sources)
     shaped = np.tanh(4 * np.sqrt(explained.max() / (1 - by_chance)))
-    habits = [
-        np.tanh(excess(found * likeness.astype(float) ** 6)),
-        np.tanh(abs(excess(found.astype(float)))),
-        shaped,
-        by_chance,
-    ]
-    return np.array(habits, np.float32).round(4)
+    lists = np.clip(2 * max(shaped, across) - 0.3, 0, 1)
+    return np.array([lists, lists * (len(sizes) == 2)], np.float32).round(4)
 
 
 def by_sources(graph: Graph, rows: Ints, habits: Floats) -> Floats:

@@ -9,14 +9,14 @@ from scipy import sparse
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from learning.maths.records.vectors import row_sums
 
-STANDING = {"ahead of the best rival": 0, "rivals ahead": 0, "above the mean": 0, "above the next": 0, "above all": 0}
-COMPANY = {
-    "share of the smaller circle in common": 0,
-    "share of the larger circle in common": 0,
-    "matches in common": 0,
-    "matches of only the one": 0,
-    "matches of only the other": 0,
-}
+STANDING = ("ahead of the best rival", "rivals ahead", "above the mean", "above the next", "above all")
+COMPANY = (
+    "share of the smaller circle in common",
+    "share of the larger circle in common",
+    "matches in common",
+    "matches of only the one",
+    "matches of only the other",
+)
 _STEPS = 1 << 14
 """Scores are compared in this many steps, so that rounding never decides who is ahead."""
 _NEGLIGIBLE = 0.05

@@ -1,7 +1,7 @@
 """Records made ready to be searched and compared."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -11,7 +11,7 @@ import polars as pl
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.candidates import Index, Neighbours
-from learning.maths.records.comparison import LIKENESS, compare_in_shards
+from learning.maths.records.comparison import LIKENESS, Comparison, compare_in_shards
 from learning.maths.records.general import Looks
 from learning.maths.records.sources import source_habits
 from learning.maths.records.standing import Graph
@@ -102,3 +102,12 @@ class Records:
         graph = Graph(pairs, found, self.sources)
         habits = source_habits(graph, comparison.measures[:, LIKENESS], self.cells.lengths)
         return Looks(comparison, graph, max(norms.usual.n_rows, 2), habits)
+
+    def widened(self, looks: Looks, further: Pairs, norms: Norms, shards: Shards) -> Looks:
+        """With more pairs, which are nobody's rivals."""
+        usual, graph = float(norms.information.sum()), looks.graph
+        more = compare_in_shards(self.cells, self.values, norms.vocabulary, usual, further, shards, no_progress)
+        at = np.searchsorted(graph.pairs.keys, further.keys)
+        comparison = Comparison(*(np.insert(old, at, new, 0) for old, new in zip(looks.comparison, more, strict=True)))
+        pairs, found = Pairs.from_keys(np.insert(graph.pairs.keys, at, further.keys)), np.insert(graph.found, at, 0, 1)
+        return replace(looks, comparison=comparison, graph=Graph(pairs, found, self.sources))

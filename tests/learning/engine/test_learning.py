@@ -1,0 +1,96 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from aggregation.maths.metrics import pairwise
+from aggregation.maths.pairs.votes import Votes
+from benchmarks.companies import companies
+from benchmarks.people import people
+from benchmarks.record_sets import RecordSet
+from benchmarks.tables import careful_answers
+from learning.engine.workflow import Workflow
+from learning.maths.planning.rounds import Backlog
+from tests.learning.maths.tables import items_of, persons
+
+
+def unanswered(items):
+    return Workflow(items, Votes.none(len(items)))
+
+
+def after(count, items, truth):
+    (flow,) = careful_answers(unanswered(items), truth, (count,))
+    return flow
+
+
+def f1(flow, truth):
+    return pairwise(truth, flow.entities.labels).f1
+
+
+def test_ten_answers_teach_that_the_same_means_a_household_and_the_model_agrees():
+    items, _ = persons(1200, duplicates=0, seed=3)
+    homes = items.content.select("surname", "street").to_struct().rank("dense").to_numpy().astype(int)
+    taught = after(10, items, homes)
+    assert f1(unanswered(items), homes) < 0.5
+    assert f1(taught, homes) > 0.95
+    np.testing.assert_allclose(taught.train().evidence(items).prior, taught.resolution.learnt.odds, atol=0.01)
+
+
+def test_entities_of_a_hundred_rows_come_together():
+    records = RecordSet.of(companies(1000, seed=101))
+    assert np.bincount(records.truth).max() > 100
+    assert f1(after(20, records.items, records.truth), records.truth) > 0.9
+
+
+def test_a_source_that_says_nothing_changes_little_and_the_notes_say_so():
+    frame = people(800, seed=4)
+    channel = pl.Series("source", np.random.default_rng(0).choice(["web", "phone"], len(frame)))
+    plain, marked = RecordSet.of(frame), RecordSet.of(frame.with_columns(channel))
+    flow = unanswered(marked.items)
+    assert f1(flow, marked.truth) == pytest.approx(f1(unanswered(plain.items), plain.truth), abs=0.03)
+    assert any("have duplicates of their own: 'phone', 'web'" in note for note in flow.notes)
+
+
+def test_two_lists_are_found_to_name_each_thing_once_and_the_notes_say_so():
+    place = pl.int_range(pl.len()).over("entity")
+    records = RecordSet.of(people(800, duplicates=0.6, seed=5).filter(place < 2).with_columns(source=place))
+    assert any("seldom name a thing twice: '0', '1'" in note for note in unanswered(records.items).notes)
+    assert not any("'0'" in note for note in unanswered(records.items).given(duplicate_free=("0",)).notes)
+
+
+def copied():
+    rows = persons(60, duplicates=0.4, seed=6)[0].content.unique(maintain_order=True)
+    which = np.append(np.arange(len(rows)), np.repeat(np.arange(5), 40))
+    return items_of(rows[which].to_dict(as_series=False)), which
+
+
+def test_identical_rows_do_not_fill_a_hit():
+    items, which = copied()
+    hits = unanswered(items).next_round(Backlog(room=10)).hits
+    assert hits
+    assert max(len(hit) - len(set(which[hit])) for hit in hits) <= 1
+
+
+def test_answers_can_say_that_identical_rows_differ():
+    items, _ = copied()
+    assert np.bincount(unanswered(items).entities.labels).max() > 40
+    assert np.bincount(after(20, items, np.arange(len(items))).entities.labels).max() == 1
+
+
+def test_work_stops_when_answers_are_not_worth_their_price():
+    items, truth = persons(3000, seed=7)
+    done = after(300, items, truth)
+    assert done.votes.n_answers < 100
+    assert f1(done, truth) > 0.98
+
+
+def test_the_preferred_mistake_moves_the_cut():
+    flow = unanswered(RecordSet.of(companies(400, seed=102)).items)
+    counts = [flow.given(prefer=prefer).entities.count for prefer in ("recall", "balance", "precision")]
+    assert counts[0] < counts[1] < counts[2]
+
+
+def test_a_pairs_reasons_add_up_to_its_score():
+    items, truth = persons(400, seed=8)
+    model = after(4, items, truth).train()
+    evidence = model.evidence(items)
+    np.testing.assert_allclose(model.scorer.contributions(evidence.features).sum(axis=1), evidence.prior, atol=1e-3)
