@@ -31,6 +31,8 @@ from learning.maths.planning.blind import blind_evidence
 from learning.maths.planning.evenly import even_hits
 from learning.maths.planning.rounds import Backlog, Round, plan_round
 from learning.maths.plausibility import implausible_workers
+from learning.maths.records.conclusions import source_notes
+from learning.maths.records.features import SAME_SOURCE
 from learning.maths.resolution import Resolution, resolve_votes
 from learning.maths.rules.binding import Binding, bind
 from learning.maths.shards import Shards, in_process
@@ -135,7 +137,7 @@ class Workflow:
         read = self.evidence.notes if self.settings.method == "auto" else ()
         odd = self.implausible.items() if self.settings.method == "auto" else ()
         doubted = (f"The answers of {name} are implausible: they {reason}." for name, reason in odd)
-        return (*self.binding.notes, *read, *doubted, *self.resolution.notes)
+        return (*self.binding.notes, *read, *self._concluded, *doubted, *self.resolution.notes)
 
     def odds(self, pairs: Pairs) -> Floats:
         """The log odds of any pairs by their content alone."""
@@ -188,6 +190,12 @@ class Workflow:
     def _duplicate_free(self) -> tuple[str, ...]:
         """A model remembers those of its training, and a new table need not have them all."""
         return tuple(dict.fromkeys([*(self.model.duplicate_free if self.model else ()), *self.settings.duplicate_free]))
+
+    @property
+    def _concluded(self) -> tuple[str, ...]:
+        if self.settings.method != "auto" or SAME_SOURCE not in self.evidence.names:
+            return ()
+        return source_notes(self.items.sources, self.items.source_codes, self.entities.labels, self._duplicate_free)
 
     def _read(self, only: Pairs | None) -> Evidence:
         if self.model:

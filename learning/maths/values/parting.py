@@ -17,6 +17,7 @@ _OF_ONE_THING = ("person", "company", "address", "text", "date", "coordinates")
 _CLEAR, _LOOSE, _WHOLLY, _RARE = 0.8, 0.7, 0.5, 0.5
 _TIDY, _UNTIDY = 0.1, 0.22
 """Shares of loose matches. The public tables whose duplicates often contradict each other lie above the second."""
+_STRAY = 0.005
 _FEWEST_MATCHES = 4
 _SAMPLE = 5000
 
@@ -37,7 +38,14 @@ def tidiness(values: Values, left: Ints, right: Ints) -> Floats:
     # A single contradiction is what is in question, so it speaks for neither.
     untidy = loose | (count > 1)
     share = (untidy.sum() + _TIDY * _FEWEST_MATCHES) / (np.count_nonzero(untidy | (count == 0)) + _FEWEST_MATCHES)
-    return trust * ramp(np.float32([share]), _UNTIDY, _TIDY)
+    return trust * ramp(np.float32([share]), _UNTIDY, _TIDY) * ramp(_accidents(values, left, right), 2 * _STRAY, _STRAY)
+
+
+def _accidents(values: Values, left: Ints, right: Ints) -> Floats:
+    """How often even the steadiest column holds quite another value. Look-alikes differ in some columns, not in all."""
+    found = [column.compare(left, right).alike for column in values.columns if column.usual_rarity >= _RARE]
+    shares = [(np.count_nonzero(alike < _WHOLLY / 2) - 1) / len(alike) for alike in found if 2 * len(alike) > len(left)]
+    return np.float32([min(shares) if len(shares) > 2 else 0])
 
 
 def parted(values: Values, left: Ints, right: Ints, trust: Floats) -> Floats:

@@ -28,6 +28,7 @@ CHANGES = {
     "moved": lambda old: row(name=old["name"], phone=old["phone"]),
     "partner": lambda old: row(name=f"Ned {old['name'].split()[1]}", street=old["street"], phone=old["phone"]),
     "next door": lambda old: row(name=old["name"], street="1" + old["street"]),
+    "other name": lambda old: row(street=old["street"], phone=old["phone"]),
     "garbled": lambda old: row(name=f"Ned {old['name'].split()[1]}", street="1" + old["street"]),
 }
 
@@ -48,3 +49,7 @@ def test_in_a_tidy_table_a_name_or_a_house_number_parts_and_nothing_else_does():
 
 def test_nothing_parts_where_duplicates_often_differ_by_much():
     assert parted_kinds(*["slip"] * 20, *["garbled"] * 10, "partner") == set()
+
+
+def test_nothing_parts_where_any_column_may_hold_a_stray_value():
+    assert parted_kinds(*["slip"] * 30, *["new phone", "moved", "other name", "partner"] * 4) == set()
