@@ -13,13 +13,16 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Bools, no_progress
 from learning.maths.mixing.competence import Competence
 from learning.maths.mixing.differences import rulings_against, seen_in
-from learning.maths.mixing.informed import SURE, informed, weight_of_reading
+from learning.maths.mixing.informed import informed, weight_of_reading
 from learning.maths.mixing.opinion import one_opinion
 from learning.maths.resolution import Resolution
 from learning.maths.scorer import Evidence
 
 if TYPE_CHECKING:
     from learning.engine.workflow import Workflow
+
+SETTLED = 5.0
+"""The log odds with which the entities stand in for the truth."""
 
 
 @dataclass(frozen=True)
@@ -96,9 +99,9 @@ class Mix:
             seen_in(self.people.votes),
         )
         same = labels[pairs.left] == labels[pairs.right]
-        against = np.where(same, SURE, -SURE) * (seen[pairs.left] & seen[pairs.right])
+        against = np.where(same, SETTLED, -SETTLED) * (seen[pairs.left] & seen[pairs.right])
         if not seen.any():
-            against = np.r_[content.prior, -SURE][content.pairs.find(pairs.left, pairs.right)]
+            against = np.r_[content.prior, -SETTLED][content.pairs.find(pairs.left, pairs.right)]
         quality = worker_quality(votes, np.zeros(len(votes)), against)
         weight = self._able * weight_of_reading(self.people.resolution)
         return replace(

@@ -12,6 +12,8 @@ from learning.maths.mixing.competence import plain_hits
 from learning.maths.planning.rounds import Backlog
 
 FIRST_ROUND, LARGEST_ROUND = 6, 500
+LEAST_GROWTH = 0.1
+"""A model has done its part once what is still worth asking is less than this share of its answers."""
 Groups = list[int | None]
 """Each item's group, or None for "can't tell"."""
 SCHEMA = pl.Schema({"worker": str, "hit": str, "item": str, "group": str, "shown": pl.Int32, "is_model": bool})
@@ -25,7 +27,8 @@ def model_hits(flow: Workflow, backlog: Backlog) -> list[Ints]:
         plain = plain_hits(flow.evidence, flow.items.block_codes, settings.hit_size, settings.seed)
     room = min(max(FIRST_ROUND, given // 2), LARGEST_ROUND) - len(plain)
     asked = flow.mix.reading if flow.mix else flow.given(Votes.none(len(flow.items)), target_quality=None)
-    return plain + asked.next_round(replace(backlog, pending=plain, room=room, crowd_size=1)).hits
+    hits = plain + asked.next_round(replace(backlog, pending=plain, room=room, crowd_size=1)).hits
+    return hits if len(hits) >= min(LEAST_GROWTH * given, room) else []
 
 
 def hopeless_models(flow: Workflow) -> dict[str, str]:

@@ -11,12 +11,11 @@ from labeling.maths.arrays import Floats
 from learning.maths.resolution import Resolution
 from learning.maths.scorer import Evidence
 
-SURE, SURE_CONTENT = 4.0, 5.0
-"""The most log odds that the reading and the content have before people have answered."""
+SURE = 1.5
+"""The most log odds that the reading adds before people have answered. More would hide the mistakes that it shares."""
+SURE_CONTENT, NO_CANDIDATE = 9.0, -9.0
 DISPUTING = 2.0
-"""A scorer that is this sure of the opposite takes away half of the reading's log odds."""
-SUPPORT = 0.4
-"""The share of the general scorer's log odds that is added where it agrees."""
+"""If the scorer that the model taught is this sure of the opposite, half of the reading is taken away."""
 UNSURE = 0.3
 """What is left of the reading for an item that the model could not tell about."""
 SPREADS = {
@@ -34,16 +33,17 @@ def informed(content: Evidence, opinion: Votes, reading: Resolution) -> Evidence
     row = content.pairs.find(pairs.left, pairs.right)
 
     def column(values: Floats) -> Floats:
-        return np.r_[values, -SURE_CONTENT][row].clip(-SURE_CONTENT, SURE_CONTENT)
+        return np.r_[values, NO_CANDIDATE][row].clip(-SURE_CONTENT, SURE_CONTENT)
 
     general = column(content.prior)
     taught = column(reading.learnt.odds) if reading.learnt else general
     read = logit(reading.probability(pairs)).clip(-SURE, SURE)
-    by_general, by_taught = ((-np.sign(read) * odds / DISPUTING).clip(0, 1) for odds in (general, taught))
+    disputed = (-np.sign(read) * taught / DISPUTING).clip(0, 1)
     unsure = np.isin(pairs.left, opinion.unsure) | np.isin(pairs.right, opinion.unsure)
-    prior = np.where(unsure, UNSURE, 1) * read * (1 - by_general / 2) * (1 - by_taught / 2)
-    prior += SUPPORT * general * (read * general > 0)
-    own = [side for whole in (prior - general, by_taught * read) for side in (whole.clip(min=0), whole.clip(max=0))]
+    prior = np.where(unsure, UNSURE, 1) * read * (1 - disputed / 2)
+    # The content adds its weight where it agrees, and overrules nothing until people have sided with it.
+    prior += general * (read * general > 0)
+    own = [side for whole in (prior - general, disputed * read) for side in (whole.clip(min=0), whole.clip(max=0))]
     features, spread = np.zeros((len(pairs), len(content.names))), np.zeros(len(content.names))
     if len(content.pairs):
         # A pair that was no candidate stands with the least likely of them.
