@@ -16,8 +16,8 @@ SURE = 1.5
 SURE_CONTENT, NO_CANDIDATE = 9.0, -9.0
 DISPUTING = 2.0
 """If the scorer that the model taught is this sure of the opposite, half of the reading is taken away."""
-UNSURE = 0.3
-"""What is left of the reading for an item that the model could not tell about."""
+UNSURE = 1.0
+"""The most log odds of a match with an item that the model could not tell about."""
 SPREADS = {
     "the language model joins them more than the content does": 0.5,
     "the language model parts them more than the content does": 0.5,
@@ -40,9 +40,11 @@ def informed(content: Evidence, opinion: Votes, reading: Resolution) -> Evidence
     read = logit(reading.probability(pairs)).clip(-SURE, SURE)
     disputed = (-np.sign(read) * taught / DISPUTING).clip(0, 1)
     unsure = np.isin(pairs.left, opinion.unsure) | np.isin(pairs.right, opinion.unsure)
-    prior = np.where(unsure, UNSURE, 1) * read * (1 - disputed / 2)
+    prior = read * (1 - disputed / 2)
     # The content adds its weight where it agrees, and overrules nothing until people have sided with it.
     prior += general * (read * general > 0)
+    # Where the model could not tell, a likely match is in doubt, so that people get it.
+    prior = np.where(unsure, prior.clip(max=UNSURE), prior)
     own = [side for whole in (prior - general, disputed * read) for side in (whole.clip(min=0), whole.clip(max=0))]
     features, spread = np.zeros((len(pairs), len(content.names))), np.zeros(len(content.names))
     if len(content.pairs):
