@@ -34,7 +34,7 @@ def corresponding(earlier: pl.DataFrame, new: pl.DataFrame, settled: Collection[
     scores = {
         (old, name): olds[old].like(news[name]) * (1 + names_alike(old, name))
         + agreement.get((old, name), 0)
-        + 0.2 * names_alike(old, name)
+        + 0.4 * names_alike(old, name)
         for old, name in product(free_old, free_new)
     }
     groups = [([name], [name]) for name in olds if name in news]

@@ -81,7 +81,12 @@ class Profile:
         return cls(words, letters, None, "email" if filled.str.contains("@").sum() > len(filled) / 2 else "text")
 
     def __add__(self, other: "Profile") -> "Profile":
-        return Profile(self.words + other.words, self.letters + other.letters, None, "text")
+        return Profile(
+            self.words + other.words,
+            self.letters + other.letters,
+            None,
+            self.kind if self.kind == other.kind else "text",
+        )
 
     def like(self, other: "Profile") -> float:
         """From 0 to 1."""

@@ -126,7 +126,9 @@ class Layout:
         self, roles: Roles, origin: Origin, cells: pl.DataFrame, earlier: pl.DataFrame, settled: set[str]
     ) -> Roles:
         old, new = _content(earlier, roles), _content(cells, roles)
-        proposed = {name: JOINED + to for name, to in corresponding(old, new, settled).items()}
+        found = corresponding(old, new, settled)
+        # What is hidden from workers does not join what they see.
+        proposed = {name: JOINED + to for name, to in found.items() if roles[name] != "model" or roles[to] == "model"}
         for theirs in dict.fromkeys(other.id_column for other in self.origins):
             are_codes = theirs and origin.id_column and column_key(theirs) not in ID_NAMES
             if are_codes and name_the_same(old, earlier[theirs], new, cells[origin.id_column]):

@@ -89,9 +89,10 @@ def _best(rule: Rule, rows: pl.DataFrame, cells: pl.DataFrame, values: dict[str,
         merit=pl.Series(merit, dtype=pl.Float64).fill_nan(-np.inf),
         meaning=pl.DataFrame([column.codes for column in columns], orient="col").to_struct(),
         spelling=texts.to_struct(),
+        words=texts.select(pl.sum_horizontal(pl.all().str.count_matches(r"\S+"))).to_series(),
         is_filled=pl.Series(length > 0),
     ).with_columns(pl.len().over("entity", name).alias(name) for name in ("meaning", "spelling"))
-    by = ("is_real", "is_filled", "merit", "meaning", "spelling", "canonical")
+    by = ("is_real", "is_filled", "merit", "meaning", "words", "spelling", "canonical")
     scored = scored.sort("entity", *by, descending=[False, *(True for _ in by)], maintain_order=True)
     return scored.filter(pl.col("entity").is_first_distinct())["row"].to_numpy()
 

@@ -3,7 +3,10 @@
 function showColumns() {
   const [list, rows] = [document.querySelector("[data-shown]"), [...document.querySelectorAll(".roles > div")]];
   if (!rows.length) return;
-  const shown = rows.filter((row) => ["shown", "image"].includes(row.querySelector("select").value));
+  const roles = new Map(rows.map((row) => [row.querySelector("label").textContent, row.querySelector("select").value]));
+  // A column that is read as another is shown if that one is. One of an earlier source is taken to be.
+  const roleOf = (role) => (role.startsWith("same:") ? (roles.get(role.slice(5)) ?? "shown") : role);
+  const shown = rows.filter((row) => ["shown", "image"].includes(roleOf(row.querySelector("select").value)));
   const badges = shown.map((row) =>
     Object.assign(document.createElement("bdi"), { className: "badge info", textContent: row.querySelector("label").textContent }),
   );

@@ -72,7 +72,9 @@ class Chooser:
         rows = rows[np.argsort(-value[rows], kind="stable")[: places * QUESTIONS_PER_PLACE]]
         parts = [Questions(doubts.one[rows], doubts.other[rows], value[rows])]
         if learnt := self.resolution.learnt:
-            parts.append(lesson_questions(learnt, self._askable, places // 2, seed))
+            one, other, taught = lesson_questions(learnt, self._askable, places // 2, seed)
+            # A lesson is worth only what it puts right among the items that are still open.
+            parts.append(Questions(one, other, taught * (1 if self.settled is None else 1 - self.settled.mean())))
         parts.append(largest_strangers(self.resolution.partition, self.items.block_codes, self.votes, self.taken))
         if trial > 0:
             constraints, shown = self.resolution.partition.constraints, np.zeros(len(self.items), bool)
