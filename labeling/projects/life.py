@@ -79,8 +79,8 @@ def fixed_settings(project: Project) -> set[str]:
 
 def request_launch(project: Project) -> Job:
     """Queue the job that makes the HITs and opens the project, or opens it again."""
-    importing = project.jobs.filter(state__in=Job.UNFINISHED).exclude(kind=LAUNCH_JOB).exists()
-    if not importing:
+    importing = project.jobs.filter(state__in=Job.UNFINISHED).exclude(kind=LAUNCH_JOB).exclude(lane=Job.Lane.SLOW)
+    if not importing.exists():
         check_launchable(project)
     job = enqueue_once(LAUNCH_JOB, project)
     Job.objects.filter(pk=job.pk).update(overruled=False)

@@ -8,6 +8,7 @@ import crowdlink.integrations.webhooks
 import crowdlink.lifecycle.archive.reading
 import crowdlink.lifecycle.deletion
 import crowdlink.pipeline.comparisons
+import crowdlink.pipeline.forecasting
 import crowdlink.pipeline.model_trials
 import crowdlink.pipeline.planning
 import crowdlink.pipeline.runs

@@ -32,6 +32,7 @@ async function showCost() {
 
 document.addEventListener("input", ({ target }) => (target.closest("#design") ? showCost() : showColumns()));
 document.addEventListener("refreshed", ({ target }) => target.id === "items" && showCost());
+setInterval(() => document.querySelector("[data-provisional]") && showCost(), 2000);
 // The browser cannot point at a wrong value inside a folded step.
 document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 showColumns();

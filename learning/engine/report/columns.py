@@ -13,8 +13,8 @@ from learning.maths.records.scorer import RecordScorer
 from learning.maths.values import Values
 
 MOST_PAIRS = 5000
-AGREES = 0.8
-"""The likeness from which two cells are said to agree."""
+AGREES, DIFFERS = 0.8, 0.4
+"""The likeness from which two cells are said to agree, and under which they are said to differ."""
 LEAST_PAIRS, NEVER = 20, 0.02
 MOST_SOURCES = 10
 
@@ -41,7 +41,7 @@ def column_lessons(flow: Workflow) -> tuple[list[ColumnLesson], list[str]]:
             in_matches=_mean(agrees, filled & is_match),
             in_near_misses=_mean(agrees, filled & ~is_match),
             if_agrees=_mean(weight, agrees) if own else None,
-            if_differs=_mean(weight, filled & ~agrees) if own else None,
+            if_differs=_mean(weight, alike[:, place] < DIFFERS) if own else None,
         )
         lessons.append(lesson)
     lessons.sort(key=lambda lesson: (lesson["if_differs"] or 0) - (lesson["if_agrees"] or 0))
@@ -61,7 +61,7 @@ def never_agreeing(items: Items, matches: Pairs) -> list[str]:
     never: dict[str, list[str]] = {}
     for one, other in combinations(range(len(names)), 2):
         between = alike[(ends[0] == one) & (ends[1] == other)]
-        filled, agreeing = (~np.isnan(between)).sum(axis=0), (between >= AGREES / 2).sum(axis=0)
+        filled, agreeing = (~np.isnan(between)).sum(axis=0), (between >= DIFFERS).sum(axis=0)
         for place in np.flatnonzero((filled >= LEAST_PAIRS) & (agreeing <= NEVER * filled)):
             never.setdefault(items.content.columns[place], []).append(f"{names[one]} and {names[other]}")
     return [

@@ -3,8 +3,16 @@
 from dataclasses import dataclass
 from math import ceil
 
+import numpy as np
+
+from labeling.maths.arrays import Floats
+
 LOOKS = (0.5, 3.0, 9.0)
-"""How often an item is shown, from `benchmarks.budgets`: in a clean table, a messy one, and among web pages."""
+"""How often an item is shown while the table has not been read: in a clean one, a messy one, and among web pages."""
+LOOKS_IF_DOUBTFUL = (1.0, 3.0, 9.0)
+"""How often an item in doubt is shown: to one careful person, usually, and to a careless crowd."""
+FIRST_CHECK = 20
+"""The answers that go to checking even a table that leaves no doubt."""
 
 
 @dataclass(frozen=True)
@@ -16,7 +24,19 @@ class CostEstimate:
     high: int
 
 
-def estimate_cost(n_items: int, *, hit_size: int = 10, budget: int | None = None) -> CostEstimate:
-    hits_for_one_look = n_items / max(2, min(hit_size, n_items)) if n_items > 1 else 0
-    answers = [ceil(looks * hits_for_one_look) for looks in LOOKS]
+def doubtful_items(confidence: Floats) -> float:
+    """An item at even odds counts as one. The root makes slight doubt count, as that too is asked about."""
+    sure = confidence.clip(0.5)
+    return float(2 * np.sqrt(sure * (1 - sure)).sum())
+
+
+def estimate_cost(
+    n_items: int, *, doubtful: float | None = None, hit_size: int = 10, budget: int | None = None
+) -> CostEstimate:
+    size = max(2, min(hit_size, n_items))
+    one_look = n_items / size if n_items > 1 else 0
+    if doubtful is None:
+        answers = [ceil(looks * one_look) for looks in LOOKS]
+    else:
+        answers = [ceil(min(FIRST_CHECK, one_look) + looks * doubtful / size) for looks in LOOKS_IF_DOUBTFUL]
     return CostEstimate(*(count if budget is None else min(count, budget) for count in answers))

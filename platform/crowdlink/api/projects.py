@@ -24,6 +24,7 @@ from labeling.projects.frames.items import layout_of, roles_of
 from labeling.projects.links import absolute_url
 from labeling.runtime.protocol import Json
 from learning.costs import Estimate, estimate
+from learning.forecasts import await_forecast
 
 COST_SETTINGS = ("design", "first_order", "hit_size", "hits_per_item", "workers_per_hit", "budget")
 SETTINGS = (
@@ -175,9 +176,11 @@ def set_columns(request: CallRequest, project: Project, roles: dict[str, str], t
 
 @project_call("GET estimate/", takes=EstimateQuery, gives=EstimateSerializer)
 def get_estimate(request: CallRequest, project: Project, **settings: Any) -> Estimate:
-    """What other settings would cost. Nothing is saved."""
+    """What other settings would cost. Nothing is saved. It waits a few seconds for a new table to be read."""
     for name, value in settings.items():
         setattr(project, name, value)
+    if project.is_adaptive:
+        await_forecast(project)
     return estimate(project)
 
 

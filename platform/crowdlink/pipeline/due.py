@@ -9,6 +9,7 @@ from math import ceil
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone
 
 from aggregation.models import Run
@@ -19,6 +20,7 @@ from labeling.hits.rounds import PLAN_JOB, is_spent
 from labeling.models import Job, Project
 from labeling.projects.life import LAUNCH_JOB, answer_count
 from labeling.runtime import storage
+from learning import forecasts
 
 RUN_JOB = "run"
 FIRST_RUN_SHARE = 1 / 5
@@ -28,6 +30,8 @@ REST_FACTOR = 2
 LOW_WATER = 1 / 4
 # Between the runs of a project with a language model, as a multiple of the last one's length.
 REST_AFTER_RUN = 5
+# A program that launches right after its upload has no use for a forecast, and would have the table read twice at once.
+REST_BEFORE_FORECAST, REST_PER_ITEM = timedelta(seconds=1), timedelta(milliseconds=0.1)
 
 Seen = dict[str, Any]
 
@@ -46,6 +50,12 @@ def seen_by_plan(project: Project) -> Seen:
     last_claim = project.assignments.order_by("-pk").values_list("pk", flat=True).first()
     progress = {"drained": drained(project), "last_claim": last_claim}
     return seen_by_run(project) | {name: getattr(project, name) for name in asked} | progress
+
+
+def forecast_due(project: Project) -> bool:
+    quiet_since = timezone.now() - REST_BEFORE_FORECAST - project.item_count * REST_PER_ITEM
+    busy = project.jobs.filter(Q(state__in=Job.UNFINISHED) | Q(finished_at__gt=quiet_since))
+    return forecasts.is_unread(project) and not busy.exists()
 
 
 def drained(project: Project) -> bool:

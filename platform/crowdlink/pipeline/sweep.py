@@ -3,10 +3,12 @@
 import logging
 import time
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from aggregation.models import Run
@@ -20,6 +22,7 @@ from crowdlink.pipeline.status import request_run
 from labeling.crowd.language_models.alone import end_without_people, nobody_came
 from labeling.crowd.recruiting.studies import steer_studies
 from labeling.hits import leases
+from labeling.hits.kinds import ENTITIES, KINDS
 from labeling.hits.rounds import PLAN_JOB
 from labeling.hits.stranded import set_aside_stranded, stop_waiting_for_replacements
 from labeling.models import Job, Project, StoredFile, Worker
@@ -28,6 +31,7 @@ from labeling.runtime import storage
 from labeling.runtime.jobs import recovery
 from labeling.runtime.jobs.queue import enqueue, send_ready
 from labeling.worker.model_jobs import models_due, queue_work
+from learning.forecasts import FORECAST_JOB, request_forecast
 
 log = logging.getLogger(__name__)
 
@@ -104,6 +108,8 @@ def sweep() -> None:
                 step(project)
             except Exception:
                 log.exception("The sweep could not %s for project %s.", step.__name__, project.pk)
+    for draft in _unread_drafts():
+        _when(draft, partial(due.forecast_due, draft), partial(request_forecast, draft))
     settle_audits()
     steer_studies()
     send_ready()
@@ -117,6 +123,13 @@ def _under_way() -> QuerySet[Project]:
     outdated = (Exists(runs) | Exists(imported)) & ~Exists(runs.filter(revision=OuterRef("revision")))
     late = Worker.objects.filter(project=OuterRef("pk"), answered_at__gt=F("project__finished_at"), audit=None)
     return Project.objects.filter(Q(state__in=[State.OPEN, State.PAUSED]) | outdated | Exists(late), deleted=False)
+
+
+def _unread_drafts() -> QuerySet[Project]:
+    forecasts = Job.objects.annotate(saw=Cast(KT("params__revision"), IntegerField())).filter(kind=FORECAST_JOB)
+    read = forecasts.filter(project=OuterRef("pk"), saw=OuterRef("revision"))
+    kinds = [name for name, kind in KINDS.items() if kind.goal is ENTITIES]
+    return Project.objects.filter(~Exists(read), state=State.DRAFT, kind__in=kinds, deleted=False, item_count__gt=1)
 
 
 def _when(project: Project, condition: Callable[[], bool], act: Callable[[], object]) -> None:

@@ -46,7 +46,8 @@ def test_a_clustering_project_goes_from_upload_to_entities_and_a_model():
     api.done(path + "launch/")
     assert api.get(f"jobs/{queued['id']}/")["result"]["rows"] == 12
     opened = api.get(path)
-    assert (opened["state"], opened["estimate"]) == ("open", {"hits": 1, "answers": 2, "low": 2, "high": 2})
+    assert opened["state"] == "open"
+    assert opened["estimate"] == {"hits": 1, "answers": 2, "low": 2, "high": 2, "provisional": False}
     for result in ("exports/entities.csv", "exports/pairs.csv", "exports/workers.csv", "model/"):
         assert api.refused("GET", path + result)[:2] == (409, "conflict")
 
