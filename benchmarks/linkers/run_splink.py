@@ -35,7 +35,32 @@ FEBRL = (
     [["soc_sec_id"], ["given_name", "surname", "date_of_birth"]],
     [["date_of_birth"], ["postcode"]],
 )
+HISTORICAL = (
+    [
+        cl.ForenameSurnameComparison("first_name", "surname"),
+        cl.DateOfBirthComparison("dob", input_is_string=True),
+        cl.PostcodeComparison("postcode_fake"),
+        *map(exact, ["birth_place", "occupation"]),
+    ],
+    [
+        ["substr(first_name, 1, 3)", "substr(surname, 1, 4)"],
+        ["substr(first_name, 1, 2)", "substr(surname, 1, 2)", "substr(dob, 1, 4)"],
+        *([column, "dob"] for column in ("first_name", "surname", "birth_place")),
+        *([column, "substr(postcode_fake, 1, 3)"] for column in ("first_name", "surname", "dob")),
+    ],
+    [["first_name", "surname", "dob"], ["surname", "dob", "postcode_fake"]],
+    [["first_name", "surname"], ["dob"]],
+)
 SET_UPS = {
+    "historical_5k": HISTORICAL,
+    "historical_50k": HISTORICAL,
+    "people": (
+        [*map(cl.NameComparison, ["given_name", "surname"]), *map(text, ["street", "city"])]
+        + [*map(code, ["postcode", "born", "phone"])],
+        [["phone"], ["street"], ["given_name", "born"], ["surname", "born"], ["surname", "postcode"]],
+        [["phone", "born"], ["given_name", "surname", "born"]],
+        [["phone"], ["surname", "born"]],
+    ),
     "febrl3": FEBRL,
     "febrl4": FEBRL,
     "chicago_ece": (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from labeling.maths.arrays import Floats, Ints
+from labeling.maths.arrays import Bools, Floats, Ints
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
@@ -10,9 +10,23 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
+def stable_order(codes: Ints) -> Ints:
+    """A stable `argsort` of codes from 0 to 2**31. NumPy sorts whole numbers far faster than it orders them."""
+    keys = (codes.astype(np.int64) << 32) | np.arange(len(codes))
+    keys.sort()
+    return keys & 0xFFFFFFFF
+
+
+def firsts(values: Ints | Floats) -> Bools:
+    """Whether each value differs from the one before."""
+    differs = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs
+
+
 def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
     """Every two rows that share a group, the earlier row first. Quadratic in a group's size."""
-    order = np.argsort(groups, kind="stable").astype(np.int32)
+    order = stable_order(groups).astype(np.int32)
     place = np.arange(len(groups))
     later = np.cumsum(np.bincount(groups))[groups[order]] - place - 1
     return np.repeat(order, later), order[ranges(place + 1, later)]
@@ -20,9 +34,10 @@ def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
 
 def rank_within(groups: Ints, scores: Floats) -> Ints:
     """Each row's rank in its group: 0 for the highest score, and the earlier row first in a tie."""
-    order = np.lexsort((-scores, groups))
-    sizes = np.bincount(groups)
-    rank = np.empty(len(groups), np.int64)
+    order, rank, sizes = np.argsort(-scores), np.empty(len(groups), np.int64), np.bincount(groups)
+    rank[order] = np.cumsum(firsts(scores[order]))
+    order = stable_order(rank)
+    order = order[stable_order(groups[order])]
     rank[order] = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     return rank
 

@@ -17,7 +17,8 @@ def _starts_formula(text: pl.Expr, lead: str) -> pl.Expr:
 
 
 def escape(frame: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col(pl.String)
+    signed = frame.select(pl.col(pl.String).str.contains(f"^'*{FORMULA}|{SPLIT}").any())
+    text = pl.col([column.name for column in signed if column.item()])
     frame = frame.with_columns(text.str.replace_all(SPLIT + AFTER_SPLIT, "${1}'${2}"))
     return frame.with_columns(pl.when(_starts_formula(text, "'*")).then("'" + text).otherwise(text).name.keep())
 

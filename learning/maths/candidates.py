@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.groups import ranges, rank_within
+from labeling.maths.arrays import Floats, Ints
+from labeling.maths.groups import firsts, ranges, rank_within, stable_order
 from learning.maths.products import top_products
 from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, shard_function, unpack_matrix
 from learning.maths.text import Cells, Tokenizer, joined
@@ -59,7 +59,7 @@ class Index:
         entries.sort()
         rows = (entries & _ROW_MASK).astype(np.int32)
         entries >>= _ROW_BITS
-        starts = np.flatnonzero(_firsts(entries))
+        starts = np.flatnonzero(firsts(entries))
         keys, counts = entries[starts], np.diff(starts, append=len(entries)).astype(np.int32)
         del entries
         norms = np.zeros(len(cells), np.float32)
@@ -89,38 +89,43 @@ def search_records(shared: Arrays, part: Arrays) -> Arrays:
     if not len(index.keys):
         return {"query": np.zeros(0, np.int32), "found": np.zeros(0, np.int32)}
     queries = _queries(index, Cells.unpack(part), part["blocks"])
-    found = top_products(queries, index.postings, MOST_NEIGHBOURS)
+    # The larger the table, the closer records come by chance. Ranking the faintest finds would take most of the time.
+    size = np.log10(len(index.sources))
+    share, floor = np.interp(size, [3.5, 5], [0.1, 0.25]), float(np.interp(size, [4.3, 4.7], [0, 0.06]))
+    found = top_products(queries, index.postings, MOST_NEIGHBOURS, floor)
     query = np.repeat(np.arange(found.shape[0], dtype=np.int32), np.diff(found.indptr))
     across = part["sources"][query] != index.sources[found.indices]
     # Each query's finds come best first, so counting them ranks those from its own source and from the others.
     first, others = found.indptr[query], np.cumsum(across) - across
     others -= others[first]
     rank = np.where(across, others, np.arange(len(query)) - first - others)
-    # The larger the table, the closer records come by chance.
-    share = np.interp(np.log10(len(index.sources)), [3.5, 5], [0.1, 0.25])
     close = (found.data >= share * found.data[first]) & (rank < _TABLE_CLOSE_PAIRS // len(index.sources))
     keep = close | (rank < NEIGHBOURS + ~across)
     return {"query": query[keep], "found": found.indices[keep]}
 
 
 def _queries(index: Index, cells: Cells, blocks: Ints) -> sparse.csr_matrix:
-    """Each record's rarest keys. Their rarity is squared, as the postings hold none."""
+    """Each record's rarest keys, scaled to score 1 with itself. Their rarity is squared, as the postings hold none."""
     table_size = len(index.sources)
     entries, token_cells = _entries(cells, blocks, table_size)
     order = np.argsort(entries)
-    starts = np.flatnonzero(_firsts(entries[order]))
+    starts = np.flatnonzero(firsts(entries[order]))
     entries, weights = entries[order[starts]], np.maximum.reduceat(cells.weights[token_cells[order]], starts)
     wanted = entries >> _ROW_BITS
     key = np.searchsorted(index.keys, wanted).clip(max=len(index.keys) - 1)
     known = index.keys[key] == wanted
     key, weights, row = key[known], weights[known], (entries[known] & _ROW_MASK).astype(np.int64)
     counts = index.counts[key]
-    order = np.argsort((row << 32) | counts, kind="stable")
+    order = stable_order(counts)
+    order = order[stable_order(row[order])]
     key, weights, row, counts = key[order], weights[order], row[order], counts[order]
     spent = np.cumsum(counts) - counts
-    spent -= np.maximum.accumulate(np.where(_firsts(row), spent, 0))
+    spent -= np.maximum.accumulate(np.where(firsts(row), spent, 0))
     keep = spent < max(BUDGET, _TABLE_BUDGET // table_size)
-    weights = weights[keep] * _rarity(counts[keep], table_size) ** 2
+    rarity = _rarity(counts, table_size) ** 2
+    weights = weights * rarity
+    own = np.bincount(row, weights * keep) / np.sqrt(np.bincount(row, rarity)).clip(1e-9)
+    weights = weights[keep] / own[row[keep]].astype(np.float32)
     bounds = np.searchsorted(row[keep], np.arange(len(cells) + 1))
     return sparse.csr_matrix((weights, key[keep], bounds), shape=(len(cells), len(index.keys)))
 
@@ -129,7 +134,7 @@ def _indexed_entries(cells: Cells, blocks: Ints, sources: Ints) -> Keys:
     parts, sums = [], sources.astype(np.uint64)
     for rows in cells.chunks(SHARD_LETTERS):
         entries = np.sort(_entries(cells.take(rows), blocks[rows], len(cells))[0]) + np.uint64(rows.start)
-        parts.append(entries := entries[_firsts(entries)])
+        parts.append(entries := entries[firsts(entries)])
         np.add.at(sums, (entries & _ROW_MASK).astype(np.intp), entries & ~_ROW_MASK)
     # Records with the same sum of keys are copies.
     indexed = rank_within(np.unique(sums, return_inverse=True)[1], np.zeros(len(sums))) < INDEXED_COPIES
@@ -149,10 +154,3 @@ def _entries(cells: Cells, blocks: Ints, table_size: int) -> tuple[Keys, Ints]:
 
 def _rarity(counts: Ints, table_size: int) -> Floats:
     return np.log(np.float32(table_size + 50) / counts.astype(np.float32))
-
-
-def _firsts(values: Ints) -> Bools:
-    """Whether each value differs from the one before."""
-    firsts = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=firsts[1:])
-    return firsts

@@ -16,7 +16,7 @@ except ImportError:
 BLOCK_PRODUCTS = 2_000_000
 
 
-def _by_blocks(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int) -> sparse.csr_matrix:
+def _by_blocks(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int, floor: float) -> sparse.csr_matrix:
     """SciPy makes whole rows of the product, so few enough are made at a time to bound the memory."""
     work = np.cumsum(left.astype(bool) @ np.diff(right.indptr).astype(np.int64)) // BLOCK_PRODUCTS
     edges = [0, *(np.flatnonzero(np.diff(work)) + 1), left.shape[0]]
@@ -24,7 +24,7 @@ def _by_blocks(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int) ->
     for start, stop in pairwise(edges):
         block = (left[start:stop] @ right).tocoo()
         rank = rank_within(block.row, block.data)
-        kept = np.flatnonzero(rank < count)
+        kept = np.flatnonzero((rank < count) & (block.data > floor))
         kept = kept[np.lexsort((rank[kept], block.row[kept]))]
         rows.append(block.row[kept] + start)
         columns.append(block.col[kept])
@@ -33,8 +33,8 @@ def _by_blocks(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int) ->
     return sparse.csr_matrix((np.concatenate(values), np.concatenate(columns), ends), (left.shape[0], right.shape[1]))
 
 
-def top_products(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int) -> sparse.csr_matrix:
-    """`left @ right` with the `count` largest entries of each row, the largest first. No entry may be negative."""
+def top_products(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int, floor: float = 0) -> sparse.csr_matrix:
+    """`left @ right` with the `count` largest entries of each row that are above `floor`, the largest first."""
     if sp_matmul_topn is None:
-        return _by_blocks(left, right, count)
-    return sp_matmul_topn(left, right, count, sort=True)
+        return _by_blocks(left, right, count, floor)
+    return sp_matmul_topn(left, right, count, threshold=floor, sort=True)

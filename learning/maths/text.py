@@ -9,7 +9,7 @@ import polars as pl
 from anyascii import anyascii
 from numpy.typing import NDArray
 
-from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.arrays import Floats, Ints
 from labeling.maths.groups import ranges
 from learning.maths.shards import Arrays, slices
 
@@ -22,7 +22,7 @@ _SHORT_CELL = 60
 _SPACE = ord(" ")
 # Model files hold these hashes, so the constants are part of the file format.
 _BASE = 0x9E3779B97F4A7C15
-_INVERSE_BASE = pow(_BASE, -1, 1 << 64)
+_POWERS = np.array([pow(_BASE, power, 1 << 64) for power in range(CELL_LETTERS + 1)], np.uint64)
 _MIX = np.uint64(0xBF58476D1CE4E5B9)
 
 
@@ -80,7 +80,7 @@ class Cells:
         """The weight of each cell's tokens: a long description says less, word for word, than a name."""
         return np.sqrt(_SHORT_CELL / self.lengths.ravel().clip(min=_SHORT_CELL), dtype=np.float32)
 
-    @property
+    @cached_property
     def hashes(self) -> NDArray[np.uint64]:
         """Rows by columns: the same for cells with the same words, and 0 for a blank."""
         hashes = np.zeros(self.lengths.shape, np.uint64)
@@ -94,6 +94,8 @@ class Cells:
         return slices(len(self), max(1, letters * len(self) // max(len(self.text), 1)))
 
     def take(self, rows: Ints | slice) -> "Cells":
+        if isinstance(rows, slice) and rows.step is None and len(starts := self._row_starts[rows]):
+            return Cells(self.text[starts[0] : starts[-1] + self.row_lengths[rows][-1]], self.lengths[rows])
         return Cells(self.text[ranges(self._row_starts[rows], self.row_lengths[rows])], self.lengths[rows])
 
 
@@ -102,9 +104,6 @@ class Tokens(NamedTuple):
 
     cell: Ints
     hash: NDArray[np.uint64]
-
-    def where(self, keep: Bools) -> "Tokens":
-        return Tokens(self.cell[keep], self.hash[keep])
 
 
 def joined(*parts: Tokens) -> Tokens:
@@ -115,49 +114,57 @@ class Tokenizer:
     """Hashes runs of letters whatever spaces lie in them, so that "AB-12" as two words equals "ab12"."""
 
     def __init__(self, cells: Cells) -> None:
-        is_letter = cells.text != _SPACE
-        letters = cells.text[is_letter]
-        cell = np.repeat(np.arange(cells.lengths.size, dtype=np.int32), cells.lengths.ravel())
-        spaces = np.flatnonzero(~is_letter)
         self._cells = cells
-        self._text_cell = cell
-        self._letters = letters
-        self._word_cell = cell[spaces]
-        self._word_bounds = np.concatenate([[0], spaces - np.arange(len(spaces))])
-        # A polynomial hash: the difference of two prefix sums, shifted back to the run's start.
-        self._prefix = np.zeros(len(letters) + 1, np.uint64)
-        np.cumsum(letters * np.cumprod(np.full(len(letters), _BASE, np.uint64)), out=self._prefix[1:])
-        self._shift = np.cumprod(np.full(len(letters), _INVERSE_BASE, np.uint64))
+        self._cell_ends = np.cumsum(cells.lengths.ravel())
+        is_space = cells.text == _SPACE
+        self._letters, self._spaces = cells.text[~is_space], np.flatnonzero(is_space)
+        self._word_counts = np.diff(np.searchsorted(self._spaces, self._cell_ends), prepend=0)
+        self._word_cell = np.repeat(np.arange(cells.lengths.size, dtype=np.int32), self._word_counts)
+        self._word_bounds = np.concatenate([[0], self._spaces - np.arange(len(self._spaces))])
 
-    @property
+    @cached_property
     def word_lengths(self) -> Ints:
         return np.diff(self._word_bounds)
 
     def words(self, count: int = 1, *, codes_only: bool = False, across_cells: bool = False) -> Tokens:
         """Every `count` words in a row. A code has a digit in it."""
-        start, stop = self._word_bounds[:-count], self._word_bounds[count:]
-        first, last = self._word_cell[: len(start)], self._word_cell[count - 1 :]
-        hashes = (self._prefix[stop] - self._prefix[start]) * self._shift[start]
-        span = self._cells.width if across_cells else 1
-        keep = first // span == last // span
+        span = self._word_cell // self._cells.width if across_cells else self._word_cell
+        keep = span[: max(0, len(span) - count + 1)] == span[count - 1 :]
         if codes_only:
-            digits = np.concatenate([[0], np.cumsum(self._letters <= ord("9"))])
-            keep &= digits[stop] > digits[start]
-        return Tokens(first, _mixed(hashes)).where(keep)
+            keep &= self._digits_before[count:] > self._digits_before[:-count]
+        first = np.flatnonzero(keep)
+        hashes = self._word_hashes[first + count - 1]
+        for earlier in range(count - 2, -1, -1):
+            hashes = hashes * _POWERS[self.word_lengths[first + earlier]] + self._word_hashes[first + earlier]
+        return Tokens(self._word_cell[first], _mixed(hashes))
 
     def grams(self, size: int) -> Tokens:
         """Every `size` letters in a row, with no spaces but one that marks each end of the cell."""
-        keep = (self._cells.text != _SPACE) | (np.diff(self._text_cell, append=-1) != 0)
-        text, cell = self._cells.text[keep], self._text_cell[keep]
+        keep, filled = self._cells.text != _SPACE, self._word_counts > 0
+        keep[self._cell_ends[filled] - 1] = True
+        lengths = self._cells.lengths.ravel() - self._word_counts + filled
         # The space that ends one cell also begins the next.
-        padded = np.concatenate([[_SPACE], text]).astype(np.uint64)
-        count = max(0, len(padded) - size + 1)
-        hashes = padded[:count].copy()
-        for offset in range(1, size):
-            hashes = (hashes << np.uint64(8)) | padded[offset : offset + count]
-        return Tokens(cell[:count], _mixed(hashes * np.uint64(_BASE))).where(cell[:count] == cell[size - 2 :])
+        padded = np.concatenate([[_SPACE], self._cells.text[keep], np.zeros(8)], dtype=np.uint8, casting="unsafe")
+        counts = (lengths - size + 2).clip(0)
+        # The eight bytes from each letter on, read as one number.
+        runs = np.ndarray(len(padded) - 8, ">u8", padded, strides=(1,))[ranges(np.cumsum(lengths) - lengths, counts)]
+        cell = np.repeat(np.arange(len(lengths), dtype=np.int32), counts)
+        return Tokens(cell, _mixed((runs >> np.uint64(64 - 8 * size)) * np.uint64(_BASE)))
+
+    @cached_property
+    def _word_hashes(self) -> NDArray[np.uint64]:
+        """Polynomials in the letters, so that those of words in a row add up to that of the whole run."""
+        starts = self._word_bounds[:-1]
+        places = np.arange(len(self._letters)) - np.repeat(starts, self.word_lengths)
+        return np.add.reduceat(_POWERS[places] * self._letters, starts)
+
+    @cached_property
+    def _digits_before(self) -> Ints:
+        return np.searchsorted(np.flatnonzero(self._letters <= ord("9")), self._word_bounds)
 
 
 def _mixed(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Spread every bit's influence to the high bits, which pick a token's bucket."""
-    return (hashes ^ (hashes >> np.uint64(29))) * _MIX
+    hashes ^= hashes >> np.uint64(29)
+    hashes *= _MIX
+    return hashes
