@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
 
 from labeling.maths.arrays import Floats, Ints
 
@@ -28,6 +27,11 @@ def fit_choices(
 
     Each weight has a normal prior with mean `start` and deviation `spread`, so little evidence changes little.
     """
+    if not len(features):
+        return start.clip(*np.transpose(limits)).round(3)
+    # Imported here, since it takes a third of a second and a run with no answers needs none of it.
+    from scipy.optimize import minimize
+
     scaled, base = features * spread, features @ start
 
     def loss(shift: Floats) -> tuple[float, Floats]:

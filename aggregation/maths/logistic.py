@@ -1,7 +1,6 @@
 """Logistic regression that stays near given weights until the examples say otherwise."""
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from labeling.maths.arrays import Floats
@@ -15,6 +14,9 @@ def fit_logistic(
     Targets may lie between 0 and 1, and each example counts as `worth` independent ones. If they are `noisy`,
     the shares of matches missed and of false matches are fitted too, so that the weights do not learn them.
     """
+    # Imported here, since it takes a third of a second and a run with no answers needs none of it.
+    from scipy.optimize import minimize
+
     scaled, base = terms.astype(float) * spread, terms @ start
 
     def loss(fit: Floats) -> tuple[float, Floats]:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import polars as pl
-import xlsxwriter
 
 from labeling.errors import InputError
 from labeling.tables import limits
@@ -23,6 +22,9 @@ ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"} | {chr(c): f"_
 
 
 def write_workbook(batches: Iterable[pl.DataFrame], path: Path) -> None:
+    # Imported here, since every command would otherwise wait for it.
+    import xlsxwriter
+
     with xlsxwriter.Workbook(empty := io.BytesIO(), {"in_memory": True}) as workbook:
         workbook.add_worksheet().freeze_panes(1, 0)
     with zipfile.ZipFile(empty) as parts, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as whole:

@@ -53,8 +53,8 @@ def draw_sample(interest: Interest, blocks: Ints, *, hits: int, hit_size: int, s
                     for other, each in zip(others, chances, strict=True)
                 ]
     hit, item, other, together, chances = np.array(rows, float).reshape(-1, 5).T
-    codes = (column.astype(int) for column in (hit, item, other))
-    return Sample(*codes, together.astype(bool), chances, interest.pairs_together)
+    hit, item, other = (column.astype(int) for column in (hit, item, other))
+    return Sample(hit, item, other, together.astype(bool), chances, interest.pairs_together)
 
 
 def _draw_items(

@@ -66,7 +66,7 @@ class RecordScorer:
             look = looks.second_look(self.general.first, profile)
             look.profile, pairs = profile or self._with_tidiness(look, records), looks.graph.pairs
             wanted = pairs.find(asked.left, asked.right)
-            wanted = np.union1d(wanted, _hopeful(look.guess)) if only is None else wanted
+            wanted = _hopeful(look.guess, wanted) if only is None else wanted
             pairs, features, profile = pairs[wanted], self.features(look, wanted, records), look.profile
         state = replace(self, norms=norms, profile=profile).dump()[1]
         odds, spread = log_odds(features, self.weights), spreads(items.content.width)
@@ -132,7 +132,9 @@ def record_evidence(
     return replace(evidence, notes=evidence.notes + serial_notes(scorer.ignored))
 
 
-def _hopeful(guess: Floats) -> Ints:
+def _hopeful(guess: Floats, asked: Ints) -> Ints:
     if len(guess) <= KEPT_PAIRS:
         return np.arange(len(guess))
-    return np.flatnonzero(guess >= min(HOPELESS, np.partition(guess, -KEPT_PAIRS)[-KEPT_PAIRS]))
+    kept = guess >= min(HOPELESS, np.partition(guess, -KEPT_PAIRS)[-KEPT_PAIRS])
+    kept[asked] = True
+    return np.flatnonzero(kept)

@@ -25,6 +25,14 @@ WORKER = "me"
 _CELL_LENGTH = 200
 
 
+class ModelOptions(TypedDict, total=False):
+    model_url: str | None
+    model_name: str | None
+    model_key: str | None
+    model_token_cap: int | None
+    model_instructions: str | None
+
+
 class PersonOptions(TypedDict, total=False):
     ask: bool
     asked: str | os.PathLike[str] | None

@@ -6,9 +6,8 @@ from typing import Unpack
 import polars as pl
 
 from aggregation.maths.pairs.votes import Votes
-from crowdlink.analysis.asked import PersonOptions, with_own_answers
+from crowdlink.analysis.asked import ModelOptions, PersonOptions, with_own_answers
 from crowdlink.analysis.inputs import Columns, OtherColumns, about, own_tables
-from crowdlink.analysis.model_answers import Asking, ModelOptions
 from crowdlink.analysis.previous import Earlier, Previous, read_previous
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.sources import IdColumns, by_name, read_sources
@@ -69,7 +68,12 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
         prefer=options.get("prefer", "balance"),
         seed=options.get("seed", 0),
     )
-    asking = Asking.of(options)
+    asking = None
+    if any(options.get(option) is not None for option in ModelOptions.__optional_keys__):
+        # Imported here, since the HTTP client would slow every other run's start.
+        from crowdlink.analysis.model_answers import Asking
+
+        asking = Asking.of(options)
     progress(0, "Reading")
     table = read_sources(sources, {name: options.get(name) for name in Columns.__annotations__})
     previous, answers = read_previous(options.get("previous"), table), _answers(given, table, options)

@@ -3,10 +3,11 @@
 import os
 from dataclasses import dataclass
 from functools import partial
-from typing import Self, TypedDict
+from typing import Self
 
 import polars as pl
 
+from crowdlink.analysis.asked import ModelOptions
 from crowdlink.analysis.results import counted
 from labeling.chat.prompts import Question
 from labeling.chat.server import Endpoint, Result
@@ -23,14 +24,6 @@ from learning.engine.workflow import Workflow
 KEY_VARIABLE = "CROWDLINK_MODEL_KEY"
 
 
-class ModelOptions(TypedDict, total=False):
-    model_url: str | None
-    model_name: str | None
-    model_key: str | None
-    model_token_cap: int | None
-    model_instructions: str | None
-
-
 @dataclass(frozen=True)
 class Asking:
     sitting: Sitting
@@ -38,10 +31,8 @@ class Asking:
     instructions: str
 
     @classmethod
-    def of(cls, options: ModelOptions) -> Self | None:
+    def of(cls, options: ModelOptions) -> Self:
         url, name, cap = options.get("model_url"), options.get("model_name"), options.get("model_token_cap")
-        if all(options.get(option) is None for option in ModelOptions.__optional_keys__):
-            return None
         if not url or not name:
             raise InputError("A language model needs both its server's URL and its name.")
         check_range("The cap on tokens", cap, 1, 10**12)

@@ -15,4 +15,4 @@ def as_stored(sample: Sample, numbers: Ints) -> Json:
 
 
 def sample_of(stored: Json) -> Sample:
-    return Sample(**{name: np.array(value) if isinstance(value, list) else value for name, value in stored.items()})
+    return Sample(**stored | {name: np.array(value) for name, value in stored.items() if isinstance(value, list)})

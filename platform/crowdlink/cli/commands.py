@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import crowdlink
+from crowdlink.analysis.asked import ModelOptions
 from crowdlink.analysis.inputs import Columns
-from crowdlink.analysis.model_answers import ModelOptions
 from crowdlink.analysis.results import Results, counted
 from crowdlink.cli.reading import first_file, other_file
 from labeling.errors import InputError
