@@ -1,6 +1,7 @@
 """Work cut into shards: functions from plain arrays to plain arrays, which any machine can run by name."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -8,6 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
+
+from labeling.maths.threads import on_every_core
 
 Arrays = dict[str, NDArray[Any]]
 """Numeric arrays by name, which `numpy.savez` stores without pickling."""
@@ -30,7 +33,7 @@ def shard_function(function: ShardFunction) -> ShardFunction:
 
 def in_process(name: str, shared: Arrays, parts: Iterable[Arrays]) -> Iterator[Arrays]:
     """The `Shards` of a single process."""
-    return (SHARD_FUNCTIONS[name](shared, part) for part in parts)
+    return on_every_core(partial(SHARD_FUNCTIONS[name], shared), parts)
 
 
 def slices(count: int, size: int) -> list[slice]:
