@@ -55,8 +55,11 @@ SET_UPS = {
     "historical_5k": HISTORICAL,
     "historical_50k": HISTORICAL,
     "people": (
-        [*map(cl.NameComparison, ["given_name", "surname"]), *map(text, ["street", "city"])]
-        + [*map(code, ["postcode", "born", "phone"])],
+        [
+            *map(cl.NameComparison, ["given_name", "surname"]),
+            *map(text, ["street", "city"]),
+            *map(code, ["postcode", "born", "phone"]),
+        ],
         [["phone"], ["street"], ["given_name", "born"], ["surname", "born"], ["surname", "postcode"]],
         [["phone", "born"], ["given_name", "surname", "born"]],
         [["phone"], ["surname", "born"]],

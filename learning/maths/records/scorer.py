@@ -7,6 +7,7 @@ import numpy as np
 
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
+from labeling.maths.threads import on_every_core
 from learning.maths.records.features import feature_names, features_of, general_weights, log_odds, spreads
 from learning.maths.records.general import General, SecondLook, general_scorer
 from learning.maths.records.profile import Profile
@@ -82,8 +83,10 @@ class RecordScorer:
 
     def features(self, look: SecondLook, rows: Ints, records: Records) -> Floats:
         features = np.empty((len(rows), len(self.weights)), np.float32)
-        for part in slices(len(rows), _CHUNK) if len(rows) else ():
-            features[part] = features_of(look, self.general.second, rows[part], records)
+        parts = slices(len(rows), _CHUNK) if len(rows) else []
+        found = on_every_core(lambda part: features_of(look, self.general.second, rows[part], records), parts)
+        for part, each in zip(parts, found, strict=True):
+            features[part] = each
         return features
 
     def _with_tidiness(self, look: SecondLook, records: Records) -> Profile:
