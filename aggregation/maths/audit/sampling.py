@@ -6,11 +6,15 @@ because the HITs are full.
 
 from dataclasses import dataclass
 from math import ceil
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from aggregation.maths.audit.interest import Interest
 from labeling.maths.arrays import Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    # The web server reads samples, and SciPy would slow its start.
+    from aggregation.maths.audit.interest import Interest
 
 PLACES_PER_ITEM = 3
 """A drawn item, one of its entity and one outsider."""
@@ -37,7 +41,7 @@ class Sample:
         return [np.union1d(self.item[self.hit == hit], self.other[self.hit == hit]) for hit in np.unique(self.hit)]
 
 
-def draw_sample(interest: Interest, blocks: Ints, *, hits: int, hit_size: int, seed: int) -> Sample:
+def draw_sample(interest: "Interest", blocks: Ints, *, hits: int, hit_size: int, seed: int) -> Sample:
     """At most `hits` HITs, each within one block. There are fewer only if the items run out."""
     random, places = np.random.default_rng(seed), max(hit_size, PLACES_PER_ITEM)
     weight = interest.inside + interest.outside
@@ -78,7 +82,7 @@ def _draw_items(
 
 
 def _draw_partners(
-    interest: Interest, item: int, count: int, random: np.random.Generator
+    interest: "Interest", item: int, count: int, random: np.random.Generator
 ) -> list[tuple[Ints, Floats, bool]]:
     mates, outsiders = interest.mates(item), interest.outsiders(item)
     inside, outside = interest.inside[item], interest.outside[item]

@@ -1,7 +1,7 @@
 """Pausing a worker, and reversing it. Answers change their status and nothing else, and stay paid."""
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from labeling.crowd.pay.earnings import rate_for
 from labeling.crowd.recruiting.addresses import neighbours
@@ -13,7 +13,12 @@ from labeling.runtime.bulk import batches
 
 Status = Assignment.Status
 BY_REQUESTER = "Paused by the requester."
+HELD = "Held until an owner has looked:"
 SMALLEST_CROWD = 3
+
+
+def held_workers(project: Project) -> QuerySet[Worker]:
+    return project.workers.filter(paused=True, pause_reason__startswith=HELD).order_by("pk")
 
 
 @transaction.atomic

@@ -1,16 +1,11 @@
 """Holding workers whose answers the content cannot bear, until an owner has looked at them."""
 
-from django.db.models import QuerySet
-
 from labeling.crowd.language_models import steering
-from labeling.crowd.quality.pausing import pause
+from labeling.crowd.quality.pausing import HELD, pause
 from labeling.hits.kinds import ENTITIES, goal_of
-from labeling.models import Project, Worker
 from labeling.runtime.jobs.attempts import Attempt
 from learning.engine.model_rounds import hopeless_models
 from learning.inputs import Inputs
-
-HELD = "Held until an owner has looked:"
 
 
 def hold_implausible(attempt: Attempt, inputs: Inputs) -> bool:
@@ -32,7 +27,3 @@ def hold_implausible(attempt: Attempt, inputs: Inputs) -> bool:
     if workers or models:
         project.refresh_from_db()
     return bool(workers or models)
-
-
-def held_workers(project: Project) -> QuerySet[Worker]:
-    return project.workers.filter(paused=True, pause_reason__startswith=HELD).order_by("pk")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from aggregation.results import latest_run
 from crowdlink.pipeline import due
 from crowdlink.pipeline.ending import Ended, why_ended
-from crowdlink.pipeline.holding import held_workers
 from crowdlink.pipeline.quality import EstimatedQuality, latest_quality
+from labeling.crowd.quality.pausing import held_workers
 from labeling.errors import ConflictError
 from labeling.hits import leases, supply
 from labeling.models import Job, Project
