@@ -16,10 +16,11 @@ from sklearn.metrics import roc_auc_score
 from aggregation.maths.rankings import aggregate_rankings
 from benchmarks.data import read
 from benchmarks.output import print_table, timed
+from benchmarks.ranking_world import RankingWorld, simulate_rankings
 from labeling.maths.arrays import Floats
 from learning.maths.names import MATCHERS, likeliest_candidates, score_names, train_name_model
 from learning.maths.names.model import query_digests
-from learning.maths.simulation.rankings import RankingCrowd, RankingWorld, simulate_rankings
+from learning.maths.simulation.rankings import RankingCrowd
 
 SETS = ("ofac_aliases", "un_aliases", "un_arabic_script")
 

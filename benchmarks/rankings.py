@@ -22,8 +22,9 @@ from aggregation.maths.rankings import (
 from aggregation.maths.screening import screen_rankings
 from benchmarks.data import read
 from benchmarks.output import print_table, timed
+from benchmarks.ranking_world import RankingWorld, simulate_rankings
 from learning.maths.planning.rankings import plan_rankings
-from learning.maths.simulation.rankings import RankingCrowd, RankingWorld, simulate_rankings
+from learning.maths.simulation.rankings import RankingCrowd
 
 QUERIES, CANDIDATES, WORKERS_PER_QUERY, CROWD = 1500, 10, 30, 200
 SEEDS = range(101, 106)

@@ -18,6 +18,8 @@ from aggregation.maths.rankings import compare_with_gold
 from aggregation.maths.screening import Screening, screen_groupings, screen_rankings
 from benchmarks.data import read
 from benchmarks.output import print_table
+from benchmarks.page_crowd import PageCrowd, answer_hits
+from benchmarks.ranking_world import RankingWorld, simulate_rankings
 from benchmarks.weps_data import PAPER_NAMES, items_and_truth, other_names, pages_of
 from labeling.maths.arrays import Ints
 from labeling.maths.items import Items
@@ -27,17 +29,8 @@ from learning.engine.workflow import Workflow
 from learning.maths.evidence import pair_evidence
 from learning.maths.planning.dealing import random_hits
 from learning.maths.scorer import Evidence
-from learning.maths.simulation.crowds import (
-    HONEST,
-    LUMPER,
-    SPAMMER,
-    SPLITTER,
-    BudgetCrowd,
-    Crowd,
-    PageCrowd,
-    answer_hits,
-)
-from learning.maths.simulation.rankings import RankingCrowd, RankingWorld, simulate_rankings
+from learning.maths.simulation.crowds import HONEST, LUMPER, SPAMMER, SPLITTER, BudgetCrowd, Crowd
+from learning.maths.simulation.rankings import RankingCrowd
 
 SOON = 10
 TURNS = 20

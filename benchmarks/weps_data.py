@@ -9,11 +9,11 @@ import polars as pl
 
 from aggregation.maths.metrics import auc
 from benchmarks.data import DATA
+from benchmarks.page_crowd import PageCrowd, answer_hits
 from labeling.maths.arrays import Floats, Ints, Pairs
 from labeling.maths.groups import pairs_within
 from labeling.maths.items import Items
 from learning.maths.planning.dealing import random_hits
-from learning.maths.simulation.crowds import PageCrowd, answer_hits
 
 # The paper's Table 1: training pages for each name. The rest of a name's pages are the test.
 PAPER_NAMES = {

@@ -85,6 +85,7 @@ SET_UPS = {
         [["name"], ["substr(address, 1, 6)"]],
     ),
 }
+THRESHOLDS = {"historical_5k": 0.5, "historical_50k": 0.5}
 
 
 def entities(name, frame):
@@ -104,7 +105,7 @@ def entities(name, frame):
     for rule in training:
         linker.training.estimate_parameters_using_expectation_maximisation(rule)
     scored = linker.inference.predict(threshold_match_probability=0.5)
-    clusters = linker.clustering.cluster_pairwise_predictions_at_threshold(scored, 0.9)
+    clusters = linker.clustering.cluster_pairwise_predictions_at_threshold(scored, THRESHOLDS.get(name, 0.9))
     return clusters.as_pandas_dataframe()[["id", "cluster_id"]].rename(columns={"cluster_id": "entity"})
 
 

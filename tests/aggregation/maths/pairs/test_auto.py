@@ -6,8 +6,8 @@ from aggregation.maths.metrics import b_cubed, pair_score
 from aggregation.maths.pairs.auto import auto, fit_votes
 from aggregation.maths.pairs.majority import majority
 from aggregation.maths.pairs.votes import Votes
+from benchmarks.page_crowd import PageCrowd, answer_hits
 from learning.maths.planning.dealing import random_hits
-from learning.maths.simulation.crowds import PageCrowd, answer_hits
 from tests.worlds import evidence_for, groupings, items_of, pair_answers, votes_of
 
 TRUTH = np.arange(600) // 3

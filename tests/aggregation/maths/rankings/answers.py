@@ -1,7 +1,8 @@
 import polars as pl
 
 from aggregation.maths.rankings import aggregate_rankings, query_spearman
-from learning.maths.simulation.rankings import RankingCrowd, RankingWorld, simulate_rankings
+from benchmarks.ranking_world import RankingWorld, simulate_rankings
+from learning.maths.simulation.rankings import RankingCrowd
 
 
 def ballots(*orders, query="q"):

@@ -5,11 +5,11 @@ import polars as pl
 
 from aggregation.maths.metrics import auc
 from aggregation.maths.pairs.votes import Votes
+from benchmarks.page_crowd import PageCrowd, answer_hits
 from labeling.maths.arrays import Pairs
 from labeling.maths.groups import pairs_within
 from labeling.maths.items import Items
 from learning.maths.planning.dealing import random_hits
-from learning.maths.simulation.crowds import PageCrowd, answer_hits
 
 NAMES = ("Ada Quill", "Ben Marsh")
 

@@ -4,8 +4,9 @@ import numpy as np
 import polars as pl
 import pytest
 
+from benchmarks.page_crowd import PageCrowd, answer_hits
 from labeling.maths.items import Items
-from learning.maths.simulation.crowds import BudgetCrowd, PageCrowd, answer_hits
+from learning.maths.simulation.crowds import BudgetCrowd
 
 TRUTH = np.arange(2000) // 4
 ITEMS = Items.from_frame(

@@ -3,7 +3,8 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from learning.maths.simulation.rankings import RankingCrowd, RankingWorld, simulate_rankings
+from benchmarks.ranking_world import RankingWorld, simulate_rankings
+from learning.maths.simulation.rankings import RankingCrowd
 
 
 def test_a_quarter_of_the_crowd_is_bad():
