@@ -23,8 +23,10 @@ def test_a_finished_clustering_project_shows_its_report_dashboard_and_downloads(
     client, run = owner_of(project), latest_run(project)
 
     results = client.get(url("results", project))
-    figures = [f"{row['f1']:.3f}" for row in run.report["consensus"]["rows"]]
-    assert found(results, "section:has(.badge.good) tbody td:nth-child(2)")[: len(figures)] == figures
+    figures = [row["f1"] for row in run.report["consensus"]["rows"]]
+    shown = found(results, "section:has(.badge.good) tbody td:nth-child(2)")[: len(figures)]
+    # A figure that ends in 5 may be rounded either way.
+    assert [float(text) for text in shown] == pytest.approx(figures, abs=0.00051)
     assert "Scored against the gold" in words(results) and "no-votes" in found(results, "td strong")
     assert {"Precision against recall", "Map of the items, coloured by entity", "Each worker's accuracy"} <= set(
         charts_in(results)
