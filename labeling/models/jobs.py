@@ -54,7 +54,10 @@ class Job(models.Model):
                 name="one_serial_job_per_lane",
             )
         ]
-        indexes = [models.Index(fields=["state", "lane"], name="jobs_by_state")]
+        indexes = [
+            models.Index(fields=["state", "lane"], name="jobs_by_state"),
+            models.Index(fields=["finished_at"], name="jobs_by_end"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} job {self.pk}"

@@ -1,8 +1,16 @@
+from typing import Any
+
 from django.db import models
+from django.utils import timezone
 
 from labeling.models.crowd import CrowdSettings, between
 from labeling.models.users import User
 from labeling.secrets import new_link_key
+
+
+class Projects(models.QuerySet["Project"]):
+    def update(self, **fields: Any) -> int:
+        return super().update(**{"changed_at": timezone.now()} | fields)
 
 
 class Project(CrowdSettings):
@@ -118,9 +126,17 @@ class Project(CrowdSettings):
     created_at = models.DateTimeField(auto_now_add=True)
     launched_at = models.DateTimeField(null=True, editable=False)
     finished_at = models.DateTimeField(null=True, editable=False)
+    # Set by every write, so that the sweep can tell which projects to look at.
+    changed_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = Projects.as_manager()
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *, update_fields: Any = None, **options: Any) -> None:  # type: ignore[override]
+        self.changed_at = timezone.now()
+        super().save(update_fields=update_fields and [*update_fields, "changed_at"], **options)
 
     @property
     def is_adaptive(self) -> bool:

@@ -1,6 +1,6 @@
 """Noticing that job workers have died or are missing."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -29,10 +29,12 @@ def requeue_stale() -> None:
                 Attempt(job).give_up("Its job worker was stopped or ran out of memory.", retry=True)
 
 
-def record_pulse() -> None:
-    now = timezone.now()
-    if not Pulse.objects.filter(seen_at__gt=now - timedelta(seconds=settings.JOB_STALE_SECONDS / 6)).exists():
+def record_pulse() -> datetime:
+    """Returns the pulse before: a sweep began then, however long the job workers have been away since."""
+    now, last = timezone.now(), Pulse.objects.values_list("seen_at", flat=True).first()
+    if last is None or last <= now - timedelta(seconds=settings.JOB_STALE_SECONDS / 6):
         Pulse.objects.update_or_create(pk=1, defaults={"seen_at": now})
+    return last or datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def job_workers_alive() -> bool:

@@ -1,4 +1,4 @@
-"""The periodic look at every project that is under way. It is safe to run in several processes at once."""
+"""The periodic look at the projects that are under way. It is safe to run in several processes at once."""
 
 import logging
 import time
@@ -17,6 +17,7 @@ from aggregation.screening.checks import remake_checks, stale_request
 from crowdlink.auditing.results import settle_audits
 from crowdlink.integrations.webhooks import announce_finished
 from crowdlink.pipeline import due
+from crowdlink.pipeline.attention import projects_to_look_at
 from crowdlink.pipeline.screening import SCREEN_JOB, screening_due
 from crowdlink.pipeline.status import request_run
 from labeling.crowd.language_models.alone import end_without_people, nobody_came
@@ -84,7 +85,7 @@ def finish(project: Project) -> None:
     _when(project, is_over, mark_finished)
 
 
-# Done for each project under way, on every sweep: keep them cheap, and leave real work to a job.
+# Done every second for each project in which something happens: keep them cheap, and leave real work to a job.
 STEPS: list[Callable[[Project], object]] = [
     leases.expire,
     stop_waiting_for_replacements,
@@ -100,9 +101,9 @@ CHORES: list[Callable[[], object]] = [storage.delete_abandoned]
 
 
 def sweep() -> None:
-    recovery.record_pulse()
+    chosen = projects_to_look_at(swept_at=recovery.record_pulse())
     recovery.requeue_stale()
-    for project in _under_way():
+    for project in _under_way().filter(pk__in=chosen):
         for step in STEPS:
             try:
                 step(project)
