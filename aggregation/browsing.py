@@ -2,17 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from datetime import datetime
+from functools import lru_cache
+from typing import TypeVar
 
 import polars as pl
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from aggregation import review
 from aggregation.models import Entity, QueryRanking, Run
 from aggregation.results import result_table, retired_ids
 from labeling.models import Item
+from labeling.models.items import one_of
+from labeling.projects.searching import likely_holders, search_words, searchable, typed_words
 
-MOST_SEARCH_WORDS = 8
 MOST_MERGE_CANDIDATES = 2000
+Row = TypeVar("Row", Entity, QueryRanking)
 
 
 class CurrentEntities:
@@ -48,11 +53,13 @@ class CurrentEntities:
     def search(self, text: str, start: int, count: int, *, doubtful_first: bool = False) -> list[Entity]:
         """Those whose members have all of these words: first the freshly decided, then the largest."""
         # A run of the first release kept the accents.
-        words = list(zip(_words(text), _unaccented_words(text), strict=True))
+        words = list(zip(typed_words(text), search_words(text), strict=True))
         fresh = [
             entity for entity in self.fresh if all(any(form in entity.search_text for form in word) for word in words)
         ]
         stored = self.stored
+        if (holders := likely_holders(self.run.project, [plain for _, plain in words])) is not None:
+            stored = _among(stored, self.run.entities.filter(key__in=_keys_holding(self.run, holders)))
         for typed, plain in words:
             having = Q(search_text__contains=plain)
             stored = stored.filter(having if typed == plain else having | Q(search_text__contains=typed))
@@ -68,16 +75,14 @@ class CurrentEntities:
         return [other for other in found if blocks[other.items[0]] == blocks[entity.items[0]]]
 
 
-def searchable(text: pl.Expr) -> pl.Expr:
-    """In small letters and without accents, so that "jose" finds "José"."""
-    return text.str.normalize("NFKD").str.replace_all("[\u0300-\u036f]", "").str.to_lowercase()
-
-
 def search_rankings(run: Run, text: str, start: int, count: int) -> list[QueryRanking]:
     """The queries that have all of these words, the most doubtful first."""
     found = run.rankings.order_by("confidence", "pk")
-    if not (words := _unaccented_words(text)):
+    if not (words := search_words(text)):
         return as_decided(run, found[start : start + count])
+    if (holders := likely_holders(run.project, words)) is not None:
+        blocks = Item.numbered(run.project, holders).values_list("block", flat=True)
+        found = _among(found, run.rankings.filter(one_of("query", blocks)))
     queries = pl.DataFrame(list(found.values_list("pk", "query")), {"pk": pl.Int64, "query": pl.String}, orient="row")
     queries = queries.with_columns(searchable(pl.col("query")))
     having = queries.filter(*(pl.col("query").str.contains(word, literal=True) for word in words))
@@ -97,21 +102,27 @@ def as_decided(run: Run, rankings: Iterable[QueryRanking]) -> list[QueryRanking]
     return listed
 
 
-def _words(text: str) -> list[str]:
-    return text.replace("\0", " ").lower().split()[:MOST_SEARCH_WORDS]
-
-
-def _unaccented_words(text: str) -> list[str]:
-    return pl.select(searchable(pl.lit(pl.Series(_words(text), dtype=pl.String)))).to_series().to_list()
+def _among(rows: QuerySet[Row], few: QuerySet[Row]) -> QuerySet[Row]:
+    """Given both conditions and an order, the database would walk the order's index."""
+    return rows.filter(pk__in=list(few.values_list("pk", flat=True)))
 
 
 def _stored_holding(run: Run, numbers: Collection[int]) -> list[Entity]:
-    """No index leads from an item to its entity, but the table of entities is quick to filter."""
-    if not numbers:
+    return sorted(run.entities.filter(key__in=_keys_holding(run, numbers)), key=lambda one: (-one.size, one.pk))
+
+
+def _keys_holding(run: Run, numbers: Collection[int]) -> list[str]:
+    ids = pl.Series(list(Item.numbered(run.project, numbers).values_list("external_id", flat=True)), dtype=pl.String)
+    if ids.is_empty() or (entities := _entities_by_id(run, run.published_at)).is_empty():
         return []
-    ids = Item.numbered(run.project, numbers).values_list("external_id", flat=True)
-    keys = result_table(run, "entities").filter(pl.col("id").is_in(list(ids)))["entity"]
-    return list(run.entities.filter(key__in=keys.cast(pl.String).unique().to_list()).order_by("-size", "pk"))
+    near = entities[entities["id"].search_sorted(ids).clip(upper_bound=entities.height - 1)]
+    return near.filter(pl.col("id") == ids)["entity"].cast(pl.String).unique().to_list()
+
+
+@lru_cache(maxsize=4)
+def _entities_by_id(run: Run, published_at: datetime | None) -> pl.DataFrame:
+    """Kept in memory, since an index in the database would cost each run a row for every item."""
+    return result_table(run, "entities").select("id", "entity").sort("id")
 
 
 def _regrouped(run: Run, touched: list[Entity]) -> list[Entity]:

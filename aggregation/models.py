@@ -3,6 +3,7 @@
 from django.db import models
 
 from labeling.models import Project, StoredFile, User
+from labeling.models.items import Start
 
 
 class Run(models.Model):
@@ -91,7 +92,10 @@ class QueryRanking(models.Model):
     confidence = models.FloatField()
 
     class Meta:
-        indexes = [models.Index(fields=["run", "confidence", "id"], name="rankings_by_confidence")]
+        indexes = [
+            models.Index(fields=["run", "confidence", "id"], name="rankings_by_confidence"),
+            models.Index(models.F("run"), Start("query"), name="rankings_by_query"),
+        ]
 
     def __str__(self) -> str:
         return self.query

@@ -39,7 +39,7 @@ def request_correction(project: Project, item: Item, cells: Mapping[str, str]) -
 @job_handler(CORRECT_JOB)
 def correct_item(attempt: Attempt) -> None:
     project = attempt.project
-    item = Item.visible(project).filter(external_id=attempt.params.get("key", "")).first()
+    item = Item.visible(project).filter(Item.has_key(project, [attempt.params.get("key", "")])).first()
     if item is None:
         raise ConflictError("The item was removed before it could be corrected.")
     layout, rows = layout_of(project), pl.DataFrame([(item.number, item.external_id, False)], ROWS, orient="row")

@@ -1,8 +1,26 @@
 from collections.abc import Iterable
 
 from django.db import models
+from django.db.models.lookups import In, LessThan
 
 from labeling.models.projects import Project
+
+START_LENGTH = 200
+
+
+class Start(models.Func):
+    """What an index holds of a text, since PostgreSQL refuses long entries. SQLite needs the length as a literal."""
+
+    template = f"SUBSTR(%(expressions)s, 1, {START_LENGTH})"
+
+
+def one_of(field: str, texts: Iterable[str]) -> models.Q:
+    """As `field__in`, but by the index of the field's `Start`."""
+    wanted = set(texts)
+    starts = models.Q(In(Start(field), [text[:START_LENGTH] for text in wanted]))
+    # SQLite drops the index if it is also told the whole text.
+    is_whole = all(len(text) < START_LENGTH for text in wanted)
+    return starts if is_whole else starts & models.Q(**{f"{field}__in": wanted})
 
 
 class Item(models.Model):
@@ -27,16 +45,26 @@ class Item(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_item_per_number")]
+        indexes = [models.Index(models.F("project"), Start("external_id"), name="items_by_id")]
 
     def __str__(self) -> str:
         return self.external_id
 
     @classmethod
+    def imported(cls, project: Project) -> "models.QuerySet[Item]":
+        """Without those of an import that is still being staged. Without `+ 0`, SQLite walks them and never seeks."""
+        return cls.objects.filter(LessThan(models.F("number") + 0, project.item_count), project=project)
+
+    @classmethod
     def visible(cls, project: Project) -> "models.QuerySet[Item]":
-        """The project's items, without those that are gone, or of an import that is still being staged."""
-        return cls.objects.filter(project=project, number__lt=project.item_count, gone=False)
+        return cls.imported(project).filter(gone=False)
 
     @classmethod
     def numbered(cls, project: Project, numbers: Iterable[int]) -> "models.QuerySet[Item]":
-        """Also those that are gone. Given `visible`'s range as well, SQLite would walk it instead of seeking."""
+        """Also those that are gone."""
         return cls.objects.filter(project=project, number__in={n for n in numbers if n < project.item_count})
+
+    @classmethod
+    def has_key(cls, project: Project, keys: Iterable[str]) -> models.Q:
+        """A subquery, so that the order in which the items are wanted does not lead the database to another index."""
+        return models.Q(number__in=cls.objects.filter(one_of("external_id", keys), project=project).values("number"))

@@ -43,7 +43,7 @@ def with_ids(
 ) -> QuerySet[Item]:
     """Those that have one of these ids, in any source or, among any others, in these."""
     wanted, named = set(ids), set(sources) - {""} or source_names(project)
-    return items.filter(external_id__in=wanted | {qualified(id_, source) for id_ in wanted for source in named})
+    return items.filter(Item.has_key(project, wanted | {qualified(id_, source) for id_ in wanted for source in named}))
 
 
 def in_source(project: Project, items: QuerySet[Item], source: str) -> QuerySet[Item]:

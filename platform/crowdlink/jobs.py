@@ -20,6 +20,7 @@ import labeling.items.fetching.job
 import labeling.items.imports.items
 import labeling.items.imports.tables
 import labeling.projects.copying
+import labeling.projects.searching
 import labeling.worker.model_jobs
 import learning.query_import
 from labeling.runtime.jobs.attempts import run_job, run_next

@@ -10,6 +10,7 @@ from labeling.items.fetching.requests import FAILURE_COLUMNS, FAILURES, column_n
 from labeling.models import Item, Project, StoredFile
 from labeling.projects import life
 from labeling.projects.frames.items import item_batches, roles_of
+from labeling.projects.searching import reindex
 from labeling.runtime import storage
 from labeling.runtime.bulk import batches
 from labeling.runtime.jobs.attempts import Attempt, job_handler
@@ -34,6 +35,7 @@ def fetch_pages(attempt: Attempt) -> None:
     for batch in _short_batches(wanted):
         outcomes = crawler.fetch([address for _, _, address in batch])
         with attempt.holding():
+            life.lock(project)
             for (number, item_id, address), outcome in zip(batch, outcomes, strict=True):
                 if isinstance(outcome, Page):
                     item = Item.objects.get(project=project, number=number)
@@ -41,6 +43,7 @@ def fetch_pages(attempt: Attempt) -> None:
                     Item.objects.filter(pk=item.pk, gone=False).update(data=item.data)
                 else:
                     failures.append((item_id, address, outcome.replace("\0", "")))
+            reindex(project, [number for number, _, _ in batch])
         done += len(batch)
         attempt.progress(done / max(total, done), f"Tried {done:,} of {max(total, done):,} pages")
         if done < total and attempt.should_give_way():

@@ -15,6 +15,7 @@ from labeling.items.leaving import lapse_imported_answers, set_gone
 from labeling.models import Item, Project
 from labeling.projects import life
 from labeling.projects.frames.items import roles_of
+from labeling.projects.searching import reindex, unindex
 from labeling.runtime.bulk import BATCH_ROWS, delete_in_batches, giving_way, insert_rows, refresh_statistics
 from labeling.runtime.jobs.attempts import Attempt
 from labeling.tables.origins import Layout
@@ -59,6 +60,7 @@ def _insert(attempt: Attempt, parts: Iterable[pl.DataFrame], count: int, place: 
     first = number = project.item_count
     # An attempt that was killed may have left rows behind.
     delete_in_batches(Item.objects.filter(project=project, number__gte=first))
+    unindex(project, first)
     for part in parts:
         for batch in part.select("block", "data", external_id="key").iter_slices(BATCH_ROWS):
             rows = batch.with_row_index("number", number).with_columns(
@@ -81,4 +83,6 @@ def _edit(attempt: Attempt, edited: pl.DataFrame, place: int, edition: int) -> N
     for batch in edited.select("data", "differs", "number").iter_slices(BATCH_ROWS):
         rows = [(data, place, edition if differs else None, attempt.project.pk, n) for data, differs, n in batch.rows()]
         with attempt.holding(), giving_way(), connection.cursor() as cursor:
+            life.lock(Project(pk=attempt.project.pk))
             cursor.executemany(sql, rows)
+            reindex(attempt.project, batch["number"].to_list())

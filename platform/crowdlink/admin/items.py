@@ -1,7 +1,9 @@
 """Finding one item, and correcting or erasing it."""
 
+from functools import partial
+from itertools import chain, islice
+
 from django.contrib import messages
-from django.db.models import Max
 from django.http import HttpResponse
 
 from crowdlink.admin.item_cards import short_name
@@ -13,20 +15,28 @@ from labeling.hits.kinds import ENTITIES, require_goal
 from labeling.items.corrections import correctable_columns, request_correction
 from labeling.models import Item, Project
 from labeling.projects.naming import name_of, with_ids
+from labeling.projects.searching import search_items
 
 
 @project_page("items/", "items", change=None)
 def items(request: PageRequest, project: Project) -> HttpResponse:
-    """A search also finds an item that an import removed, so that it can be erased."""
     require_goal(project, ENTITIES)
-    search, every = search_text(request).strip(), Item.objects.filter(project=project, number__lt=project.item_count)
-    latest = with_ids(project, every, [search]).values("external_id").annotate(last=Max("pk")).values("last")
-    found = (every.filter(pk__in=latest) if search else Item.visible(project)).order_by("number")
-    page = page_of(request, lambda start, count: list(found[start : start + count]))
+    search = search_text(request)
+    page = page_of(request, partial(_found, project, search))
     rows = [(item, name_of(project, item), short_name(project, item)) for item in page.rows]
     return render_page(
         request, project, "admin/items.html", "Items", tab="project", page=page, rows=rows, search=search
     )
+
+
+def _found(project: Project, search: str, start: int, count: int) -> list[Item]:
+    """First those with this id, also one that an import removed, so that it can be erased. Then any with the words."""
+    if not search:
+        return list(Item.visible(project).order_by("number")[start : start + count])
+    versions = with_ids(project, Item.imported(project), [search]).order_by("number")
+    latest = {item.external_id: item for item in versions}
+    others = (item for item in search_items(project, Item.visible(project), search) if item.external_id not in latest)
+    return list(islice(chain(latest.values(), others), start, start + count))
 
 
 @project_page("items/<int:number>/", "item")

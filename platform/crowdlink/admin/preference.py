@@ -10,9 +10,6 @@ from labeling.models import Item, Project
 from labeling.projects import life
 from labeling.runtime.protocol import Json
 
-# Finding items by id reads them all, so a larger project's examples keep their ids.
-MOST_SEARCHED = 100_000
-
 
 @project_page("results/prefer/", "prefer", read=None)
 def choose(request: PageRequest, project: Project) -> HttpResponse:
@@ -28,7 +25,7 @@ def preferences(project: Project, report: Json) -> list[tuple[str, str, Json | N
     ids = [
         id_ for preview in previews.values() for pairs in preview["examples"].values() for pair in pairs for id_ in pair
     ]
-    items = Item.visible(project).filter(external_id__in=ids if project.item_count <= MOST_SEARCHED else [])
+    items = Item.visible(project).filter(Item.has_key(project, ids))
     names = {item.external_id: short_name(project, item) for item in items}
     for preview in previews.values():
         for pairs in preview["examples"].values():

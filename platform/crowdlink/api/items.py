@@ -1,6 +1,7 @@
 """A project's items. The API names them by the requester's ids and sources; only the database knows them by number."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,7 +10,7 @@ from rest_framework import serializers as s
 
 from crowdlink.api.calls import CallRequest, project_call
 from crowdlink.api.jobs import QUEUED
-from crowdlink.api.paging import PageQuery, page_by_key, page_of
+from crowdlink.api.paging import SearchQuery, page_by_key, page_of
 from crowdlink.api.views import not_found
 from crowdlink.lifecycle import item_erasure
 from labeling.errors import InputError, quoted
@@ -17,6 +18,7 @@ from labeling.hits.kinds import goal_of
 from labeling.items.corrections import request_correction
 from labeling.models import Item, Job, Project
 from labeling.projects.naming import Name, find_items, in_source, name_of, names_by_number, with_ids
+from labeling.projects.searching import search_items
 from labeling.runtime.protocol import Json, is_text
 
 SOURCE_HELP = "Needed where several sources have the id."
@@ -37,7 +39,7 @@ class ItemSerializer(s.Serializer):
     cells = s.DictField(child=s.CharField())
 
 
-class ItemQuery(PageQuery):
+class ItemQuery(SearchQuery):
     id = s.ListField(child=s.CharField(), required=False, max_length=200, source="ids")
     source = s.CharField(required=False)  # type: ignore[assignment]
     block = s.CharField(required=False)
@@ -65,14 +67,19 @@ def list_items(
     project: Project,
     limit: int,
     cursor: int | None,
+    q: str,
     ids: list[str] | None = None,
     source: str = "",
     **filters: Any,
 ) -> Json:
-    """The items, in the order of their import."""
+    """The items, in the order of their import. `q` keeps those that have all of its words, whatever their accents."""
     items = Item.visible(project).filter(**filters)
     items = items if ids is None else with_ids(project, items, ids, [source])
-    page = page_by_key(request, in_source(project, items, source) if source else items, limit, cursor, "number")
+    items = in_source(project, items, source) if source else items
+    if q:
+        found = islice(search_items(project, items, q, cursor or 0), limit + 1)
+        items = items.filter(number__in=[item.number for item in found])
+    page = page_by_key(request, items, limit, None if q else cursor, "number")
     return page | {"results": [described_item(project, item) for item in page["results"]]}
 
 
@@ -85,8 +92,7 @@ def correct_item(request: CallRequest, project: Project, cells: dict[str, str] |
 @project_call("DELETE items/", takes=NameSerializer)
 def erase_item(request: CallRequest, project: Project, **name: str) -> None:
     """Erase one item, also one that an import removed, from the items, the answers, the tables and the models."""
-    every = Item.objects.filter(project=project, number__lt=project.item_count)
-    item_erasure.erase_item(project, _one(project, every, name))
+    item_erasure.erase_item(project, _one(project, Item.imported(project), name))
 
 
 def described_item(project: Project, item: Item) -> Json:

@@ -9,6 +9,7 @@ from labeling.crowd.recruiting import studies
 from labeling.errors import ConflictError
 from labeling.models import Chunk, Item, Job, Payment, Project
 from labeling.projects import life
+from labeling.projects.searching import unindex
 from labeling.runtime.bulk import BATCH_ROWS, delete_in_batches
 from labeling.runtime.jobs.attempts import Attempt, job_handler, run_job
 from labeling.runtime.jobs.queue import enqueue
@@ -42,6 +43,7 @@ def delete_project(project: Project, unpaid: int = 0) -> None:
 @job_handler("delete-project")
 def delete_rows(attempt: Attempt) -> None:
     project = attempt.project
+    unindex(project)
     for rows in (
         project.assignments.all(),
         project.hits.all(),

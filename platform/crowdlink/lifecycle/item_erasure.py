@@ -14,7 +14,9 @@ from labeling.items.fetching.requests import FAILURES
 from labeling.items.imports.uploads import IMPORTS
 from labeling.items.leaving import set_gone
 from labeling.models import Item, Job, Project
+from labeling.models.items import one_of
 from labeling.projects import life
+from labeling.projects.searching import reindex
 from labeling.runtime import storage
 from labeling.tables.roster import names_any, own_id
 
@@ -32,11 +34,12 @@ def erase_item(project: Project, item: Item) -> None:
     running.update(state=Job.State.QUEUED, max_attempts=F("max_attempts") + 1, sent_at=None)
     life.lock(project)
     key = item.external_id
-    versions = Item.objects.filter(project=project, external_id=key)
+    versions = Item.objects.filter(one_of("external_id", [key]), project=project)
     numbers = list(versions.values_list("number", flat=True))
     texts = {cell for data in versions.values_list("data", flat=True) for cell in data.values()} - {""}
     set_gone(project, [number for number in numbers if number < project.item_count])
     versions.update(external_id="", block="", data={}, overrules=None)
+    reindex(project, numbers, erased=True)
     project.item_reports.filter(item__in=numbers).delete()
     _from_overrules(project, texts)
     _from_files(project, key)

@@ -5,14 +5,13 @@ import json
 import numpy as np
 import polars as pl
 
-from aggregation.browsing import searchable
+from labeling.projects.searching import SEARCHED_LENGTH, searchable
 from learning.inputs import Inputs
 from learning.maths.resolution import Resolution
 
 MOST_DOUBTFUL_PAIRS = 1000
 MOST_VOTES_SHOWN = 30
 NAME_LENGTH = 120
-SEARCHED_LENGTH = 300
 # A pair whose verdict is less likely than this to be wrong is not worth a reviewer's time.
 LEAST_DOUBT = 0.02
 

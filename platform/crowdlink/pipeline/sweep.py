@@ -28,6 +28,7 @@ from labeling.hits.rounds import PLAN_JOB
 from labeling.hits.stranded import set_aside_stranded, stop_waiting_for_replacements
 from labeling.models import Job, Project, StoredFile, Worker
 from labeling.projects import life
+from labeling.projects.searching import queue_indexing
 from labeling.runtime import storage
 from labeling.runtime.jobs import recovery
 from labeling.runtime.jobs.queue import enqueue, send_ready
@@ -97,7 +98,7 @@ STEPS: list[Callable[[Project], object]] = [
     finish,
 ]
 # Done once an hour.
-CHORES: list[Callable[[], object]] = [storage.delete_abandoned]
+CHORES: list[Callable[[], object]] = [storage.delete_abandoned, lambda: queue_indexing(Project.objects.all())]
 
 
 def sweep() -> None:
@@ -109,8 +110,9 @@ def sweep() -> None:
                 step(project)
             except Exception:
                 log.exception("The sweep could not %s for project %s.", step.__name__, project.pk)
-    for draft in _unread_drafts():
+    for draft in _unread_drafts().filter(pk__in=chosen):
         _when(draft, partial(due.forecast_due, draft), partial(request_forecast, draft))
+    queue_indexing(Project.objects.filter(pk__in=chosen))
     settle_audits()
     steer_studies()
     send_ready()

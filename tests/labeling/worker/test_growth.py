@@ -1,37 +1,14 @@
 """A worker's calls and the sweep read no more in a large project than in a small one. Nothing here is timed."""
 
-import itertools
-
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
+from tests.harness.effort import effort
 from tests.harness.situations import POLL_AFTER_MANY, situations
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 LARGE = 100_000 if connection.vendor == "sqlite" else 20_000
-ROWS_READ = """
-    SELECT SUM(seq_tup_read + idx_tup_fetch)::bigint FROM pg_stat_user_tables WHERE relname ~ '_(item|hit|assignment)$'
-"""
-
-
-def effort(step):
-    """Its statements, and the rows that PostgreSQL read or the tens of instructions that SQLite ran."""
-    ticks = itertools.count()
-
-    def so_far():
-        if connection.vendor == "sqlite":
-            return next(ticks)
-        connection.connection.execute("SELECT pg_stat_force_next_flush()")
-        return connection.connection.execute(ROWS_READ).fetchone()[0]
-
-    if connection.vendor == "sqlite":
-        connection.connection.set_progress_handler(lambda: next(ticks) < 0, 10)
-    before = so_far()
-    with CaptureQueriesContext(connection) as queries:
-        step()
-    return len(queries), so_far() - before
 
 
 def efforts(hits, analyze):
@@ -41,8 +18,6 @@ def efforts(hits, analyze):
             connection.cursor().execute("ANALYZE")
         step()
         found[name] = effort(step)
-        if connection.vendor == "sqlite":
-            connection.connection.set_progress_handler(None, 0)
     return found
 
 
