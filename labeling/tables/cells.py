@@ -52,4 +52,4 @@ def not_numbers(table: Table, name: str) -> pl.Series:
 
 
 def _parsed(typed: pl.Series) -> pl.Series:
-    return typed.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    return typed.str.normalize("NFKC").str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)

@@ -7,7 +7,7 @@ import polars as pl
 
 from labeling.errors import InputError, quoted
 from labeling.tables import limits
-from labeling.tables.header import HEAD_ROWS, UNNAMED, Head, Row, header_row
+from labeling.tables.header import HEAD_ROWS, UNNAMED, Head, Row, header_notes, header_row
 from labeling.tables.table import Table, column_key
 
 BETWEEN = "\0"
@@ -51,7 +51,7 @@ def grid_tables(batches: Iterable[pl.Series], told: int | None) -> Iterator[Tabl
     lengths = [len(row) for number, row in head.items() if number > at]
     ends_early = 2 * sum(1 < length < named for length in lengths) > len(lengths)
     least = 0 if ends_early else named
-    notes = [f"Row {at} was taken as the header, and the rows above it as a title."] * (told is None and at > min(head))
+    notes = header_notes(head, at) if told is None else []
     for rows in chain([first.filter(pl.col("row") > at)], rest):
         _refuse_misfits(rows, least, named, len(header))
         sums = rows.tail(1).filter(pl.col("text").str.contains(TOTALS))["row"]
@@ -96,7 +96,7 @@ def _refuse_misfits(rows: pl.DataFrame, least: int, named: int, room: int) -> No
     for number, count in misfits.head(1).select("row", "length").iter_rows():
         raise InputError(
             f"Row {number} has too {'few' if count < least else 'many'} cells: {count} where the header has {named}. "
-            "Look for a missing or stray separator or quote, or set the header and the separator."
+            "Look for a missing heading, separator or quote, or a stray one. Or set the header and the separator."
         )
 
 

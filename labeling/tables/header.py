@@ -31,6 +31,16 @@ def header_row(head: Head) -> int:
     return header
 
 
+def header_notes(head: Head, header: int) -> list[str]:
+    """What the user should know of a guess that was not in doubt enough to ask."""
+    if header > min(head):
+        return [f"Row {_shown(head, header)} was taken as the header, and the rows above it as a title."]
+    is_list = max(map(len, head.values())) == 1
+    if names_a_list(head[header]) if is_list else heading_sign(head, header) > 0:
+        return []
+    return [f"Row {_shown(head, header)} was taken as the header. If it is data, set the header to none."]
+
+
 def _rival(head: Head, header: int) -> int | None:
     """A title may be as wide as the table. The header then stands after a gap, or right above the first id."""
     first_cells = {number: row[:1] for number, row in head.items()}
@@ -55,7 +65,7 @@ def _below_the_title(head: Head, sizes: Mapping[int, int]) -> int:
     set_apart = full - 1 not in head
     if slim + set_apart + sign >= 2:
         return full
-    if sign or set_apart or 2 * sizes[narrow] <= usual:
+    if sign or set_apart or 2 * sizes[narrow] <= usual or len(head[narrow]) < usual:
         raise _either(head, narrow, full)
     return narrow
 
@@ -79,7 +89,7 @@ def _sign_of_cells(head: Head, number: int) -> int:
             repeats += cell in column
     if words_over_codes > codes_over_codes / 2:
         return 1
-    return -1 if not words_over_codes and (codes_over_codes or 2 * repeats >= len(row)) else 0
+    return -1 if not words_over_codes and (codes_over_codes or repeats) else 0
 
 
 def _shape(code: str) -> str:

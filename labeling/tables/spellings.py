@@ -12,8 +12,9 @@ UNUSUAL = r"[^ -~]|  |\.0+$"
 
 
 def plain(texts: pl.Series) -> pl.Series:
-    """With composed accents and ordinary spaces, and 2 for the 2.0 that a column with a blank makes of it."""
+    """With composed accents, ordinary spaces and digits, and 2 for the 2.0 that a column with a blank makes of it."""
     spaced = texts.str.normalize("NFC").str.replace_all(INVISIBLE, "").str.replace_all(r"\s+", " ")
+    spaced = spaced.str.replace_many(list("０１２３４５６７８９"), list("0123456789"))
     return spaced.str.strip_chars().str.replace(r"^(-?\d+)\.0+$", "${1}")
 
 

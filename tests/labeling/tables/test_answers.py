@@ -178,3 +178,10 @@ def test_ranking_gold_may_say_only_which_candidates_are_the_same_person():
     assert gold.select("candidate", "rank").rows() == [("a", 2), ("b", 1), ("d", 1)]
     with pytest.raises(InputError, match="a column 'rank', or as yes or no in 'same'"):
         read_gold(b"query,candidate,verdict\nq,a,0\n")
+
+
+def test_digits_typed_in_full_width_are_the_same_digits():
+    groups = read_answers("worker,hit,item,group\nann,h,a,1\nann,h,b,１\n".encode())
+    ranks = read_answers("worker,query,candidate,rank\nann,Q,A,１\nann,Q,B,２．５\n".encode())
+
+    assert (groups.frame["group"].to_list(), ranks.frame["rank"].to_list()) == (["1", "1"], [1, 2.5])

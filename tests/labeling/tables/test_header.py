@@ -76,6 +76,22 @@ def test_a_file_with_no_header_is_asked_about_and_loses_no_row(saved):
     assert read(saved(rows), header="none") == [["column 1", "column 2", "column 3"], *rows]
 
 
+def test_a_first_row_of_words_is_asked_about_if_one_recurs_below_and_else_pointed_out(saved):
+    rows = [[PEOPLE[n], TOWNS[n], ["Cook", "Baker"][n % 2]] for n in range(8)]
+
+    with pytest.raises(InputError, match="a header, or data"):
+        read(saved(rows))
+    (note,) = read_table(saved([row[:2] for row in rows])).notes
+    assert note.startswith("Row 1 ('Ada Byron, Leeds') was taken as the header.")
+    assert "'adidas'" in read_table("\n".join(["adidas", *PEOPLE]).encode()).notes[0]
+    assert read_table(saved(TABLES["with numbers"])).notes == ()
+
+
+def test_two_cells_above_a_table_of_words_are_asked_about():
+    with pytest.raises(InputError, match="Set the header to 1 or 2"):
+        read(as_csv([["Report:", "Members"], *TABLES["only words"]]))
+
+
 LISTS = {
     "names": PEOPLE,
     "surnames first": [", ".join(reversed(name.split())) for name in PEOPLE],
