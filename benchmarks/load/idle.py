@@ -4,7 +4,6 @@ import argparse
 import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.load.driver import server_seconds
 from benchmarks.load.ours import NEVER, Crowdlink
