@@ -10,12 +10,13 @@ from aggregation.maths.entities.clustering import Entities
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.quality import worker_quality
 from aggregation.maths.pairs.votes import Votes
-from labeling.maths.arrays import Bools, no_progress
+from labeling.maths.arrays import Bools, Ints, no_progress
 from learning.maths.mixing.competence import Competence
 from learning.maths.mixing.differences import rulings_against, seen_in
 from learning.maths.mixing.informed import informed, weight_of_reading
 from learning.maths.mixing.opinion import one_opinion
-from learning.maths.resolution import Resolution
+from learning.maths.mixing.slips import without_slips
+from learning.maths.resolution import Resolution, resolve_votes
 from learning.maths.scorer import Evidence
 
 if TYPE_CHECKING:
@@ -42,15 +43,23 @@ class Mix:
         """With the models as one worker who is believed."""
         return self._read.flow
 
+    @property
+    def by_content(self) -> Ints:
+        """The entities by the content alone."""
+        flow, kept = self.flow, self.flow.evidence.kept
+        if Mix not in kept:
+            kept[Mix] = resolve_votes(flow.items, Votes.none(len(flow.items)), evidence=flow.evidence).entities.labels
+        return kept[Mix]
+
     @cached_property
     def _read(self) -> "_Reading":
         """It is kept with the evidence, since people's answers do not change it."""
         flow, kept = self.flow, self.flow.evidence.kept
-        opinion, decided = one_opinion(flow.votes.by(self._able)), (flow.decisions.same, flow.decisions.different)
+        opinion, decided = self._opinion, (flow.decisions.same, flow.decisions.different)
         arrays = [opinion.pairs.keys, opinion.same, opinion.unsure, opinion.answers_per_worker.sum()]
         basis = (flow.settings, *(array.tobytes() for array in arrays), *(pairs.keys.tobytes() for pairs in decided))
         if (last := kept.get(_Reading)) is None or last.basis != basis:
-            reading = replace(flow.given(opinion, target_quality=None), progress=no_progress)
+            reading = replace(flow.given(without_slips(opinion, flow.evidence), target_quality=None), progress=no_progress)
             last = kept[_Reading] = _Reading(basis, reading)
         return last
 
@@ -76,7 +85,11 @@ class Mix:
     @property
     def rulings(self) -> list[tuple[int, int, bool]]:
         """The requester's, where the models differ."""
-        return rulings_against(self.reading.votes, self.reading.entities.labels, self.people.votes, self.flow.decisions)
+        return rulings_against(self._opinion, self.reading.entities.labels, self.people.votes, self.flow.decisions)
+
+    @cached_property
+    def _opinion(self) -> Votes:
+        return one_opinion(self.flow.votes.by(self._able))
 
     @cached_property
     def _able(self) -> Bools:

@@ -1,14 +1,19 @@
 """A language model's rounds with no server: the HITs to ask it, and its answers so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Ints
+from learning.engine.mixing import Mix
 from learning.engine.workflow import Workflow
+from learning.maths.mixing.bridges import bridge_questions
 from learning.maths.mixing.competence import plain_hits
+from learning.maths.planning.packing import Packer
 from learning.maths.planning.rounds import Backlog
 
 FIRST_ROUND, LARGEST_ROUND = 6, 500
@@ -22,13 +27,21 @@ SCHEMA = pl.Schema({"worker": str, "hit": str, "item": str, "group": str, "shown
 def model_hits(flow: Workflow, backlog: Backlog) -> list[Ints]:
     """The next HITs for a model. It answers far faster than a round is planned, so its rounds grow quickly."""
     settings, given = flow.settings, int(flow.votes.answers_per_worker[flow.votes.is_model].sum())
-    plain: list[Ints] = []
-    if not given and not backlog.set_aside:
-        plain = plain_hits(flow.evidence, flow.items.block_codes, settings.hit_size, settings.seed)
-    room = min(max(FIRST_ROUND, given // 2), LARGEST_ROUND) - len(plain)
+    room, first = min(max(FIRST_ROUND, given // 2), LARGEST_ROUND), list[Ints]()
+    if flow.mix:
+        first = _second_looks(flow.mix, backlog.set_aside, room // 3)
+    elif not given and not backlog.set_aside:
+        first = plain_hits(flow.evidence, flow.items.block_codes, settings.hit_size, settings.seed)
     asked = flow.mix.reading if flow.mix else flow.given(Votes.none(len(flow.items)), target_quality=None)
-    hits = plain + asked.next_round(replace(backlog, pending=plain, room=room, crowd_size=1)).hits
+    hits = first + asked.next_round(replace(backlog, pending=first, room=room - len(first), crowd_size=1)).hits
     return hits if len(hits) >= min(LEAST_GROWTH * given, room) else []
+
+
+def _second_looks(mix: Mix, failed: Sequence[Ints], most: int) -> list[Ints]:
+    flow, reading = mix.flow, mix.reading
+    barred = np.concatenate([reading.votes.unsure, *failed])
+    questions = bridge_questions(reading.votes, mix.by_content, reading.entities.labels, barred)
+    return [hit for hit, _ in islice(Packer(questions, flow.items.block_codes).hits(flow.settings.hit_size), most)]
 
 
 def hopeless_models(flow: Workflow) -> dict[str, str]:
