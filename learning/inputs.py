@@ -18,7 +18,7 @@ from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from labeling.models import Assignment, Project
 from labeling.projects.frames.answers import answer_frame
-from labeling.projects.frames.items import items_of
+from labeling.projects.frames.items import candidates_of, items_of
 from labeling.projects.frames.stored import own_pairs
 from labeling.runtime import storage
 from labeling.runtime.jobs.queue import FETCH_JOB
@@ -27,6 +27,7 @@ from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow
 from learning.kept import Shelf, shelf_for
 from learning.maths.evidence import Evidence
+from learning.maths.mixing.rankings import RankingMix
 from learning.shard_jobs import read_arrays, shards_for, store_arrays
 
 # Raise this when the features change, so that stored evidence is worked out again.
@@ -112,6 +113,11 @@ class Inputs:
             shards=shards_for(project),
             progress=self.progress,
         )
+
+    @cached_property
+    def ranking_mix(self) -> RankingMix | None:
+        """If language models have answered."""
+        return RankingMix(self.answers, candidates_of(self.project)) if self.answers["is_model"].any() else None
 
     def _codes(self) -> Ints:
         codes = np.full(self.project.item_count, -1)

@@ -153,7 +153,9 @@ class Call:
             choice = reply["choices"][0]
             message, ending = dict(choice["message"] or {}), choice.get("finish_reason")
         except (ValueError, LookupError, TypeError, RecursionError):
-            return Result(Outcome.NO_ANSWER, self.most, "The server's reply is not a chat completion.")
+            # A gateway may report the failure of the server behind it with status 200.
+            reason = f"The server's reply is not a chat completion. {self._said_in(body)}"
+            return Result(Outcome.NO_ANSWER, self.most, reason.strip())
         text = message["content"] if isinstance(message.get("content"), str) else ""
         counted = _usage_in(reply.get("usage"))
         failed = Result(Outcome.NO_ANSWER, counted or self.most, text=text)
@@ -188,7 +190,7 @@ class Call:
         return replace(failed, outcome=Outcome.MEND, mend={"room": room}) if room >= LEAST_ROOM else failed
 
     def _refused(self, reply: client.Reply, body: str) -> Result:
-        status, said = reply.status, " ".join(self._fit_to_show(_message_in(body)).split())[:300]
+        status, said = reply.status, self._said_in(body)
         reason = f"{self.endpoint.host} answered {status}" + (f": {said}" if said else ".")
         failed = Result(Outcome.NO_ANSWER, Usage(), reason)
         if status == 402 or EMPTY_ACCOUNT.search(body):
@@ -215,6 +217,9 @@ class Call:
         if re.search("response_format|schema", said) and manner.format:
             return {"format": "json_object" if manner.format == "json_schema" else ""}
         return {}
+
+    def _said_in(self, body: str) -> str:
+        return " ".join(self._fit_to_show(_message_in(body)).split())[:300]
 
     def _fit_to_show(self, text: str) -> str:
         """Some servers repeat the key in an error. Neither database stores a NUL or half a character."""

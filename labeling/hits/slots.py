@@ -3,11 +3,14 @@
 Locks are taken in one order everywhere: job, worker, assignment, project, HIT.
 """
 
+from collections.abc import Iterable
+
 from django.db import connection
 from django.db.models import F, Q
 from django.db.models.functions import Greatest, Least
 
 from labeling.models import Assignment, Hit, Project, Worker
+from labeling.runtime.bulk import batches
 from labeling.runtime.statements import columns, instances, rows
 
 # The condition and the order repeat the partial index's, so that both databases use it. OFFSET and `worker_id + 0`
@@ -56,9 +59,10 @@ def free(project: Project, hit_ids: list[int]) -> None:
     Hit.objects.filter(pk__in=hit_ids, purpose=Hit.Purpose.AUDIT).update(taken=0, slots=0)
 
 
-def leave_to_people(hit: Hit) -> None:
-    """For a HIT that a language model could not answer."""
-    Hit.objects.filter(pk=hit.pk, audience=Hit.Audience.MODELS).update(audience=Hit.Audience.PEOPLE)
+def leave_to_people(hit_ids: Iterable[int]) -> None:
+    """For HITs that a language model could not answer, or on which it is not enough."""
+    for batch in batches(hit_ids):
+        Hit.objects.filter(pk__in=batch, audience=Hit.Audience.MODELS).update(audience=Hit.Audience.PEOPLE)
 
 
 def _about(worker: Worker, after: int) -> list[object]:

@@ -102,7 +102,7 @@ def _deliver(worker: Worker, assignment: Assignment, keys: list[str], result: Re
         submissions.submit(worker, assignment, _by_key(result.answer, keys))
     else:
         submissions.skip(worker, assignment)
-        slots.leave_to_people(assignment.hit)
+        slots.leave_to_people([assignment.hit_id])
 
 
 def _by_key(answer: Json, keys: list[str]) -> Json:

@@ -36,7 +36,7 @@ def plan_entities(inputs: Inputs) -> Plan:
     made = [(inputs.numbers[hit].tolist(), int(slots)) for hit, slots in zip(round_.hits, round_.slots, strict=True)]
     return Plan(
         {Hit.Step.GROUP: made},
-        for_models=[(inputs.numbers[hit].tolist(), 1) for hit in models.hits] if mixed else None,
+        for_models={Hit.Step.GROUP: [(inputs.numbers[hit].tolist(), 1) for hit in models.hits]} if mixed else None,
         replaced=replaced,
         again_at=answers + models.awaited + answers_until_next(len(made)) if project.is_adaptive else None,
         done=round_.done,

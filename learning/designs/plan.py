@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
-from labeling.hits import budget, supply
+from labeling.hits import budget, slots, supply
 from labeling.models import Hit, Project
 from labeling.runtime.bulk import batches
 from learning.maths.planning.pace import without_repeats
@@ -19,8 +19,8 @@ NewHits = list[tuple[list[int], int]]
 class Plan:
     new_hits: dict[str, NewHits] = field(default_factory=dict)
     """By step."""
-    for_models: NewHits | None = None
-    """Groupings for the language models at work, if there are any. The other HITs are then for people alone."""
+    for_models: dict[str, NewHits] | None = None
+    """Those for the language models at work, if there are any. The other HITs are then for people alone."""
     more_slots: dict[int, int] = field(default_factory=dict)
     """By the id of a HIT that exists."""
     replaced: dict[int, list[int]] = field(default_factory=dict)
@@ -45,8 +45,8 @@ class Plan:
 
     @property
     def new_slots(self) -> int:
-        hits = [*self.new_hits.values(), self.for_models or []]
-        return sum(self.more_slots.values()) + sum(slots for made in hits for _, slots in made)
+        hits = [*self.new_hits.values(), *(self.for_models or {}).values()]
+        return sum(self.more_slots.values()) + sum(count for made in hits for _, count in made)
 
     def store_ahead(self, project: Project, holding: Callable[[], AbstractContextManager[None]]) -> None:
         """For a draft, which hands out no HIT: store the new ones in short transactions, so that nobody waits."""
@@ -64,7 +64,11 @@ class Plan:
                 self.new_hits[step] = [made[place] for place in without_repeats([hit for hit, _ in made], taken)]
         for step, made in () if self._stored_ahead else self.new_hits.items():
             supply.create_hits(project, step, made, self._audience)
-        supply.create_hits(project, Hit.Step.GROUP, self.for_models or [], Audience.MODELS)
+        for step, made in (self.for_models or {}).items():
+            supply.create_hits(project, step, made, Audience.MODELS)
+        if self.for_models is None:
+            supply.open_hits(project).filter(audience=Audience.MODELS).update(audience=Audience.ANYONE)
+        slots.leave_to_people(self.more_slots)
         supply.drop_free_slots(project, self.satisfied)
         supply.add_slots(project, self.more_slots)
 

@@ -9,8 +9,10 @@ from aggregation.review import decided_rankings
 from labeling.hits import leases, supply
 from labeling.hits.kinds import KINDS
 from labeling.models import Hit, Item
+from learning.designs.for_models import has_models
 from learning.designs.plan import Plan, answers_affordable
 from learning.inputs import Inputs
+from learning.maths.authors import only_models
 from learning.maths.planning.rankings import plan_rankings
 
 Step = Hit.Step
@@ -32,7 +34,8 @@ def plan_queries(inputs: Inputs) -> Plan:
 
 class _Planner:
     def __init__(self, inputs: Inputs) -> None:
-        self.inputs, self.project, self.plan = inputs, inputs.project, Plan()
+        self.inputs, self.project = inputs, inputs.project
+        self.plan = Plan(for_models={} if has_models(self.project) else None)
         rows = list(Item.visible(self.project).order_by("number").values_list("block", "external_id"))
         self.number_of = {row: number for number, row in enumerate(rows)}
         self.candidates: dict[str, list[int]] = defaultdict(list)
@@ -42,7 +45,7 @@ class _Planner:
         self.settled: set[tuple[str, str]] = set()
         self.leased = Counter(leases.leases_of(self.project).values_list("hit", flat=True))
         made = supply.work_hits(self.project).values_list(
-            "pk", "step", "items", "slots", "taken", "set_aside", named=True
+            "pk", "step", "items", "slots", "taken", "set_aside", "audience", named=True
         )
         self.hits = {(hit.step, rows[hit.items[0]][0]): hit for hit in made}
         self.affordable = answers_affordable(self.project)
@@ -53,6 +56,13 @@ class _Planner:
         closed = self.decided | {query for query, hit in made.items() if hit.set_aside}
         open_ = [query for query in queries if query not in closed]
         pending = {query: hit.slots - hit.taken + self.leased[hit.pk] for query, hit in made.items()}
+        with_models = set()
+        if self.plan.for_models is not None:
+            self.plan.for_models[step] = [(queries[query], 1) for query in open_ if query not in made]
+            with_models = {
+                q for q in open_ if q not in made or (made[q].audience == Hit.Audience.MODELS and pending[q])
+            }
+            open_ = [query for query in open_ if query not in with_models]
         if self.project.is_adaptive:
             more = self._until_settled(step, open_, pending)
         else:
@@ -64,7 +74,8 @@ class _Planner:
         needless = {query for query in made if (step, query) in self.settled}
         self.plan.satisfied += [made[query].pk for query in needless if made[query].taken < made[query].slots]
         held = {query for query in needless if self.leased[made[query].pk]}
-        return {query for query in open_ if query in more or (pending.get(query) and query not in needless - held)}
+        awaited = {query for query in open_ if query in more or (pending.get(query) and query not in needless - held)}
+        return awaited | with_models
 
     def in_crowd_order(self, queries: dict[str, list[int]]) -> dict[str, list[int]]:
         """The queries that have ratings, each with its candidates in the order that the ratings give."""
@@ -88,11 +99,13 @@ class _Planner:
             budget=self.affordable,
             target_quality=self.project.target_quality,
             present=set(supply.active_workers(self.project).values_list("name", flat=True)),
+            spared=mix.spared(self.project.target_quality) if (mix := self.inputs.ranking_mix) else (),
         )
         self.settled |= {(step, query) for query in round_.queries.filter("settled")["query"]}
         self.plan.reserve = round_.reserve
         more = dict(round_.queries.filter(pl.col("more") > 0).select("query", "more").iter_rows())
         if self.affordable is not None:
             self.affordable -= sum(more.values())
-        self.plan.estimated_quality, self.plan.notes = round_.estimated_quality, round_.notes
+        self.plan.estimated_quality = None if only_models(self.inputs.answers) else round_.estimated_quality
+        self.plan.notes = round_.notes
         return more

@@ -35,7 +35,8 @@ class Mix:
         """The models whose answers are left out, unless the requester vouches for them."""
         votes, content = self.flow.votes, self.flow.evidence
         odds = np.r_[content.prior, -np.inf][content.pairs.find(votes.pairs.left, votes.pairs.right)]
-        found = {votes.worker_names[int(at)]: Competence.of(votes, odds, at) for at in np.flatnonzero(votes.is_model)}
+        models = np.flatnonzero(votes.is_model).tolist()
+        found = {votes.worker_names[at]: Competence.of(votes, odds, at) for at in models}
         return {name: it for name, it in found.items() if it.is_useless and name not in self.flow.vouched_for}
 
     @property
@@ -59,7 +60,9 @@ class Mix:
         arrays = [opinion.pairs.keys, opinion.same, opinion.unsure, opinion.answers_per_worker.sum()]
         basis = (flow.settings, *(array.tobytes() for array in arrays), *(pairs.keys.tobytes() for pairs in decided))
         if (last := kept.get(_Reading)) is None or last.basis != basis:
-            reading = replace(flow.given(without_slips(opinion, flow.evidence), target_quality=None), progress=no_progress)
+            reading = replace(
+                flow.given(without_slips(opinion, flow.evidence), target_quality=None), progress=no_progress
+            )
             last = kept[_Reading] = _Reading(basis, reading)
         return last
 

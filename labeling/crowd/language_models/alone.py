@@ -19,7 +19,7 @@ def nobody_came(project: Project) -> bool:
     if project.state != Project.State.OPEN or not project.is_adaptive or project.recruiter in SERVICES:
         return False
     models = [model.worker for model in models_at_work(project).select_related("worker")]
-    if not models or not _is_unchecked(project) or not supply.any_open(project):
+    if not models or not is_unchecked(project) or not supply.any_open(project):
         return False
     since = timezone.now() - timedelta(seconds=settings.PATIENCE_SECONDS)
     if any(slots.has_next(model) or (model.answered_at or model.joined_at) > since for model in models):
@@ -39,13 +39,14 @@ def reopen_for(worker: Worker) -> None:
     project = worker.project
     if worker.is_model or worker.paused or worker.audit or project.closed or budget.remaining(project) == 0:
         return
-    if _is_unchecked(project) and supply.set_aside_hits(project).filter(skips__lt=supply.SKIPS_TO_SET_ASIDE).exists():
+    if is_unchecked(project) and supply.set_aside_hits(project).filter(skips__lt=supply.SKIPS_TO_SET_ASIDE).exists():
         with transaction.atomic():
             bring_back_stranded(project)
             life.reopen(project)
         project.refresh_from_db()
 
 
-def _is_unchecked(project: Project) -> bool:
+def is_unchecked(project: Project) -> bool:
+    """Whether models have answered, and no person has."""
     kinds = project.workers.filter(counted__gt=0).values_list("is_model", flat=True).distinct()
     return list(kinds) == [True]

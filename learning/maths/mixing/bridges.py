@@ -1,4 +1,4 @@
-"""A model that misplaces one item can fuse two whole entities. Asked again about other items of the two, it would not."""
+"""A model that misplaces one item can fuse two whole entities. A question about other items of the two shows it."""
 
 import numpy as np
 

@@ -54,7 +54,7 @@ def informed(content: Evidence, opinion: Votes, reading: Resolution) -> Evidence
     return replace(
         content,
         pairs=pairs,
-        features=np.column_stack([features, *np.float32(own)]).astype(np.float32, copy=False),
+        features=np.column_stack([features, *np.array(own, np.float32)]).astype(np.float32, copy=False),
         names=(*content.names, *SPREADS),
         prior=prior.astype(np.float32),
         spread=np.r_[spread, list(SPREADS.values())],

@@ -7,7 +7,6 @@ as a share that it parts however sure the content is: the upper asymptote of Bar
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from aggregation.maths.pairs.lesson import Lesson
@@ -55,6 +54,9 @@ def _slipped(opinion: Votes, row: Ints, content: Evidence) -> Ints:
 
 def _slip_odds(odds: Floats, same: Bools, worth: Floats) -> Floats:
     """For each pair, if the model parts it: the odds that this is a slip."""
+    # Imported here, since it takes a third of a second and a run with no answers needs none of it.
+    from scipy.optimize import minimize
+
     steps, step = np.unique(odds.round(1), return_inverse=True)
     joined, parted = (np.bincount(step, worth * side, len(steps)) for side in (same, ~same))
 

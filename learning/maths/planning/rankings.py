@@ -47,6 +47,7 @@ def plan_rankings(
     target_quality: float | None = None,
     step: str | None = None,
     present: Collection[str] | None = None,
+    spared: Collection[str] = (),
 ) -> RankingRound:
     """Plan the next answers for all of a project's `queries`, answered or not.
 
@@ -54,6 +55,7 @@ def plan_rankings(
     for and not yet given; `budget` is how many may still be asked for beyond those. With `target_quality`, a
     query is settled when its confidence reaches that. In two-step Rank-10, pass the answers of both steps and
     name the `step` to plan: the ceiling is on that step's answers. `present` names the workers who are there.
+    The `spared` queries need no further answer, whatever their confidence.
     """
     if ceiling < 1:
         raise InputError("A query needs room for at least one answer.")
@@ -66,6 +68,7 @@ def plan_rankings(
 
     short = _answers_short(table["evidence"].to_numpy(), confidence, target_quality)
     settled = ((short <= 1e-9) & (given >= min(FIRST_ANSWERS, ceiling))) | (table["trusted"].to_numpy() > 0)
+    settled |= table["query"].is_in(list(spared)).to_numpy()
     # Ask for half of what seems to be missing, as those answers may settle it.
     ahead = np.clip(short // 2, 1, np.maximum(given, 1)).astype(np.int64)
     wanted = np.minimum(np.maximum(given + ahead, FIRST_ANSWERS), ceiling)

@@ -6,13 +6,14 @@ from typing import Literal
 from django.template.defaultfilters import pluralize
 
 from crowdlink.pipeline.quality import EstimatedQuality
+from labeling.crowd.language_models.alone import is_unchecked
 from labeling.hits import budget
 from labeling.models import Project
 
 
 @dataclass(frozen=True)
 class Ended:
-    cause: Literal["closed", "budget", "target", "set_aside", "complete", "no_doubt"]
+    cause: Literal["closed", "budget", "target", "models_alone", "set_aside", "complete", "no_doubt"]
     message: str
 
 
@@ -29,6 +30,8 @@ def why_ended(project: Project, quality: EstimatedQuality, *, answers: int, set_
         return Ended("target", f"The estimated quality reached the target of {target:g}, after {given}.")
     if budget.remaining(project) == 0 and (project.is_adaptive or answers < wanted):
         return Ended("budget", f"The budget ran out after {of_planned}. Raise it to go on.")
+    if set_aside and is_unchecked(project):
+        return Ended("models_alone", f"Language models gave {given}. It opens again when a person comes to check them.")
     if set_aside:
         hits = f"{set_aside:,} HIT{pluralize(set_aside)}"
         return Ended("set_aside", f"It stopped after {of_planned}, with {hits} skipped or waiting for another worker.")

@@ -16,7 +16,7 @@ from labeling.projects.frames.items import candidates_of
 from labeling.projects.frames.stored import gold_frame, matcher_scores
 from labeling.tables.candidates import SIDES, as_in_files
 from learning.inputs import Inputs
-from learning.maths.authors import authorship, models_in
+from learning.maths.authors import authorship, models_in, only_models
 from learning.maths.names import MATCHERS, evaluate_matchers, train_name_model
 from learning.maths.names.evaluation import TRAINED
 
@@ -67,7 +67,7 @@ def stage_rankings(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
         "notes": notes,
         "answers": int(workers["answers"].sum()),
         "agreement": workers["quality"].mean(),
-        "estimated_quality": queries["confidence"].mean(),
+        "estimated_quality": None if only_models(answers) else queries["confidence"].mean(),
         "queries": queries.height,
     }
 

@@ -82,6 +82,7 @@ def test_a_model_alone_finishes_unchecked_and_the_first_person_to_come_checks_it
 
     assert (setup.state, setup.entities()) == ("finished", in_runs_of(2))
     assert (summary["estimated_quality"], summary["model_answers"]) == (None, len(chat.requests))
+    assert setup.api.get(f"{setup.path}dashboard/")["progress"]["ended"]["cause"] == "models_alone"
 
     turn = ask(make_worker(setup.project))
     assert (turn.hit.audience, setup.state) == ("people", "open")

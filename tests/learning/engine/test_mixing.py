@@ -3,12 +3,17 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+from scipy.special import expit
 
 from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
+from labeling.maths.arrays import Pairs
 from learning.engine.model_rounds import ModelDesk, hopeless_models
+from learning.maths.mixing.bridges import bridge_questions
 from learning.maths.mixing.opinion import one_opinion
+from learning.maths.mixing.slips import without_slips
 from learning.maths.planning.rounds import Backlog
+from learning.maths.scorer import Evidence
 from tests.worlds import evidence_for, items_of, pair_answers, workflow_of
 
 TRUTH = np.arange(240) // 3
@@ -84,3 +89,36 @@ def test_a_model_that_guesses_is_stopped_and_left_out_unless_the_requester_vouch
     assert np.array_equal(flow.entities.labels, flow.given(Votes.none(len(TRUTH))).entities.labels)
     assert flow.resolution.consensus.worker_weight.tolist() == [0]
     assert not hopeless_models(replace(flow, vouched_for=frozenset(["model"])))
+
+
+@pytest.mark.parametrize(
+    ("joins", "are_slips"),
+    [
+        (lambda odds, differs: np.full(len(odds), 0.88), True),
+        (lambda odds, differs: expit(odds - 2), False),
+        (lambda odds, differs: ~differs, False),
+    ],
+    ids=["whatever their looks", "by their looks", "by a column"],
+)
+def test_pairs_that_a_model_parts_are_slips_only_if_nothing_in_the_content_explains_them(joins, are_slips):
+    random, ids = np.random.default_rng(0), items_of(1200).ids
+    pairs = Pairs.of(np.arange(0, 1200, 2), np.arange(1, 1200, 2))
+    odds, differs = random.uniform(0.5, 8, 600), random.random(600) < 0.12
+    same = random.random(600) < joins(odds, differs)
+    content = Evidence(pairs, np.column_stack([odds, differs]), ("looks", "edition"), odds)
+    said = pl.DataFrame({"worker": "model", "left": ids[pairs.left], "right": ids[pairs.right], "same": same})
+
+    kept = without_slips(Votes.from_frame(said, ids), content)
+
+    assert np.count_nonzero(kept.same) == same.sum()
+    assert np.isin(pairs.left[~same & (odds > 4)], kept.unsure).all() if are_slips else not len(kept.unsure)
+
+
+def test_two_entities_that_hang_on_one_item_get_one_second_look_at_other_items():
+    def second_looks(*said):
+        rows = [("model", ITEMS.ids[one], ITEMS.ids[other], True) for one, other in said]
+        found = bridge_questions(Votes.from_frame(pair_answers(rows), ITEMS.ids), TRUTH, TRUTH // 2, np.array([1]))
+        return list(zip(found.one.tolist(), found.other.tolist(), strict=True))
+
+    assert second_looks((0, 3), (0, 4)) == [(2, 5)]
+    assert second_looks((0, 3), (2, 5)) == second_looks((0, 2)) == []
