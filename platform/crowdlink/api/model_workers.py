@@ -126,7 +126,7 @@ def try_model_worker(request: CallRequest, project: Project, model_id: int) -> J
 
 
 @project_call("GET examples/", Role.OWNER, gives=ExamplesSerializer)
-def list_examples(request: CallRequest, project: Project) -> Json:
+def get_examples(request: CallRequest, project: Project) -> Json:
     """The examples that models and workers are shown, and those on offer."""
     lists = {"approved": project.examples, "offered": offered_examples(project, latest_run(project))}
     names = names_of(project, (pair[:2] for pairs in lists.values() for pair in pairs))
@@ -141,7 +141,7 @@ def approve_example(request: CallRequest, project: Project, same: bool, **pair: 
     """Show a pair to models and workers. Its items leave gold, audits and scores."""
     first, second = pair_numbers(project, pair)
     examples.approve_example(project, first, second, same)
-    return list_examples(request, project)
+    return get_examples(request, project)
 
 
 @project_call("POST examples/remove/", takes=ItemPairSerializer)

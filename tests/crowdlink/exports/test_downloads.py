@@ -36,7 +36,7 @@ def test_each_answer_is_exported_once_at_an_overlap_above_one_with_the_requester
     assert rows.height == 3 * Assignment.objects.count() == 12
     assert rows.select("worker", "hit", "item").n_unique() == 12
     assert rows.head(3).rows() == [
-        ("ann", str(first.hit_id), f"r{number}", str(place), "group", str(place), "counted", "2.5", "0", "0")
+        ("ann", str(first.hit_id), f"r{number}", str(place), "group", str(place), "counted", "2.5", "0", "0", "0")
         for place, number in enumerate(first.shown, 1)
     ]
 
