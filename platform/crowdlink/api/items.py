@@ -96,7 +96,8 @@ def erase_item(request: CallRequest, project: Project, **name: str) -> None:
 
 
 def described_item(project: Project, item: Item) -> Json:
-    cells = {column["name"]: "" for column in project.columns} | item.data
+    own = project.origins[item.origin]["columns"] if project.origins else [column["name"] for column in project.columns]
+    cells = dict.fromkeys(own, "") | item.data
     return name_of(project, item)._asdict() | {"block": item.block, "cells": cells}
 
 
