@@ -108,6 +108,7 @@ class Inputs:
             settings,
             decisions=self._decisions(),
             own_pairs=self._shelf.get("own pairs", self._own_pairs),
+            earlier=self._earlier_evidence,
             vouched_for=frozenset(project.workers.filter(trusted=True).values_list("name", flat=True)),
             keeper=lambda work_out: self._shelf.get("evidence", lambda: self._kept_evidence(work_out)),
             shards=shards_for(project),
@@ -142,6 +143,13 @@ class Inputs:
             storage.kept_files(project, "evidence").update(kept=False)
             storage.keep(file)
         return found
+
+    def _earlier_evidence(self) -> Evidence | None:
+        """Before the launch, a table is read afresh, so that the order of its uploads makes no difference."""
+        stored = storage.kept_files(self.project, "evidence").last()
+        return (
+            Evidence.from_arrays(read_arrays(stored)) if stored and self.project.state != Project.State.DRAFT else None
+        )
 
     def _own_pairs(self) -> Pairs | None:
         own = own_pairs(self.project)

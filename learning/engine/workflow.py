@@ -53,6 +53,8 @@ class Workflow:
     """A trained model, to read the content in place of the general rules."""
     previous: Lineage = field(default_factory=Lineage)
     """What the last run called the entities."""
+    earlier: Callable[[], Evidence | None] = lambda: None
+    """Gives the last run's evidence, so that rows which have not changed need not be compared again."""
     vouched_for: frozenset[str] = frozenset()
     """Workers whom the requester has looked at, and believes."""
     keeper: Keeper = lambda work_out: work_out()
@@ -200,7 +202,10 @@ class Workflow:
     def _read(self, only: Pairs | None) -> Evidence:
         if self.model:
             return self.model.evidence(self.items, only=only, shards=self.shards, progress=self.progress)
-        return pair_evidence(self.items, only=only, shards=self.shards, progress=self.progress, seed=self.settings.seed)
+        earlier, seed = self.earlier() if only is None else None, self.settings.seed
+        return pair_evidence(
+            self.items, only=only, shards=self.shards, progress=self.progress, seed=seed, earlier=earlier
+        )
 
 
 def _adaptive(flow: Workflow, backlog: Backlog) -> Round:

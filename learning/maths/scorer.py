@@ -10,6 +10,8 @@ from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.shards import Arrays, Shards, in_process
 
+_FOLDERS = ("scorer", "basis")
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -29,6 +31,8 @@ class Evidence:
     """A code for each item, shared by those with the same content."""
     scorer: Arrays = field(default_factory=dict)
     """What the scorer made of these items, for a model to be built from."""
+    basis: Arrays = field(default_factory=dict)
+    """What it was worked out from, if it can be extended to further items."""
 
     @cached_property
     def kept(self) -> dict[object, Any]:
@@ -39,13 +43,16 @@ class Evidence:
         arrays = {"left": self.pairs.left, "right": self.pairs.right, "features": self.features, "prior": self.prior}
         arrays |= {"names": np.array(self.names, str), "notes": np.array(self.notes, str)}
         arrays |= {name: part for name in ("spread", "copies") if (part := getattr(self, name)) is not None}
-        return arrays | {f"scorer/{name}": part for name, part in self.scorer.items()}
+        return arrays | {f"{of}/{name}": part for of in _FOLDERS for name, part in getattr(self, of).items()}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
         pairs, names, notes = Pairs(arrays["left"], arrays["right"]), arrays["names"].tolist(), arrays["notes"].tolist()
-        scorer = {name.removeprefix("scorer/"): part for name, part in arrays.items() if name.startswith("scorer/")}
-        extras = arrays.get("spread"), arrays.get("copies"), scorer
+        scorer, basis = (
+            {name.removeprefix(f"{of}/"): part for name, part in arrays.items() if name.startswith(f"{of}/")}
+            for of in _FOLDERS
+        )
+        extras = arrays.get("spread"), arrays.get("copies"), scorer, basis
         return cls(pairs, arrays["features"], tuple(names), arrays["prior"], tuple(notes), *extras)
 
 

@@ -12,6 +12,7 @@ from typing import TypedDict
 import polars as pl
 
 from labeling.errors import InputError
+from labeling.maths.arrays import Progress
 from labeling.tables.answers import as_groupings
 from labeling.tables.edits import bearing, content_columns
 from labeling.tables.items import ItemTable
@@ -39,7 +40,7 @@ class PersonOptions(TypedDict, total=False):
 
 
 def with_own_answers(
-    table: ItemTable, settings: Settings, given: pl.DataFrame, options: PersonOptions
+    table: ItemTable, settings: Settings, given: pl.DataFrame, options: PersonOptions, progress: Progress
 ) -> tuple[pl.DataFrame, list[str]]:
     """The given answers, those in the file `asked` and, with `ask`, new ones. There are notes if any was added."""
     path = Path(file) if (file := options.get("asked")) else None
@@ -53,7 +54,7 @@ def with_own_answers(
         # Imported here, since it brings an HTTP client that nothing else needs.
         from crowdlink.analysis.person_answers import ask_person
 
-        ask_person(table, settings, _beside(given, still_holding(table, earlier)), keep)
+        ask_person(table, settings, _beside(given, still_holding(table, earlier)), keep, progress)
     if asked.is_empty():
         return given, []
     own = still_holding(table, asked)

@@ -8,7 +8,7 @@ import polars as pl
 from aggregation.maths.pairs.votes import Votes
 from crowdlink.analysis.asked import ModelOptions, PersonOptions, with_own_answers
 from crowdlink.analysis.inputs import Columns, OtherColumns, about, own_tables
-from crowdlink.analysis.previous import Earlier, Previous, read_previous
+from crowdlink.analysis.previous import Earlier, Previous, earlier_evidence, read_previous
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.sources import IdColumns, by_name, read_sources
 from crowdlink.analysis.tables import entity_table, match_table, worker_table
@@ -24,6 +24,8 @@ from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow
 from learning.maths.authors import models_in, with_model_mark
 from learning.maths.golden import golden_records
+
+CONTENT_ALONE = "The results rest on the content alone. With --ask, you answer about the rows in doubt in your browser."
 
 
 class Options(OtherColumns, ModelOptions, PersonOptions, total=False):
@@ -78,13 +80,14 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     table = read_sources(sources, {name: options.get(name) for name in Columns.__annotations__})
     previous, answers = read_previous(options.get("previous"), table), _answers(given, table, options)
     rules = golden_rules(dict(options.get("golden") or {}), table.roles, set(table.sources.unique()) - {""})
-    said, heard = with_own_answers(table, settings, answers.frame if answers else pl.DataFrame(), options)
+    said, heard = with_own_answers(table, settings, answers.frame if answers else pl.DataFrame(), options, progress)
     items = table.items()
     flow = Workflow(
         items,
         Votes.from_frame(said, items.ids) if said.height else Votes.none(len(items)),
         settings,
         previous=previous.lineage,
+        earlier=lambda: earlier_evidence(options.get("previous")),
         progress=progress,
     )
     asked: list[str] = []
@@ -93,10 +96,14 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     tables = _tables(table, flow, previous, rules) | ({"answers": table.roster.named(said)} if asking or heard else {})
     if len(flow.votes):
         tables["workers"] = with_model_mark(worker_table(flow.votes, flow.resolution.consensus), models_in(said))
-    notes = (*table.notes, *previous.notes, *(answers.notes if answers else ()), *heard, *asked, *flow.notes)
+    # What the consensus notes of a crowd says nothing to someone who has none.
+    found = [note for note in flow.notes if answers or note not in flow.resolution.consensus.notes]
+    notes = (*table.notes, *previous.notes, *(answers.notes if answers else ()), *heard, *asked, *found)
+    notes += () if len(flow.votes) else (CONTENT_ALONE,)
     kind = FrameKind.of(*sources.values(), id_column=table.key_columns.get("id"))
     summary = _summary(table, tables, options.get("previous") is not None)
-    return Results(tables, f"{summary}\n{flow.estimate.words()}", notes, kind)
+    scores = flow.evidence.to_arrays() if flow.evidence.basis else {}
+    return Results(tables, f"{summary}\n{flow.estimate.words()}", notes, kind, scores=scores)
 
 
 def _answers(source: Source, table: ItemTable, options: Options) -> Answers | None:

@@ -12,6 +12,8 @@ from contextlib import contextmanager
 import polars as pl
 
 from crowdlink.analysis.own_server import POLL_SECONDS, OwnServer, own_server
+from crowdlink.analysis.results import counted
+from labeling.maths.arrays import Progress
 from labeling.tables.items import ItemTable
 from labeling.tables.roles import columns_with
 from labeling.tables.table import unused_name
@@ -22,11 +24,14 @@ _LAST_LOOK_SECONDS = 1.5
 _ASKING = "asking"
 
 
-def ask_person(table: ItemTable, settings: Settings, given: pl.DataFrame, keep: Callable[[pl.DataFrame], None]) -> None:
+def ask_person(
+    table: ItemTable, settings: Settings, given: pl.DataFrame, keep: Callable[[pl.DataFrame], None], progress: Progress
+) -> None:
     """`keep` is called with all their answers so far, as `hit, item, group`, each time that there are more."""
     keys = table.ids.sort()
     # The server's ids sort as the keys do, so it plans as the engine here would.
     codes = pl.int_range(len(keys), eager=True).cast(pl.String).str.zfill(9)
+    progress(0, "Getting the questions ready")
     with own_server() as server:
         path = _project(server, table, settings, table.ids.replace_strict(keys, codes))
         if given.height:
@@ -42,6 +47,7 @@ def ask_person(table: ItemTable, settings: Settings, given: pl.DataFrame, keep: 
             while True:
                 is_over = stop.wait(POLL_SECONDS)
                 (person,) = (row for row in _workers(server, path) if row["requester"])
+                progress(0, f"Waiting for you, after {counted(person['answers'], 'answer')}")
                 if person["answers"] > seen:
                     seen = person["answers"]
                     export = server.call("GET", path + "exports/answers.parquet").content
@@ -49,6 +55,7 @@ def ask_person(table: ItemTable, settings: Settings, given: pl.DataFrame, keep: 
                     keep(own.select("hit", pl.col("item").replace_strict(codes, keys), "group"))
                 if is_over or person["finished_at"]:
                     break
+            progress(0, "Working out the results")
             stop.wait(_LAST_LOOK_SECONDS)
 
 
@@ -82,10 +89,10 @@ def _parquet(frame: pl.DataFrame) -> bytes:
 
 @contextmanager
 def _stoppable() -> Iterator[threading.Event]:
-    """Ctrl+C ends the asking, and not the command."""
-    stop, numbers = threading.Event(), (signal.SIGINT, signal.SIGTERM)
+    """Ctrl+C ends the asking, and not the command. So does closing the terminal, except on Windows."""
+    stop, numbers = threading.Event(), (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM))
     is_main = threading.current_thread() is threading.main_thread()
-    before = {number: signal.signal(number, lambda *_: stop.set()) for number in numbers if is_main}
+    before = {number: signal.signal(number, lambda *_: stop.set()) for number in set(numbers) if is_main}
     try:
         yield stop
     finally:

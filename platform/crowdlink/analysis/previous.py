@@ -3,12 +3,14 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
+import numpy as np
 import polars as pl
 
 from aggregation.maths.lineage import MEMBERS, RETIRED, Lineage
 from crowdlink.analysis.inputs import about
-from crowdlink.analysis.results import Results
+from crowdlink.analysis.results import SCORES_FILE, Results
 from labeling.errors import InputError, quoted
 from labeling.tables.addresses import database_at
 from labeling.tables.edits import content_columns, differing, same_rows
@@ -17,6 +19,7 @@ from labeling.tables.reader import NoRowsError, Source, read_table
 from labeling.tables.roster import Roster, qualified
 from labeling.tables.table import Table
 from labeling.tables.writers import FORMATS
+from learning.maths.evidence import Evidence
 
 Earlier = str | os.PathLike[str] | Results
 """A folder of results, their address in a database, or the results themselves."""
@@ -63,6 +66,17 @@ def read_previous(earlier: Earlier | None, table: ItemTable) -> Previous:
     sources = absent["source"] if table.roster.has_sources else table.sources.new_from_index(0, absent.height)
     roster = Roster(pl.concat([table.ids, absent["id"]]), pl.concat([table.sources, sources]))
     return Previous(lineage, edited, roster, tuple(notes))
+
+
+def earlier_evidence(earlier: Earlier | None) -> Evidence | None:
+    """It only saves work, so where it is missing or damaged, all the rows are compared again."""
+    if earlier is None or isinstance(earlier, Results):
+        return Evidence.from_arrays(dict(earlier.scores)) if earlier and earlier.scores else None
+    try:
+        with np.load(Path(earlier, SCORES_FILE), allow_pickle=False) as arrays:
+            return Evidence.from_arrays(dict(arrays))
+    except (OSError, EOFError, ValueError, KeyError, BadZipFile):
+        return None
 
 
 def _table(earlier: Earlier, name: str) -> Table | None:

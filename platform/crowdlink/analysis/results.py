@@ -1,11 +1,14 @@
 """What the Python API returns: tables, in the kind of data frame that it was given."""
 
+import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from labeling.tables.addresses import database_at
 from labeling.tables.formats.frames import is_pandas
@@ -16,6 +19,8 @@ from labeling.tables.writers import write_table, write_whole
 
 Frame = Any
 """A pandas data frame if one was given, and otherwise a polars one."""
+
+SCORES_FILE = "scores.npz"
 
 # Ids that were given as integers come back as integers, so that they join with the caller's table.
 ID_FAMILIES = (
@@ -72,6 +77,8 @@ class Results(Mapping[str, Frame]):
     kind: FrameKind = field(default_factory=FrameKind)
     charts: dict[str, str] = field(default_factory=dict)
     """SVG pictures by name."""
+    scores: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """What the content said of the pairs. A run that takes these results as its `previous` goes on from it."""
 
     def __getitem__(self, name: str) -> Frame:
         return self.kind.convert(self.tables[name])
@@ -111,6 +118,9 @@ class Results(Mapping[str, Frame]):
         for name, svg in self.charts.items():
             paths.append(Path(folder, f"{name}.svg"))
             write_whole([svg.encode()], paths[-1])
+        if self.scores:
+            np.savez(content := io.BytesIO(), allow_pickle=False, **self.scores)
+            write_whole([content.getvalue()], Path(folder, SCORES_FILE))
         return paths
 
 

@@ -1,7 +1,7 @@
 """Each command on files: it calls the Python API, writes the result, and returns the lines of its summary."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +16,20 @@ from labeling.tables.addresses import database_at, shown_address
 from labeling.tables.reader import Source
 from labeling.tables.writers import write_table, write_whole
 
+_FIRST_LOOK = (
+    ("golden", "one merged row for each entity"),
+    ("resolved", "your rows, each with its entity"),
+    ("matches", "the rows that match, side by side"),
+    ("unmatched", "the rows with no match"),
+)
+
 
 def dedupe(options: Namespace, progress: Progress) -> list[str]:
-    return _saved(crowdlink.dedupe(*_sources(options), progress=progress, **_linking(options)), options)
+    return _saved(crowdlink.dedupe(*_sources(options), progress=progress, **_linking(options)), options, _FIRST_LOOK)
 
 
 def link(options: Namespace, progress: Progress) -> list[str]:
-    return _saved(crowdlink.link(*_sources(options), progress=progress, **_linking(options)), options)
+    return _saved(crowdlink.link(*_sources(options), progress=progress, **_linking(options)), options, _FIRST_LOOK)
 
 
 def aggregate(options: Namespace, progress: Progress) -> list[str]:
@@ -138,10 +145,16 @@ def _distinct(assignments: list[tuple[str, str]], option: str) -> dict[str, str]
     return dict(assignments)
 
 
-def _saved(results: Results, options: Namespace) -> list[str]:
+def _saved(results: Results, options: Namespace, explained: Sequence[tuple[str, str]] = ()) -> list[str]:
     _refuse_overwriting([Path(options.out, f"{name}.{options.format}") for name in results], options)
-    names = ", ".join(path.name for path in results.save(options.out, options.format))
-    return [results.summary, *_noted(results.notes), f"Wrote {names} in {shown_address(options.out)}."]
+    written, place = [path.name for path in results.save(options.out, options.format)], shown_address(options.out)
+    said = [results.summary, *_noted(results.notes)]
+    if not explained:
+        return [*said, f"Wrote {', '.join(written)} in {place}."]
+    names = dict(zip(results, written, strict=False))
+    first = {names[table]: text for table, text in explained}
+    listing = [f"  {name:{max(map(len, first))}}  {text}" for name, text in first.items()]
+    return [*said, f"Wrote in {place}:", *listing, f"  and {', '.join(name for name in written if name not in first)}"]
 
 
 def _refuse_overwriting(outputs: list[Path], options: Namespace) -> None:

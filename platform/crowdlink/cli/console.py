@@ -38,7 +38,8 @@ def _fail(options: Namespace, message: str, status: int = 1) -> int:
 
 @contextmanager
 def _progress_bar() -> Iterator[Progress]:
-    console = Console(stderr=True)
+    # What is printed meanwhile passes through it, and a link that it broke over two lines would not open.
+    console = Console(stderr=True, soft_wrap=True)
     columns = (bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TimeElapsedColumn())
     with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Working", total=None)

@@ -127,3 +127,16 @@ def test_an_input_is_never_overwritten(tmp_path, capsys):
 
     assert main(["dedupe", str(tmp_path / "matches.csv"), "--out", str(tmp_path)]) == 1
     assert "would be overwritten" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("damage", [None, b"", b"PK\x03\x04 cut short"])
+def test_a_later_run_goes_on_from_the_scores_in_the_previous_folder_if_they_are_whole(tmp_path, damage):
+    shop, depot, truth = catalogues()
+    crowdlink.link(shop.slice(1), depot).save(tmp_path)
+    if damage is not None:
+        (tmp_path / "scores.npz").write_bytes(damage)
+
+    results = crowdlink.link(shop, depot, previous=tmp_path)
+
+    assert pairs(results) == truth
+    assert results.scores["basis/changed"] == (damage is None)

@@ -1,0 +1,129 @@
+"""The evidence on a table that has changed a little, from the evidence on it before.
+
+Two old rows keep their score, so they stay as they were. Only the new rows and those around them are read.
+"""
+
+import json
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Bools, Ints, Pairs, Progress, pair_keys
+from labeling.maths.groups import rank_within
+from labeling.maths.items import Items
+from learning.maths.candidates import Index
+from learning.maths.records.features import feature_names
+from learning.maths.records.general import general_scorer
+from learning.maths.records.profile import Profile
+from learning.maths.records.scorer import RecordScorer
+from learning.maths.records.serials import serial_columns
+from learning.maths.records.table import Norms, Records
+from learning.maths.scorer import Evidence
+from learning.maths.shards import Arrays, Shards
+from learning.maths.text import Cells
+
+MOST_CHANGE = 0.2
+"""Once this share of the rows has come or gone since the whole table was read, what is usual in it is out of date."""
+SMALL_TABLE = 5000
+"""In a larger one, a new row is read only beside the old rows that are nearest to it."""
+NEAREST = 3
+"""So many from its own source, and again from the others."""
+_MATES = 8
+_LIKELY = -2.0
+
+
+@dataclass(frozen=True)
+class _AsBefore(RecordScorer):
+    """Judges any rows as part of the table that was read before."""
+
+    def reading(self, items: Items) -> tuple[Records, Norms, Profile | None]:
+        assert self.norms is not None
+        return Records.of(items, self.ignored, usual=self.norms.usual), self.norms, self.profile
+
+
+def basis_of(items: Items) -> Arrays:
+    """What evidence on these items rests on: a hash of each row, and all else that the scores depend on."""
+    ignored = serial_columns(items.content)
+    cells = [*items.content.drop(ignored), items.blocks, pl.Series(items.source_codes)]
+    rows = pl.DataFrame({str(place): column for place, column in enumerate(cells)}).hash_rows().to_numpy()
+    networks = [float(part.sum(dtype=float)) for part in general_scorer().pack().values()]
+    sources = int(items.source_codes.max(initial=0))
+    terms = json.dumps([feature_names(items.content.columns), ignored, sorted(items.types.items()), sources, networks])
+    return {"rows": rows, "terms": np.array([terms]), "changed": np.zeros(1, int)}
+
+
+def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, progress: Progress) -> Evidence | None:
+    """None if too much has changed."""
+    if not len(earlier.pairs) or not np.array_equal(earlier.basis.get("terms", ()), basis["terms"]):
+        return None
+    codes = _places(earlier.basis["rows"], basis["rows"])
+    is_new = np.ones(len(items), bool)
+    is_new[codes[codes >= 0]] = False
+    changed = earlier.basis["changed"] + max(is_new.sum(), (codes < 0).sum())
+    if changed[0] > MOST_CHANGE * len(items):
+        return None
+
+    ends = codes[np.stack([earlier.pairs.left, earlier.pairs.right])]
+    likely = ends[:, earlier.prior > _LIKELY]
+    # A row whose match is gone may now match the one that came second.
+    bereft = likely[:, (likely < 0).any(axis=0)].max(axis=0, initial=-1)
+    is_open = is_new.copy()
+    is_open[bereft[bereft >= 0]] = True
+    kept = np.flatnonzero((ends >= 0).all(axis=0) & ~is_open[ends].any(axis=0))
+    keys, features, prior = pair_keys(*ends[:, kept]), earlier.features[kept], earlier.prior[kept]
+    copies = np.arange(len(items), dtype=np.int32) + len(codes)
+    copies[codes[codes >= 0]] = (
+        np.arange(len(codes))[codes >= 0] if earlier.copies is None else earlier.copies[codes >= 0]
+    )
+
+    if is_open.any():
+        scorer = _AsBefore.load(
+            {"columns": items.content.columns, "ignored": serial_columns(items.content)}, earlier.scorer
+        )
+        progress(0, "Looking for records like the new ones")
+        near = _around(items, is_open, scorer.ignored, likely[:, (likely >= 0).all(axis=0)], shards)
+        read = scorer.evidence(items.take(near), shards=shards, progress=progress)
+        left, right = near[read.pairs.left], near[read.pairs.right]
+        fresh = is_open[left] | is_open[right]
+        keys = np.append(keys, pair_keys(left[fresh], right[fresh]))
+        features, prior = np.vstack([features, read.features[fresh]]), np.append(prior, read.prior[fresh])
+        copies[near] = pl.Series(copies[near]).to_frame().select(pl.first().min().over(pl.Series(read.copies)))[:, 0]
+    order = np.argsort(keys, kind="stable")
+    return replace(
+        earlier,
+        pairs=Pairs.from_keys(keys[order]),
+        features=features[order],
+        prior=prior[order],
+        copies=pl.Series(copies).rank("dense").cast(pl.Int32).to_numpy() - 1,
+        basis=basis | {"changed": changed},
+    )
+
+
+def _places(then: Ints, now: Ints) -> Ints:
+    """Each earlier row's place today, or -1. Equal rows are paired off in their order."""
+    old, new = (
+        pl.DataFrame(
+            {"hash": hashes, "nth": rank_within(np.unique(hashes, return_inverse=True)[1], np.zeros(len(hashes)))}
+        )
+        for hashes in (then, now)
+    )
+    found = old.join(new.with_row_index(), ["hash", "nth"], "left", maintain_order="left")
+    return found["index"].cast(pl.Int32).fill_null(-1).to_numpy()
+
+
+def _around(items: Items, is_open: Bools, ignored: tuple[str, ...], likely: Ints, shards: Shards) -> Ints:
+    """The open rows, the nearest others, and the rows that those match, which are the open ones' rivals."""
+    if len(items) <= SMALL_TABLE:
+        return np.arange(len(items))
+    rows, blocks, sources = np.flatnonzero(is_open), items.block_codes, items.source_codes
+    cells = Cells.of(items.content.drop(ignored))
+    query, found = Index.of(cells, blocks, sources).search(cells.take(rows), blocks[rows], sources[rows], shards)
+    query, found = query[found != rows[query]], found[found != rows[query]]
+    side = 2 * query + (sources[found] != sources[rows[query]])
+    is_near = is_open.copy()
+    is_near[found[rank_within(side, -np.arange(len(side), dtype=float)) < NEAREST]] = True
+    one, other = np.hstack([likely, likely[::-1]])
+    one, other = one[is_near[one]], other[is_near[one]]
+    is_near[other[rank_within(one, np.zeros(len(one))) < _MATES]] = True
+    return np.flatnonzero(is_near)
