@@ -128,10 +128,10 @@ def _own_run_due(project: Project, last: Job | None, now: Seen, at_the_end: bool
         return project.state != Project.State.DRAFT and own.exists()
     if last.finished_at is None:
         return False
-    if last.result.get("interim") and (at_the_end or not is_watched(project)):
+    if last.params.get("interim") and (at_the_end or not is_watched(project)):
         return True
     # A large project's runs take a while, and must leave the machine to the planner for most of the time.
-    rested = timezone.now() - last.finished_at >= timedelta(seconds=REST_FACTOR * last.result.get("seconds", 0))
+    rested = timezone.now() - last.finished_at >= timedelta(seconds=REST_FACTOR * last.params.get("seconds", 0))
     return rested and _seen(last) != now and own.filter(answered_at__gt=last.created_at).exists()
 
 

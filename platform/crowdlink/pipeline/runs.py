@@ -45,7 +45,7 @@ def run(attempt: Attempt) -> None:
     }
     with staged.publishing() as published:
         interim = due.is_watched(project)
-        attempt.result |= {"interim": interim, "seconds": published.summary["seconds"]}
+        attempt.remember(interim=interim, seconds=published.summary["seconds"])
         if interim:
             return
         if goal_of(project) is ENTITIES:

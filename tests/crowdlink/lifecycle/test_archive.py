@@ -72,6 +72,7 @@ def test_an_imported_archive_has_the_same_results_and_a_new_run_repeats_them(kin
     request_run(copy)
     run_jobs()
     assert latest_run(copy).version == 2
+    results |= {"changes": b"entity,change,previous\n"} if kind == "clustering" else {}
     assert {name: download(copy, name) for name in results} == results
 
 

@@ -262,7 +262,9 @@ def test_only_the_last_two_runs_keep_their_tables():
         simulated.catch_up()
 
     runs = project.runs.order_by("version")
-    assert [(run.tables.count(), run.entities.exists()) for run in runs] == [(0, False), (3, True), (3, True)]
+    every = {"entities", "pairs", "workers", "matches", "retired", "changes"}
+    kept = [(set(run.tables.values_list("name", flat=True)), run.entities.exists()) for run in runs]
+    assert kept == [({"changes"}, False), (every, True), (every, True)]
     assert trained_model(project, version=1).method == "auto"
 
 

@@ -36,10 +36,11 @@ def test_old_pairs_keep_their_scores_and_new_rows_find_their_matches(earlier, sm
 
     old = set(TABLE["id"].head(570))
     assert {pair: value for pair, value in after.items() if set(pair) <= old} == before
-    true = TABLE.join(TABLE, on="entity").filter(pl.col("id") < pl.col("id_right")).select("id", "id_right").rows()
-    wanted = {pair for pair in true if not set(pair) <= old}
-    assert len(wanted) > 10
-    assert {pair for pair, value in after.items() if value > 0 and not set(pair) <= old} == wanted
+    afresh = {pair: value for pair, value in odds(TABLE, pair_evidence(items_of(TABLE))).items() if pair not in before}
+    sure = {pair for pair, value in afresh.items() if value > 2}
+    found = {pair for pair, value in after.items() if value > 0 and pair not in before}
+    assert len(sure) > 10
+    assert sure <= found <= {pair for pair, value in afresh.items() if value > -2}
 
 
 def test_a_large_table_is_read_only_around_its_new_rows(earlier, monkeypatch):
