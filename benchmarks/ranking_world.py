@@ -8,7 +8,9 @@ import polars as pl
 
 from aggregation.maths.rankings.consensus import aggregate_rankings
 from labeling.maths.arrays import Floats, Ints
-from learning.maths.simulation.rankings import SHARED_ERROR, RankingCrowd
+from learning.maths.simulation.rankings import RankingCrowd
+
+SHARED_ERROR = 0.445
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class RankingWorld:
     def random(cls, queries: int, candidates: int, seed: int = 0) -> Self:
         rng = np.random.default_rng([seed, 1])
         merit = rng.normal(size=(queries, candidates))
-        return cls(merit, merit + rng.normal(0, SHARED_ERROR, merit.shape))
+        return cls(merit, merit + rng.normal(0, merit.shape))
 
     @property
     def gold(self) -> pl.DataFrame:

@@ -55,14 +55,11 @@ SET_UPS = {
     "historical_5k": HISTORICAL,
     "historical_50k": HISTORICAL,
     "people": (
-        [
-            *map(cl.NameComparison, ["given_name", "surname"]),
-            *map(text, ["street", "city"]),
-            *map(code, ["postcode", "born", "phone"]),
-        ],
+        # The city and postcode follow from the street, and counting them too would join each household.
+        [*map(cl.NameComparison, ["given_name", "surname"]), text("street"), *map(code, ["born", "phone"])],
         [["phone"], ["street"], ["given_name", "born"], ["surname", "born"], ["surname", "postcode"]],
         [["phone", "born"], ["given_name", "surname", "born"]],
-        [["phone"], ["surname", "born"]],
+        [["phone"], ["given_name", "born"]],
     ),
     "febrl3": FEBRL,
     "febrl4": FEBRL,
@@ -85,7 +82,7 @@ SET_UPS = {
         [["name"], ["substr(address, 1, 6)"]],
     ),
 }
-THRESHOLDS = {"historical_5k": 0.5, "historical_50k": 0.5}
+THRESHOLDS = {"people": 0.99}
 
 
 def entities(name, frame):

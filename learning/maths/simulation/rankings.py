@@ -14,7 +14,6 @@ import numpy as np
 from labeling.maths.arrays import Floats, Ints
 
 BAD_WORKERS = {"random": 0.12, "top-to-bottom": 0.09, "reversed": 0.04}
-SHARED_ERROR = 0.445
 RATING_STEPS = np.array([-1.3, -0.45, 0.45, 1.3])
 
 
