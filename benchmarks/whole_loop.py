@@ -51,12 +51,12 @@ def simulated_workers(worker_url: str, items: Items, truth: Ints, seed: int) -> 
     return [worker(number) for number in range(crowd.n_workers)]
 
 
-def loops(set_up: str, seed: int) -> Iterator[list[object]]:
+def loops(set_up: str, designs: list[str], seed: int) -> Iterator[list[object]]:
     split = paper_split(list(PAPER_NAMES), seed)
     with tempfile.TemporaryDirectory() as name, SET_UPS[set_up](name) as server:
         folder, requester = Path(name), server.requester()
         (folder / "test.csv").write_bytes(as_file(split.test))
-        for design in ("random", "adaptive"):
+        for design in designs:
             started = time.monotonic()
             project = requester.launched(as_file(split.train), design=design)
             work_together(simulated_workers(project["worker_url"], split.train, split.train_truth, seed), seconds=1200)
@@ -77,12 +77,13 @@ def loops(set_up: str, seed: int) -> Iterator[list[object]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set_ups", nargs="*", default=list(SET_UPS), help="embedded, production or both")
+    parser.add_argument("--designs", nargs="*", default=["random", "adaptive"])
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     print_table(
         "The paper's ten names through a running server, with 40 simulated workers, 30% of them bad",
         ["Set-up", "Design", "Cost", "B-cubed, labelled pages", "B-cubed, unseen pages", "Seconds"],
-        (row for set_up in options.set_ups for row in loops(set_up, options.seed)),
+        (row for set_up in options.set_ups for row in loops(set_up, options.designs, options.seed)),
     )
 
 
