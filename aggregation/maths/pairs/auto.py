@@ -13,7 +13,7 @@ from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Link
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.pairs.agreement import agreement
 from aggregation.maths.pairs.alone import fit_alone
-from aggregation.maths.pairs.care import BELIEVED, care, is_lone, labels
+from aggregation.maths.pairs.care import BELIEVED, care, is_lone, labels, testing
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.fit import POOLED_STEPS, WORKER_STEPS, Fit, Learnt, luck, maturity
 from aggregation.maths.pairs.known_matches import missing_near_misses
@@ -68,7 +68,8 @@ class _Reading:
         self.label = labels(votes, care(votes, self.prior.looks))
         self.firm = np.abs(self.label)
         answers = ANSWER_WORTH * votes.n_answers * maturity(self.workers)
-        self.crowd_worth = min(1.0, answers / max(len(votes.pairs), 1)) + 1e-6
+        # Most pairs of a HIT are plainly different. Spread over those too, an answer would teach next to nothing.
+        self.crowd_worth = min(1.0, answers / max(np.count_nonzero(testing(votes, self.prior.looks)), 1)) + 1e-6
 
     @cached_property
     def first_probability(self) -> Floats:
