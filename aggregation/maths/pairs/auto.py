@@ -13,7 +13,7 @@ from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Link
 from aggregation.maths.entities.partition import Partition
 from aggregation.maths.pairs.agreement import agreement
 from aggregation.maths.pairs.alone import fit_alone
-from aggregation.maths.pairs.care import BELIEVED, care, is_lone, labels, testing
+from aggregation.maths.pairs.care import BELIEVED, care, is_lone, label_evidence, labels, testing
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.fit import POOLED_STEPS, WORKER_STEPS, Fit, Learnt, luck, maturity
 from aggregation.maths.pairs.known_matches import missing_near_misses
@@ -112,7 +112,7 @@ class _Reading:
         # Early on, a crowd that misses matches cannot be told from content that invents them: "different" counts less.
         trust = 0.4 + 0.6 * maturity(self.workers)
         evidence = self.workers.damped(self.workers.evidence(ratios * [trust, 1]))
-        evidence = (1 - self.firm) * evidence + BELIEVED * self.label
+        evidence = (1 - self.firm) * evidence + label_evidence(self.votes, self.label)
         scored = (self._column(self.scored, values) for values in (1, learnt.odds.clip(*PRIOR_LIMITS)))
         voted = (self._column(self.voted, values) for values in (evidence, self.workers.asked))
         return Links(self.pairs.left, self.pairs.right, *scored, *voted)

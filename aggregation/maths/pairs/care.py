@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import betainc
 
+from aggregation.maths.entities.links import PRIOR_LIMITS
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Bools, Floats
 
@@ -38,3 +39,13 @@ def labels(votes: Votes, careful: float) -> Floats:
     """For each voted pair, from -1 to 1: how firmly it counts as different or the same, whatever its content."""
     vouched = np.bincount(votes.pair, votes.trusted[votes.worker] * (2.0 * votes.same - 1), len(votes.pairs))
     return np.where(vouched != 0, np.sign(vouched), careful * (2 * votes.count_same / votes.count - 1))
+
+
+def label_evidence(votes: Votes, label: Floats) -> Floats:
+    """Labels as log-likelihood ratios.
+
+    One vote from a careful crowd only just outweighs the surest content. So it prevails, and the doubt that is left
+    has the pair put to someone else.
+    """
+    unconfirmed = (votes.voters == 1) & (np.bincount(votes.pair, votes.trusted[votes.worker], len(label)) == 0)
+    return label * np.where(unconfirmed, 1 + np.where(label > 0, -PRIOR_LIMITS[0], PRIOR_LIMITS[1]), BELIEVED)

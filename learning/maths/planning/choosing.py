@@ -19,8 +19,10 @@ from learning.maths.resolution import Resolution
 
 LEAST_GAIN = 0.1
 """The least that an answer must be expected to put right, in pairs."""
-PRICE = 1e-4
+PRICE = 2e-4
 """It must also be expected to add this much to the F1 of the whole result."""
+SURE = 0.002
+"""A chance of being wrong under this only reflects the limit on how sure the content may be."""
 QUESTIONS_PER_PLACE = 5
 """How many of the best questions are considered for each place in a round's HITs."""
 CHECKS_FROM, CHECKS_OFTEN_UNTIL = 12, 40
@@ -73,8 +75,9 @@ class Chooser:
         parts = [Questions(doubts.one[rows], doubts.other[rows], value[rows])]
         if learnt := self.resolution.learnt:
             one, other, taught = lesson_questions(learnt, self._askable, places // 2, seed)
-            # A lesson is worth only what it puts right among the items that are still open.
-            parts.append(Questions(one, other, taught * (1 if self.settled is None else 1 - self.settled.mean())))
+            # After the trial, lessons may not promise to put right more than is thought to be wrong.
+            at_most = np.inf if trial > 0 else value[doubts.wrong > SURE].sum()
+            parts.append(Questions(one, other, taught * min(1, at_most / (taught.sum() + _FILLER))))
         parts.append(largest_strangers(self.resolution.partition, self.items.block_codes, self.votes, self.taken))
         if trial > 0:
             constraints, shown = self.resolution.partition.constraints, np.zeros(len(self.items), bool)
@@ -91,11 +94,12 @@ class Chooser:
         return Questions(doubts.one[rows], doubts.other[rows], _FILLER * (2 + luck))
 
     def _askable(self, pairs: Pairs) -> Bools:
-        partition = self.resolution.partition
+        """For a lesson. A pair that has a vote has taught what it can."""
+        partition, new = self.resolution.partition, self.votes.pairs.find(pairs.left, pairs.right) < 0
         same, apart = partition.constraints.settled(pairs, len(self.items))
         if (sources := partition.constraints.sources) is not None:
             apart |= (sources[pairs.left] >= 0) & (sources[pairs.left] == sources[pairs.right])
-        return ~same & ~apart & (self._hope(self._shown_for[pairs.left], self._shown_for[pairs.right]) > 0)
+        return new & ~same & ~apart & (self._hope(self._shown_for[pairs.left], self._shown_for[pairs.right]) > 0)
 
     def _hope(self, one: Ints, other: Ints) -> Floats:
         unasked = self._asked.find(one, other) < 0

@@ -27,12 +27,13 @@ def lesson_questions(learnt: Learnt, askable: Callable[[Pairs], Bools], count: i
     terms, odds = lesson.terms(learnt.features[rows]), learnt.odds[rows]
     leaning = terms @ lesson.covariance
     variance = (leaning * terms).sum(axis=1)
-    # Only a pair that may lie at the cut can be put right.
-    at_cut = np.exp(-(odds**2) / (variance + 1) / 2) / np.sqrt(2 * np.pi * (variance + 1))
+    # Only a pair that may lie at the cut, and has had no answer of its own, can be put right.
+    is_open = askable(learnt.candidates[rows])
+    at_cut = is_open * np.exp(-(odds**2) / (variance + 1) / 2) / np.sqrt(2 * np.pi * (variance + 1))
     at_stake = (terms.T * (at_cut / drawn[rows])) @ terms / 4
     blur = np.sqrt(1 + np.pi / 8 * variance)
     doubt = expit(odds / blur) * expit(-odds / blur)
-    telling, weighed = learnt.worth * doubt * askable(learnt.candidates[rows]), leaning @ at_stake
+    telling, weighed = learnt.worth * doubt * is_open, leaning @ at_stake
     chosen, worths = [], []
     for _ in range(min(count, MOST_LESSONS, int(np.count_nonzero(telling)))):
         share = telling / (1 + telling * np.einsum("ij,ij->i", leaning, terms))
