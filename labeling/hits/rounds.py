@@ -24,6 +24,14 @@ def is_spent(plan: dict[str, int], answers: int) -> bool:
     return "again_at" in plan and answers >= plan["again_at"]
 
 
+def has_no_questions(project: Project) -> bool:
+    """Whether the latest round found nothing to ask, so that only an answer can lead to more HITs."""
+    last = rows(_LAST_PLAN, [project.pk, project.pk])
+    return any(
+        state == Job.State.DONE and not json.loads(result).get("new_answers_wanted") for state, result, _ in last
+    )
+
+
 def ask_for_round(project: Project, *, ran_out: bool = False) -> None:
     """After an answer, or when a worker has just run out of HITs."""
     if not is_planning(project):

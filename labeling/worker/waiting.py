@@ -6,7 +6,7 @@ from enum import Enum, auto
 from django.utils import timezone
 
 from labeling.crowd.pay.earnings import is_paid
-from labeling.hits import budget, leases, slots
+from labeling.hits import budget, leases, rounds, slots
 from labeling.models import Worker
 
 # Waiting earns nothing, so a paid worker waits only for the seconds that planning a round takes.
@@ -26,7 +26,9 @@ def prospect_of(worker: Worker) -> Prospect:
     held = leases.leases_of(project)
     if budget.remaining(project) == 0:
         return Prospect.LATER if held.exists() else Prospect.NEVER
-    if not project.planning_done or project.planned_items < project.item_count:
+    # What someone skips stays open for others, so a worker who mostly skips would wait for ever.
+    is_through = project.planning_done or (worker.skips > worker.counted and rounds.has_no_questions(project))
+    if not is_through or project.planned_items < project.item_count:
         return Prospect.SOON
     if held.filter(leases.of_use_to(worker)).exists():
         return Prospect.LATER

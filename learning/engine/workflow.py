@@ -17,6 +17,7 @@ from scipy.special import expit
 from aggregation.maths.entities.clustering import Entities
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.lineage import Lineage
+from aggregation.maths.pairs.dissent import dissent_notes, outvoted_pairs
 from aggregation.maths.pairs.votes import Votes
 from labeling.errors import InputError
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
@@ -122,6 +123,14 @@ class Workflow:
         return self.lineage.members["entity"].to_numpy()
 
     @cached_property
+    def outvoted(self) -> Pairs:
+        """The pairs on which the content won against the people who voted."""
+        if self.resolution.learnt is None:
+            return Pairs.of()
+        pairs = outvoted_pairs(self.votes[~self.votes.is_model[self.votes.worker]], self.entities.labels)
+        return pairs[~np.any(self.constraints.settled(pairs, len(self.items)), axis=0)]
+
+    @cached_property
     def implausible(self) -> dict[str, str]:
         """The workers whose answers the content cannot bear, each with what they did."""
         votes = self.votes
@@ -139,7 +148,14 @@ class Workflow:
         read = self.evidence.notes if self.settings.method == "auto" else ()
         odd = self.implausible.items() if self.settings.method == "auto" else ()
         doubted = (f"The answers of {name} are implausible: they {reason}." for name, reason in odd)
-        return (*self.binding.notes, *read, *self._concluded, *doubted, *self.resolution.notes)
+        return (
+            *self.binding.notes,
+            *read,
+            *self._concluded,
+            *doubted,
+            *self.resolution.notes,
+            *dissent_notes(self.outvoted),
+        )
 
     def odds(self, pairs: Pairs) -> Floats:
         """The log odds of any pairs by their content alone."""

@@ -19,7 +19,9 @@ def agreement(workers: WorkerModel, probability: Floats) -> Floats:
     small = votes.coverage * max(0, 1 - len(votes.pairs) / SMALL_PROJECT)
     # Workers are held against each other where they can be: held against wrong content, they would all seem bad.
     checked = np.where(votes.voters > 1, 1, small if crowd == 1 else 0)
-    ratios = workers.ratios(checked * (1 + np.sign(2 * votes.count_same - votes.count)) / 2 + (1 - checked) * probability)
+    ratios = workers.ratios(
+        checked * (1 + np.sign(2 * votes.count_same - votes.count)) / 2 + (1 - checked) * probability
+    )
     total = workers.evidence_by_head(ratios)
     needed = np.multiply(OVERRULING, min(crowd / FULL_PANEL, 1) ** small)
     return np.sign(total) * np.interp(np.abs(total), needed, (0, 1))

@@ -48,14 +48,17 @@ def entity_rows(inputs: Inputs, resolution: Resolution, entities: pl.DataFrame) 
 
 
 def doubtful_pair_rows(inputs: Inputs, resolution: Resolution) -> pl.DataFrame:
-    """Contradictions first, and then the worst doubts."""
+    """Contradictions first, then the pairs on which the workers lost to the content, and then the worst doubts."""
     doubts, votes, labels = resolution.doubts, inputs.workflow.votes, resolution.entities.labels
     torn = inputs.workflow.binding.contradictions[:MOST_DOUBTFUL_PAIRS]
     first, second = np.array([each[:2] for each in torn], int).reshape(-1, 2).T
-    doubts = doubts[np.flatnonzero(doubts.wrong >= LEAST_DOUBT)[:MOST_DOUBTFUL_PAIRS]]
-    one, other = np.append(first, doubts.one), np.append(second, doubts.other)
-    probability = np.append(labels[first] == labels[second], np.where(doubts.together, 1 - doubts.wrong, doubts.wrong))
-    said = [f"These two {each.reason}" for each in torn] + [None] * len(doubts.one)
+    lost = inputs.workflow.outvoted[:MOST_DOUBTFUL_PAIRS]
+    wanted = (doubts.wrong >= LEAST_DOUBT) & (lost.find(doubts.one, doubts.other) < 0)
+    doubts = doubts[np.flatnonzero(wanted)[:MOST_DOUBTFUL_PAIRS]]
+    one, other = np.concatenate([first, lost.left, doubts.one]), np.concatenate([second, lost.right, doubts.other])
+    doubted = np.where(doubts.together, 1 - doubts.wrong, doubts.wrong)
+    probability = np.concatenate([labels[first] == labels[second], resolution.probability(lost), doubted])
+    said = [f"These two {each.reason}" for each in torn] + [None] * (len(lost) + len(doubts))
     places = votes.pairs.find(one, other)
     cast: dict[int, list[tuple[str, bool]]] = {place: [] for place in places.tolist()}
     for vote in np.flatnonzero(np.isin(votes.pair, places)):

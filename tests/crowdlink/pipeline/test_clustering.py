@@ -89,7 +89,7 @@ def test_the_budget_ends_an_adaptive_project():
     assert (project.state, project.assignments.count()) == ("finished", 2)
 
 
-def test_a_lone_worker_who_skips_everything_is_not_kept_waiting(settings):
+def test_a_lone_worker_who_skips_everything_is_not_kept_waiting_and_ends_nothing(settings):
     settings.PATIENCE_SECONDS = 0
     project = launched(people(6), design="adaptive")
     worker = make_worker(project)
@@ -100,7 +100,7 @@ def test_a_lone_worker_who_skips_everything_is_not_kept_waiting(settings):
         else:
             simulated.catch_up()
 
-    assert (ask(worker), worker.project.state) == (NoHit.FINISHED, "finished")
+    assert (ask(worker), worker.project.state) == (NoHit.FINISHED, "open")
 
 
 def test_runs_start_at_a_fifth_at_each_growth_by_half_and_at_the_end():

@@ -98,3 +98,23 @@ def test_the_same_seed_gives_the_same_answers():
 def test_an_unknown_design_is_refused():
     with pytest.raises(InputError, match="adaptive, random"):
         simulate(workflow_of(ITEMS, EVIDENCE, design="best"), TRUTH)
+
+
+def with_look_alikes(count):
+    """A hundred pairs and a hundred lone items, of which the content takes the first `count` twos for pairs too."""
+    truth = np.append(np.arange(200) // 2, np.arange(100, 200))
+    plain, alike = evidence_for(truth, noise=0.5, shift=-3), Pairs.of(*(200 + np.arange(2 * count).reshape(-1, 2).T))
+    pairs = plain.pairs | alike
+    prior = np.where(truth[pairs.left] == truth[pairs.right], 6, -8).astype(np.float32)
+    prior[pairs.find(alike.left, alike.right)] = 2.5
+    return truth, Evidence(pairs, prior[:, None], ("likeness",), prior)
+
+
+@pytest.mark.parametrize("error", [0.03, 0.15])
+def test_a_crowd_parts_the_look_alikes_that_the_content_merged_and_then_stops(error):
+    truth, evidence = with_look_alikes(15)
+
+    run = simulate(workflow_of(ITEMS, evidence), truth, crowd=Colleagues(truth, 10, error=error))
+
+    assert len(set(run.entities.labels[200:230])) >= 29
+    assert last(run)["cost"] < 3
