@@ -30,6 +30,7 @@ PARTS = {
     "jobs-records": Part("jobs", "records", 200, "records"),
     "jobs-pages": Part("jobs", "pages", 50, "pages"),
     "jobs-names": Part("jobs", "names", 50, "queries"),
+    "linking": Part("linking", "records", 500, "records"),
     "files-records": Part("on_files", "records", 100, "records"),
     "files-pages": Part("on_files", "pages", 20, "pages"),
     "files-names": Part("on_files", "names", 50, "queries"),

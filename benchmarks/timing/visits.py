@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from django.db import connection
+from django.urls import reverse
 
-from benchmarks.timing.clients import Requester, Worker, rest_path
+from benchmarks.timing.clients import Requester, Worker, finish_jobs, rest_path
 from benchmarks.timing.costs import Meter
 from benchmarks.timing.large_project import large_project, page_urls
 from crowdlink.pipeline.sweep import sweep
 from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.models import Project
+from labeling.projects.searching import queue_indexing
 
 LISTS = [
     *("dashboard/", "items/", "workers/", "jobs/", "runs/", "runs/latest/", "models/", "decisions/", "ledger/"),
@@ -26,6 +28,9 @@ def measure(meter: Meter, kind: str, answers: int) -> None:
     for visit in _visits(requester, large_project(requester.user, kind, 500)).values():
         visit()
     project = large_project(requester.user, kind, answers)
+    with meter.step("indexing the items"):
+        queue_indexing(Project.objects.all())
+        finish_jobs()
     if connection.vendor == "postgresql":
         # As autovacuum would have, while the answers came in.
         connection.cursor().execute("ANALYZE")
@@ -37,6 +42,8 @@ def measure(meter: Meter, kind: str, answers: int) -> None:
 def _visits(requester: Requester, project: Project) -> dict[str, Callable[[], object]]:
     worker = Worker(project)
     urls = {f"admin: {name}": url for name, url in page_urls(project).items()}
+    if goal_of(project) is not RANKINGS:
+        urls["admin: search the items"] = reverse("admin:items", args=[project.pk]) + f"?q={project.item_count - 1}"
     urls |= {f"REST: {name}": url for name, url in _rest_urls(project).items()}
     return {
         **{name: partial(requester.get, url) for name, url in urls.items()},
@@ -52,5 +59,6 @@ def _rest_urls(project: Project) -> dict[str, str]:
     paths["the project"] = ""
     paths["items/, last page"] = f"items/?cursor={project.item_count - 50}"
     paths["items/?id=, last item"] = f"items/?id={project.item_count - 1}"
+    paths["items/?q=, last item"] = f"items/?q={project.item_count - 1}"
     paths["workers/ID/answers/"] = f"workers/{project.workers.latest('pk').pk}/answers/"
     return {"projects/": "/api/v1/projects/", **{name: rest_path(project, path) for name, path in paths.items()}}
