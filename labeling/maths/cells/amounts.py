@@ -32,6 +32,7 @@ _UNITS: dict[str, dict[str, float]] = {
     },
 }
 UNIT = {name: unit for unit, sizes in _UNITS.items() for names in sizes for name in names.split()}
+PHYSICAL_UNITS = ("kg", "m", "l", "gb", "w", "hz")
 SIZE = {name: float(size) for sizes in _UNITS.values() for names, size in sizes.items() for name in names.split()}
 _AMOUNT = (
     r"^(?<minus>[-(])?\+?(?<before>[\pL\p{Sc}]*)\.? ?(?<minus_too>-)?"

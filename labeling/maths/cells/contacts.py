@@ -45,5 +45,6 @@ def read_places(texts: pl.Series) -> pl.DataFrame:
     turned = pl.col("1").is_not_null()
     latitude, longitude = (pl.when(turned).then(angle(x)).otherwise(angle(y)) for x, y in ((7, 2), (2, 7)))
     on_earth = (latitude.abs() <= 180) & (longitude.abs() <= 180)
-    found = texts.str.extract_groups(_PLACE).struct.unnest()
+    # A column may hold one of the two angles alone.
+    found = texts.str.replace(r"^([-+]?\d+)[.,](\d+)°?$", "${1}.${2} 0").str.extract_groups(_PLACE).struct.unnest()
     return found.select(latitude=pl.when(on_earth).then(latitude), longitude=pl.when(on_earth).then(longitude))

@@ -13,12 +13,13 @@ _FILLERS = r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)
 _YEAR = r"(?<y>[12]\d{3})"
 _ANY_YEAR = r"(?<y>[12]\d{3}|\d\d)"
 _NAMED = r"(?<m>[\pL\pM]{3,})"
+_WEEKDAY = r"[\pL\pM]{2,12}(?: feira)?"
 _NUMBERED = rf"(?<d>\d\d?) (?<m>\d\d?) {_ANY_YEAR}"
 _LAYOUTS = (
-    rf"{_YEAR} (?<m>\d\d?|[\pL\pM]{{3,}}) (?<d>\d\d?)",
+    rf"{_YEAR} (?<m>\d\d?|[\pL\pM]{{3,}}) (?<d>\d\d?)(?: {_WEEKDAY})?",
     rf"{_YEAR}(?<m>[01]\d)(?<d>[0-3]\d)",
     _NUMBERED,
-    rf"(?<d>\d\d?) ?{_NAMED} ?{_ANY_YEAR}",
+    rf"(?:{_WEEKDAY} )?(?<d>\d\d?) ?{_NAMED} ?{_ANY_YEAR}(?: {_WEEKDAY})?",
     rf"{_NAMED} (?<d>\d\d?) {_ANY_YEAR}",
     r"(?<d>[0-3]\d)(?<m>[0-3]\d)(?<y>(?:19|20)\d\d)",
     rf"(?<m>\d\d?|[\pL\pM]{{3,}}) {_YEAR}(?<d>)",

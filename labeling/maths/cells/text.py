@@ -14,7 +14,7 @@ SYLLABLES = r"\p{Han}\p{Hangul}"
 """In these scripts each character says as much as a word."""
 VOWEL_SIGNS = r"[\pM\u0e30-\u0e33\u0e40-\u0e44]"
 """With tones. Thai writes some as letters."""
-MARKS = "+#−%≤≥"
+MARKS = "+#−%≤≥♭"
 SCRIPTS = (
     r"\p{Han}\p{Hiragana}\p{Katakana}",
     *(
@@ -30,7 +30,7 @@ SCRIPTS = (
 _OPTIONAL = r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0640\p{Cf}\ufe00-\ufe0f]"
 _VARIANTS = {
     **{letter: anyascii(letter) for letter in "ßæœøłđðþı"},
-    **dict(zip("ςىیکة٫٬⁄", "σييكه.,/", strict=True)),
+    **dict(zip("ςىیکة٫٬⁄♯", "σييكه.,/#", strict=True)),
     **dict.fromkeys("‐‑‒–—−", "-"),
     **dict.fromkeys("’‘ʼʻ", "'"),
     **{chr(code): chr(code - 0x60) for code in range(ord("ァ"), ord("ヶ") + 1)},
@@ -76,7 +76,7 @@ def folded(texts: pl.Series, tones: bool = False) -> pl.Series:
         if len(han := some.str.extract_all(r"\p{Han}").explode().drop_nulls().unique()):
             variants |= {letter: simplified()[letter] for letter in han if letter in simplified()}
         texts = texts.clone().scatter(at, some.str.replace_many(variants))
-    return texts.str.to_lowercase().str.strip_chars()
+    return texts.str.to_lowercase().str.replace_all(r"\s\s+|[\s-- ]", " ").str.strip_chars()
 
 
 def words(texts: pl.Series) -> pl.Series:

@@ -12,7 +12,7 @@ from labeling.maths.cells.blanks import says_nothing
 from labeling.maths.cells.companies import has_legal_form
 from labeling.maths.cells.contacts import read_places
 from labeling.maths.cells.dates import read_dates
-from labeling.maths.cells.people import given_names
+from labeling.maths.cells.people import could_be_people
 from labeling.maths.cells.text import folded, words
 
 SAMPLE = 200
@@ -20,13 +20,17 @@ _MOST = 0.7
 _HEADERS = {
     "person": r"(first|last|given|family|full|middle|sur|fore|maiden|nick|vor|nach|[fl]) ?name|^(first|last|given)$"
     r"|prenom|apellido|cognome|sobrenome|voornaam|achternaam|nazwisko|imie|фамилия|имя|фио|姓名|氏名|名前|성명|이름",
-    "name": r"name|\bnom|naam|navn|namn",
+    "name": r"name|\bnom|naam|navn|namn|client|customer|patient|kunde|клиент|नाम|ชื่อ|اسم|שם|\bten\b",
+    "place": r"city|town|county|country|place|\bort\b|stadt|ville|ciudad|cidade|citta|город|城市",
     "company": r"company|organi[sz]ation|employer|supplier|vendor|business|firma|empresa|societe|entreprise|azienda"
     r"|компания|организация|公司|会社|회사",
     "address": r"addr|street|adres|strasse|direccion|endereco|indirizzo|адрес|地址|住所|주소",
     "phone": r"phone|mobil|\btel|\bfax|\bcell|телефон|电话|電話|手机|전화",
     "code": r"zip|post ?(al)? ?code|\bplz\b|code|sku|isbn|\bean\b|\bupc\b|\bid\b|\bssn\b",
     "number": r"price|amount|cost|total|salary|weight|length|duration|height|width|size|quantity|preis|prix|precio",
+    "angle": r"^(\w+ )?(lat|latitud\w*|lon|lng|long|longitud\w*|breite\w*|lange\w*grad|широта|долгота|纬度|经度)$",
+    "ordinal": r"house|\b(flat|apt|apartment|suite|room|floor|episode|season|volume|edition|size)\b"
+    r"|(street|unit) ?n[our]|hausn|huisn|civico|etage|\b(дом|кв|квартира)\b",
 }
 _STREET = (
     r"\b(st|street|rd|road|ave?|avenue|blvd|boulevard|lane|ln|drive|dr|way|court|place|rue|calle|avenida|via|rua|ul|ул"
@@ -69,7 +73,8 @@ def hinted_by(name: str) -> set[str]:
 
 
 def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
-    if _share(texts, r"\d\.\d{3}.*[,; ].*\d\.\d{3}|°") > _MOST and _found(read_places(texts)["latitude"]) > _MOST:
+    angles = r"^[-+]?\d{1,3}[.,]\d+$" if "angle" in hints else r"\d\.\d{3}.*[,; ].*\d\.\d{3}|°"
+    if _share(texts, angles) > _MOST and _found(read_places(texts)["latitude"]) > _MOST:
         return "coordinates"
     if _share(texts, r"^\D{0,6}(\d[^\d\pL]{0,3}){6}") > _MOST and "phone" in hints:
         return "phone"
@@ -103,9 +108,9 @@ def _type_of_words(said: pl.Series, hints: set[str]) -> str:
         return "person"
     if "company" in hints or has_legal_form(said).sum() > 0.15 * len(said):
         return "company"
-    parts = said.str.split(" ")
-    named = parts.list.eval(pl.element().is_in(given_names())).list.any() & (parts.list.len() <= 5)
-    return "person" if numbered < 0.2 and named.sum() > (0.1 if "name" in hints else 0.3) * len(said) else "text"
+    if "place" in hints or numbered > 0.2:
+        return "text"
+    return "person" if could_be_people(said).sum() > (0.15 if "name" in hints else 0.3) * len(said) else "text"
 
 
 def _share(texts: pl.Series, pattern: str) -> float:

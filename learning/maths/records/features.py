@@ -32,7 +32,6 @@ GENERAL = (BASE_RATE, SCORE, VETO, IDENTICAL, *_INPUTS)
 BY_COLUMN = {"agrees": 1.5, "differs": 1.5, "conflicts": 1.5, "tells": 0.3}
 _SPREADS = (2.0, 0.3, 0.6, 1.0, *(spread for _, spread in _INPUTS.values()))
 _PLACES = [SECOND.index(name) for name, _ in _INPUTS.values()]
-_ACROSS_LISTS = SECOND.index("across sources, if they are lists")
 _PARTED = -2
 """The most log odds that a pair keeps if a detail parts it."""
 _SUREST = 12
@@ -56,9 +55,8 @@ def features_of(look: SecondLook, network: Network, rows: Ints, records: Records
     """For some of the pairs. A row is all zero if the two records have nothing in common."""
     inputs, comparison, ends = look.inputs(rows), look.looks.comparison.of(rows), look.looks.graph.ends[:, rows]
     score, veto = _SUREST * np.tanh(network(inputs) / _SUREST), np.zeros(len(rows), np.float32)
-    if look.profile.tidiness.any() and len(at := np.flatnonzero(score > _PARTED)):
-        # Two lists may well spell a detail differently, and there the rivals tell look-alikes apart.
-        veto[at] = parted(records.values, *ends[:, at], look.profile.tidiness) * (1 - inputs[at, _ACROSS_LISTS])
+    if len(at := np.flatnonzero(score > _PARTED)):
+        veto[at] = parted(records.contradictions, ends[0, at], ends[1, at], look.profile.tidiness)
     alike, filled = np.nan_to_num(comparison.alike), ~np.isnan(comparison.alike)
     features = np.column_stack(
         [

@@ -9,7 +9,7 @@ from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from labeling.maths.threads import on_every_core
 from learning.maths.records.features import feature_names, features_of, general_weights, log_odds, spreads
-from learning.maths.records.general import General, SecondLook, general_scorer
+from learning.maths.records.general import SECOND, General, SecondLook, general_scorer
 from learning.maths.records.profile import Profile
 from learning.maths.records.reasons import contributions_of
 from learning.maths.records.serials import serial_columns, serial_notes
@@ -24,6 +24,7 @@ OWN_NORMS = 1000
 """A table of this many rows is judged by its own norms, however large the one that the model was trained on."""
 KEPT_PAIRS, HOPELESS = 300_000, -6.0
 """Past this many candidates, those whose first guess is under these log odds are let go."""
+_ACROSS_LISTS = SECOND.index("across sources, if they are lists")
 _MOST_WEIGHT = 1000
 _CHUNK = 20_000
 
@@ -93,8 +94,10 @@ class RecordScorer:
         graph = look.looks.graph
         rows = np.flatnonzero(graph.found.any(axis=0) & (look.guess > 0))
         rows = rows[:: len(rows) // _CHUNK + 1]
-        matches = graph.pairs[rows[self.general.second(look.inputs(rows)) > 0] if len(rows) else rows]
-        return replace(look.profile, tidiness=tidiness(records.values, matches.left, matches.right))
+        inputs = look.inputs(rows) if len(rows) else np.zeros((0, len(SECOND)), np.float32)
+        likely = self.general.second(inputs) > 0
+        matches, across = graph.pairs[rows[likely]], float(inputs[likely, _ACROSS_LISTS].sum() / max(likely.sum(), 1))
+        return replace(look.profile, tidiness=tidiness(records.contradictions, matches.left, matches.right, across))
 
     def contributions(self, features: Floats) -> Floats:
         return contributions_of(features, self.weights)

@@ -20,6 +20,7 @@ from learning.maths.records.vocabulary import Vocabulary
 from learning.maths.shards import Arrays, Shards, in_process
 from learning.maths.text import Cells, Tokenizer
 from learning.maths.values import Usual, Values
+from learning.maths.values.contradictions import Contradictions
 
 _SAMPLE = 2000
 
@@ -68,6 +69,10 @@ class Records:
     @cached_property
     def cells(self) -> Cells:
         return Cells.of(self.values.search_text())
+
+    @cached_property
+    def contradictions(self) -> Contradictions:
+        return Contradictions(self.values)
 
     @cached_property
     def copies(self) -> Ints:

@@ -90,11 +90,15 @@ class Column:
         rows = self._value_counts.rows
         return float(1 - rows @ np.log(rows) / max(self.n_rows, 1) / np.log(self.n_rows + 2))
 
+    @cached_property
+    def usual_share(self) -> float:
+        """Of the whole table's rows, the share that have a value."""
+        return self.habits.get("filled", np.count_nonzero(self.codes) / max(len(self.codes), 1))
+
     @property
     def usual(self) -> UsualColumn:
-        return self.given or UsualColumn(
-            self.type, self.habits, list(self.dummies), self._value_counts, self._token_counts
-        )
+        habits = self.habits | {"filled": self.usual_share}
+        return self.given or UsualColumn(self.type, habits, list(self.dummies), self._value_counts, self._token_counts)
 
     def search_text(self) -> pl.Series:
         """By row, as words of a to z and digits."""

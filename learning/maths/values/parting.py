@@ -4,87 +4,134 @@ That depends on the table. Where plain duplicates differ only by slips and spell
 accident. Where they often differ by much, a replaced word is one more accident.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from labeling.maths.arrays import Bools, Floats, Ints
-from learning.maths.values.column import Column, Compared
+from labeling.maths.cells.amounts import PHYSICAL_UNITS
+from labeling.maths.cells.types import hinted_by
+from learning.maths.values.column import Column
+from learning.maths.values.contradictions import RARE, SAME_AMOUNT, TELLING, Contradictions
 from learning.maths.values.likeness import ramp
-from learning.maths.values.table import Values
 
-_PARTING = {"number", "mark", "word", "name", "passage", "distance"}
-_OF_ONE_THING = ("person", "company", "address", "text", "date", "coordinates")
-"""A price, a phone number or an e-mail address may change, and the thing stays the same."""
-_CLEAR, _LOOSE, _WHOLLY, _RARE = 0.8, 0.7, 0.5, 0.5
-_TIDY, _UNTIDY = 0.1, 0.22
+_LOOSE, _UNRELATED = 0.7, 0.25
+_TIDY, _UNTIDY = 0.07, 0.14
 """Shares of loose matches. The public tables whose duplicates often contradict each other lie above the second."""
-_STRAY = 0.005
+_DRIFTING = 0.2
 _FEWEST_MATCHES = 4
 _SAMPLE = 5000
+_BIRTH_YEARS = 15
+"""Dates of birth spread over more years than this, and those of visits or orders mostly do not."""
 
 
-def tidiness(values: Values, left: Ints, right: Ints) -> Floats:
-    """From a table's likely matches, for each column: how far a contradiction in it parts two records, from 0 to 1."""
-    step = len(left) // _SAMPLE + 1
-    left, right = left[::step], right[::step]
-    trust, count, loose = np.zeros(len(values.columns), np.float32), np.zeros(len(left), int), np.zeros(len(left), bool)
-    for place, column in enumerate(values.columns):
-        if column.type in _OF_ONE_THING:
-            found = column.compare(left, right)
-            clear = _contradicts(column, found)
-            trust[place] = _bearing(column, found)
-            if trust[place] > 0.5:
-                count[found.at] += clear
-                loose[found.at] |= ~clear & (found.alike < _LOOSE)
-    # A single contradiction is what is in question, so it speaks for neither.
-    untidy = loose | (count > 1)
-    share = (untidy.sum() + _TIDY * _FEWEST_MATCHES) / (np.count_nonzero(untidy | (count == 0)) + _FEWEST_MATCHES)
-    return trust * ramp(np.float32([share]), _UNTIDY, _TIDY) * ramp(_accidents(values, left, right), 2 * _STRAY, _STRAY)
-
-
-def _accidents(values: Values, left: Ints, right: Ints) -> Floats:
-    """How often even the steadiest column holds quite another value. Look-alikes differ in some columns, not in all."""
-    found = [column.compare(left, right).alike for column in values.columns if column.usual_rarity >= _RARE]
-    shares = [(np.count_nonzero(alike < _WHOLLY / 2) - 1) / len(alike) for alike in found if 2 * len(alike) > len(left)]
-    return np.float32([min(shares) if len(shares) > 2 else 0])
-
-
-def parted(values: Values, left: Ints, right: Ints, trust: Floats) -> Floats:
-    """For each pair, the `tidiness` of the most trusted column in which it has a clear contradiction."""
-    strongest = np.zeros(len(left), np.float32)
-    for column, weight in zip(values.columns, trust, strict=True):
-        if weight > 0:
-            found = column.compare(left, right)
-            clear = _contradicts(column, found)
-            if column.type == "address":
-                # Someone who has moved keeps a phone number, an e-mail address or a birthday.
-                clear &= (found.alike >= _WHOLLY) | ~_share_a_contact(values, left[found.at], right[found.at])
-            strongest[found.at[clear]] = strongest[found.at[clear]].clip(min=weight)
+def parted(table: Contradictions, left: Ints, right: Ints, trust: Floats) -> Floats:
+    """For each pair, the `tidiness` of the most trusted column in which it has a contradiction."""
+    strongest = table.certain(left, right).astype(np.float32)
+    if found := {int(place): table.columns[place].compare(left, right) for place in np.flatnonzero(trust)}:
+        strongest = np.maximum(strongest, (table.between(left, right, found) * trust[:, None]).max(axis=0))
     return strongest
 
 
-def _contradicts(column: Column, found: Compared) -> Bools:
-    # Towns and categories go by many names, so another word among them says little.
-    is_category = column.type == "text" and column.usual_rarity < _RARE
-    clear = np.zeros(len(found.at), bool)
-    for signal in found.conflicts.keys() & _PARTING - ({"word"} if is_category else set()):
-        clear |= found.conflicts[signal] > _CLEAR
-    return clear
+def tidiness(table: Contradictions, left: Ints, right: Ints, across: float = 0) -> Floats:
+    """From a table's likely matches, for each column: how far a contradiction in it parts two records, from 0 to 1.
+
+    `across` is the share of the matches that lie between two lists, which may well word a detail differently.
+    """
+    step = len(left) // _SAMPLE + 1
+    matches = _Matches.of(table, left[::step], right[::step])
+    trust = np.array([matches.bearing(place) for place in range(len(table.columns))], float)
+    trust *= ramp(matches.loose_share(trust > 0.5), _UNTIDY, _TIDY) * matches.beyond_accidents()
+    as_written = ((matches.alike == 1).sum(axis=1) + _FEWEST_MATCHES) / (matches.filled + _FEWEST_MATCHES)
+    trust *= 1 - across * ramp(as_written, 0.4, 0.2)
+    # If even the names differ by accident, so does the rest.
+    return trust.clip(max=trust[matches.is_name].max() if table.names else 1).astype(np.float32)
 
 
-def _bearing(column: Column, found: Compared) -> float:
-    """0 for a column that differs among matches as it does among strangers, such as the day that a row was made."""
-    is_rare = column.usual_rarity >= _RARE
-    if is_rare and column.type == "person":
-        return 1
-    differing = found.alike < (_WHOLLY if is_rare and column.type != "date" else _LOOSE if is_rare else 1)
-    shares = column.counts / max(column.counts.sum(), 1)
-    by_chance = (1 - shares @ shares) * (len(differing) + 1)
-    return float(ramp(np.float32([np.count_nonzero(differing) / max(by_chance, 1e-9)]), 0.7, 0.5)[0])
+@dataclass(frozen=True)
+class _Matches:
+    """Each array is columns by pairs."""
 
+    table: Contradictions
+    alike: Floats
+    """NaN where a cell is blank, misplaced or unreadable."""
+    within: Floats
+    clear: Bools
+    weight: Floats
+    """A column is judged by the pairs that agree best in the others, since the rest may be no matches."""
 
-def _share_a_contact(values: Values, left: Ints, right: Ints) -> Bools:
-    shared = np.zeros(len(left), bool)
-    for column in values.columns:
-        if column.type in ("phone", "email", "date"):
-            shared |= (column.codes[left] == column.codes[right]) & (column.rarity[left] >= _RARE)
-    return shared
+    @classmethod
+    def of(cls, table: Contradictions, left: Ints, right: Ints) -> "_Matches":
+        found = {place: column.compare(left, right) for place, column in enumerate(table.columns)}
+        alike, within = likeness = np.full((2, len(found), len(left)), np.nan)
+        for place, each in found.items():
+            likeness[:, place, each.at] = each.alike, each.within
+            if "parsed" in (column := table.columns[place]).values:
+                likeness[:, place, ~column.values["parsed"].to_numpy()[column.codes[[left, right]]].all(axis=0)] = (
+                    np.nan
+                )
+        likeness[:, table.moved(left, right)] = np.nan
+        clear = table.between(left, right, found)
+        differing = clear | (alike < _LOOSE)
+        if table.is_named:
+            # A column that differs in most matches says nothing of which are true.
+            is_name = [column.name in table.names for column in table.columns]
+            differing &= ((2 * differing.sum(axis=1) < len(left)) | is_name)[:, None]
+        weight = 0.03 ** np.minimum(differing.sum(axis=0) - differing, 30) * ~np.isnan(alike)
+        return cls(table, alike, within, clear, weight / weight.max(axis=1, keepdims=True, initial=1e-99))
+
+    @property
+    def is_name(self) -> Bools:
+        return np.array([column.name in self.table.names for column in self.table.columns])
+
+    @property
+    def filled(self) -> Ints:
+        return (~np.isnan(self.alike)).sum(axis=1)
+
+    def bearing(self, place: int) -> float:
+        """0 for a column that differs among matches as it does among strangers, such as the day that a row was made."""
+        column, alike, weight = self.table.columns[place], self.alike[place], self.weight[place]
+        if column.name in self.table.names:
+            return 1
+        drifts = weight @ ((alike > _UNRELATED) & (alike < SAME_AMOUNT)) > _DRIFTING * (weight.sum() + 1)
+        if not self._may_part(column, drifts):
+            return 0
+        # A town, an employer or a note may change, so such a column must prove steadier than a birthday or a size.
+        if is_aside := column.type in ("text", "company"):
+            weight = (weight > 0) * ~(self.clear | (self.alike < _LOOSE))[self.is_name].any(axis=0)
+        differing = self.clear[place] | (alike < _LOOSE)
+        shares = column.counts / max(column.counts.sum(), 1)
+        share = weight[differing].sum() / max((1 - shares @ shares) * (weight.sum() + 1), 1e-9)
+        return float(ramp(np.asarray(share), *((0.4, 0.25) if is_aside else (0.75, 0.55))))
+
+    def loose_share(self, trusted: Bools) -> Floats:
+        """Of the pairs with no contradiction. A contradiction is what is in question, so it speaks for neither."""
+        worded = trusted & [column.type not in ("number", "code") for column in self.table.columns]
+        # A town may be written with or without its "City".
+        is_telling = np.array([column.usual_rarity >= TELLING for column in self.table.columns])
+        loose = (np.where(is_telling[:, None], self.alike, self.within)[worded] < _LOOSE).any(axis=0)
+        has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < 0.5).any(axis=0)
+        calm = ~self.clear[trusted].any(axis=0) & ~has_moved
+        return np.asarray((loose[calm].sum() + _TIDY * _FEWEST_MATCHES / 2) / (calm.sum() + _FEWEST_MATCHES))
+
+    def beyond_accidents(self) -> Floats:
+        """Look-alikes differ in some columns, and accidents happen in all. So the steadiest shows how often they do."""
+        witnesses = (2 * self.filled > self.alike.shape[1]) & [each.usual_rarity >= RARE for each in self.table.columns]
+        total = self.weight.sum(axis=1).clip(1)
+        accidents = (((self.alike < _UNRELATED) * self.weight).sum(axis=1) - 1) / total
+        if witnesses.sum() < 3 or accidents[witnesses].min() <= 0:
+            return np.ones(len(total))
+        return ramp((self.clear * self.weight).sum(axis=1) / total / accidents[witnesses].min(), 10, 20)
+
+    def _may_part(self, column: Column, drifts: bool) -> bool:
+        """A price, a phone number or the day of a visit may change, and the thing stays the same."""
+        if column.type == "number":
+            is_size = column.values["unit"].is_in(PHYSICAL_UNITS).sum() > len(column.values) / 4
+            is_exact = "ordinal" in hinted_by(column.name) or (is_size and not (drifts and self.table.of_people))
+            return is_exact or not (self.table.is_named or drifts)
+        if column.type == "code":
+            return not self.table.of_people
+        if column.type == "date" and self.table.of_people and self.table.is_named:
+            years = column.values["year"].drop_nulls().to_numpy()
+            return len(years) > 0 and np.ptp(np.quantile(years, [0.1, 0.9])) >= _BIRTH_YEARS
+        return column.type not in ("phone", "email", "url")

@@ -17,11 +17,16 @@ Habits = dict[str, float]
 _TIME_UNITS = np.array([1e-3, 1, 60])
 _NEARLY_ALL = 0.9
 _NO_CODE = r"^(0+|9{6,}|x{2,})$"
+_DOOR = r"\b(?:apartment|apt|flat|unit|suite|ste|no|nr|number) (\d|\pL\b)"
 _NO_ADDRESS = r"^(no-?e?-?mail|none|unknown|n/?a|dummy|x{2,})@.*"
 
 
 def _name(texts: pl.Series, habits: Habits) -> pl.DataFrame:
     return words(texts).to_frame("text")
+
+
+def _address(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    return words(texts).str.replace_all(_DOOR, "${1}").to_frame("text")
 
 
 def _text(texts: pl.Series, habits: Habits) -> pl.DataFrame:
@@ -107,7 +112,7 @@ def _coordinates(texts: pl.Series, habits: Habits) -> pl.DataFrame:
 READERS: dict[str, Callable[[pl.Series, Habits], pl.DataFrame]] = {
     "person": _name,
     "company": _company,
-    "address": _name,
+    "address": _address,
     "date": _date,
     "number": _number,
     "phone": _phone,

@@ -6,13 +6,15 @@ import numpy as np
 import polars as pl
 
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.cells.people import FEMALE, GENERATIONS, MALE, given_names, nicknames
+from labeling.maths.cells.people import FEMALE, GENERATIONS, MALE, given_names, nicknames, sounds
 from labeling.maths.cells.text import VOWEL_SIGNS
 from learning.maths.values.atoms import Atoms, places
 from learning.maths.values.likeness import edits, ramp, strings
 
 _SHORT_FORM, _RARE_SLIP = 0.85, 0.6
-_FEMININE = r"(?:a|ina|ine|ette|le|ne)$"
+_LONGEST_WORD = 14
+"""More letters than this are several words, in a script that has no spaces."""
+_FEMININE = r"(?:a|ina|ine|ette|le|ne|а|ه)$"
 
 
 class Spelling:
@@ -20,7 +22,7 @@ class Spelling:
         self._tokens, self._lengths, self._of_people = atoms.tokens, atoms.lengths, of_people
         self._strings = strings(atoms.tokens)
         self._is_ascii = atoms.tokens.str.len_bytes().to_numpy() == atoms.lengths
-        self._is_size = atoms.tokens.str.contains("^x{1,4}[sl]$").to_numpy()
+        self._is_size = atoms.tokens.str.contains("^(x{1,4}[sl]|a{2,4})$").to_numpy()
         self._initials, self._seconds = (atoms.tokens.str.slice(at, 1).rank("dense").to_numpy() for at in (0, 1))
 
     def credit(self, one: Ints, other: Ints) -> Floats:
@@ -40,7 +42,7 @@ class Spelling:
         credit[shortened] = credit[shortened].clip(min=_SHORT_FORM)
         if self._consonants is not None:
             # Latin letters with no accent at all may only have been typed without them.
-            signed = np.flatnonzero(self._consonants[one] == self._consonants[other])
+            signed = np.flatnonzero((self._consonants[one] == self._consonants[other]) & (first <= _LONGEST_WORD))
             credit[signed] = self._is_ascii[one[signed]] | self._is_ascii[other[signed]]
         credit[self._is_size[one] | self._is_size[other]] = 0
         if self._of_people:
@@ -48,7 +50,11 @@ class Spelling:
             a, b = one[near], other[near]
             turned = (self._masculine[a] == b) | (self._masculine[b] == a)
             credit[near[turned]] = 0.2
-            credit[near[self._known[a] & self._known[b] & ~shortened[near]]] *= 0.5
+            # Joan is no slip for John, since both are names. Ann may be short for Anne.
+            both = near[self._known[a] & self._known[b]]
+            names = zip(self._strings[one[both]], self._strings[other[both]], strict=True)
+            credit[both[np.array([not max(two).startswith(min(two)) for two in names], bool)]] *= 0.2
+            credit[near[self._sounds[a] == self._sounds[b]]] = _SHORT_FORM
             known = np.flatnonzero(self._known[one] & self._known[other])
             credit[known[np.isin((one[known].astype(np.int64) << 32) | other[known], self._nicknames)]] = _SHORT_FORM
             credit[self.sex[one] * self.sex[other] > 0] = 1
@@ -74,6 +80,12 @@ class Spelling:
     @cached_property
     def _known(self) -> Bools:
         return self._tokens.is_in(given_names()).to_numpy()
+
+    @cached_property
+    def _sounds(self) -> Ints:
+        """Other names are left as they are spelt."""
+        said = sounds(self._tokens).zip_with(pl.Series(self._known), self._tokens + " ")
+        return said.rank("dense").to_numpy()
 
     @cached_property
     def _masculine(self) -> Ints:

@@ -17,6 +17,8 @@ _MOST_TRIALS = 25
 """With more pairs of words left than this, the values are unlike whatever their slips."""
 _EDITED_LETTERS = 64
 _CODE_LETTERS = 2
+_EDITIONS = ("pro", "max", "mini", "ultra", "lite")
+"""Each makes another product of a name, as a plus does."""
 
 
 class _Rest(NamedTuple):
@@ -36,6 +38,7 @@ class Wording:
         self._weights = rarity * np.where(atoms.lengths > 1, 1, 0.7).astype(np.float32)
         self._totals = np.bincount(atoms.value, self._weights[atoms.token], len(texts)).clip(1e-6)
         self._is_word = ~(atoms.is_number | atoms.is_mark)
+        self._is_edition = atoms.tokens.is_in(_EDITIONS).to_numpy() & (not of_people)
         joined = texts.str.head(2 * _EDITED_LETTERS).str.replace_all(" ", "", literal=True)
         self._joined, self._lengths = strings(joined), joined.str.len_chars().to_numpy().astype(np.float32)
 
@@ -108,7 +111,8 @@ class Wording:
             is_shared = (rest.atom[next_left] != beside) | (rest.pair[next_left] != pair)
             is_glued = atoms.glued[beside if step > 0 else atom]
             found |= is_glued & is_shared & (is_mark[at] | atoms.is_number[atoms.token[beside]])
-        return _greatest(pair, ramp(rest.missing[at], 0.2, 0.8) * found, count)
+        edition = _greatest(rest.pair, ramp(rest.missing, 0.2, 0.8) * self._is_edition[rest.token], count)
+        return np.maximum(edition, _greatest(pair, ramp(rest.missing[at], 0.2, 0.8) * found, count))
 
 
 def _greatest(pair: Ints, values: Floats, count: int) -> Floats:

@@ -2,13 +2,15 @@
 
 import numpy as np
 import polars as pl
+import pytest
 
 from learning.maths.values import Values
+from learning.maths.values.contradictions import Contradictions
 from learning.maths.values.parting import parted, tidiness
 
 FIELDS = {"name": "person", "street": "address", "phone": "phone", "channel": "text", "made": "date"}
 RNG = np.random.default_rng(0)
-WORDS = iter(["".join(RNG.choice(list("bdfgklmnprstaeiou"), 7)) for _ in range(2000)])
+WORDS = iter(["".join(RNG.choice(list("bdfgklmnprstaeiou"), 7)) for _ in range(6000)])
 
 
 def row(**changes):
@@ -29,7 +31,7 @@ CHANGES = {
     "partner": lambda old: row(name=f"Ned {old['name'].split()[1]}", street=old["street"], phone=old["phone"]),
     "next door": lambda old: row(name=old["name"], street="1" + old["street"]),
     "other name": lambda old: row(street=old["street"], phone=old["phone"]),
-    "garbled": lambda old: row(name=f"Ned {old['name'].split()[1]}", street="1" + old["street"]),
+    "garbled": lambda old: row(name=old["name"].split()[1] + "e", street=old["street"]),
 }
 
 
@@ -39,8 +41,9 @@ def parted_kinds(*kinds):
     values = Values.of(
         pl.DataFrame(firsts + [CHANGES[kind](old) for kind, old in zip(kinds, firsts, strict=True)]), FIELDS
     )
+    table = Contradictions(values)
     left, right = np.arange(2 * len(kinds)).reshape(2, -1)
-    return set(np.array(kinds)[parted(values, left, right, tidiness(values, left, right)) > 0.5])
+    return set(np.array(kinds)[parted(table, left, right, tidiness(table, left, right)) > 0.5])
 
 
 def test_in_a_tidy_table_a_name_or_a_house_number_parts_and_nothing_else_does():
@@ -53,3 +56,108 @@ def test_nothing_parts_where_duplicates_often_differ_by_much():
 
 def test_nothing_parts_where_any_column_may_hold_a_stray_value():
     assert parted_kinds(*["slip"] * 30, *["new phone", "moved", "other name", "partner"] * 4) == set()
+
+
+def parts(first, second, types, ordinary, trust=None):
+    """Whether the two rows are parted, among thirty entities that each have a plain copy."""
+    rows = [ordinary() for _ in range(30)]
+    rows = [*rows, rows[0] | ordinary() | first, *rows]
+    table = Contradictions(Values.of(pl.DataFrame([*rows, rows[30] | second]), types))
+    left, right = np.arange(62).reshape(2, -1)
+    trust = tidiness(table, left, right) if trust is None else np.full(len(types), trust, np.float32)
+    return bool(parted(table, left, right, trust)[-1] > 0.5)
+
+
+def person():
+    return {
+        "given": next(WORDS),
+        "surname": next(WORDS),
+        "town": next(WORDS),
+        "born": f"{RNG.integers(1940, 2000)}-03-{RNG.integers(10, 28)}",
+        "seen": f"2021-{RNG.integers(1, 13)}-15",
+        "email": f"{next(WORDS)}@mail.test",
+    }
+
+
+PERSON = {"given": "person", "surname": "person", "town": "text", "born": "date", "seen": "date", "email": "email"}
+OWN = {"email": "other@post.test"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ({"given": "John"}, {"given": "Joan"} | OWN, True),
+        ({"given": "حسن"}, {"given": "حسين"} | OWN, True),
+        ({"given": "Александр"}, {"given": "Александра"} | OWN, True),
+        ({"born": "1950-03-14"}, {"born": "2 May 1975"}, True),
+        ({"given": "Stephen"}, {"given": "Steven"} | OWN, False),
+        ({"given": "Ann"}, {"given": "Anne"} | OWN, False),
+        ({"given": "Ross", "surname": "Lyle"}, {"given": "Lyle", "surname": "Ross"} | OWN, False),
+        ({"surname": "Marsh"}, {"surname": "Quill"}, False),
+        ({"born": "1958-01-19"}, {"born": "1958-0119"}, False),
+        ({"town": "Leeds"}, {"town": "Bath"}, False),
+        ({"seen": "2011-01-02"}, {"seen": "2021-11-02"}, False),
+    ],
+)
+def test_what_parts_two_people(first, second, expected):
+    assert parts(first, second, PERSON, person) == expected
+
+
+def product():
+    sizes = {"weight": f"{RNG.integers(1, 9)} kg", "price": f"{RNG.integers(5, 900)}.99"}
+    return {"title": f"{next(WORDS)} {next(WORDS)}", "model": f"K{RNG.integers(100, 999)}"} | sizes
+
+
+PRODUCT = {"title": "text", "model": "code", "weight": "number", "price": "number"}
+
+
+@pytest.mark.parametrize(
+    ("column", "one", "other", "expected"),
+    [
+        ("title", "Orion 14", "Orion 14 Pro", True),
+        ("title", "Battery AA", "Battery AAA", True),
+        ("title", "Corlith Foods", "Corlith Fods", False),
+        ("model", "A12", "A12s", True),
+        ("model", "A12", "A13", True),
+        ("model", "A12", "a-12", False),
+        ("model", "A123", "A132", False),
+        ("weight", "500 g", "500 kg", True),
+        ("weight", "500  g", "0.5 kg", False),
+        ("price", "10.99", "24.99", False),
+    ],
+)
+def test_what_parts_two_products(column, one, other, expected):
+    assert parts({column: one}, {column: other}, PRODUCT, product) == expected
+
+
+def test_some_details_part_even_in_an_untidy_table():
+    assert parts({"surname": "Marsh Jr."}, {"surname": "Marsh Sr."}, PERSON, person, trust=0)
+    assert not parts({"surname": "Marsh Jr."}, {"surname": "Marsh II"}, PERSON, person, trust=0)
+    assert parts({"title": "Brass screw 1.5 mm"}, {"title": "Brass screw 15mm"}, PRODUCT, product, trust=0)
+    assert parts({"title": "Learning C"}, {"title": "Learning C++"}, PRODUCT, product, trust=0)
+    assert not parts({"title": "Headset 981-000040"}, {"title": "Headset 981000040"}, PRODUCT, product, trust=0)
+
+
+def test_an_amount_parts_rows_that_nothing_names():
+    def payment():
+        return {"payee": f"Shop {RNG.choice(list('ABC'))}", "amount": f"{RNG.integers(10, 9000)}.50"}
+
+    assert parts({"amount": "120.50"}, {"amount": "1205.0"}, {"payee": "text", "amount": "number"}, payment)
+    assert not parts({"amount": "1200.50"}, {"amount": "1.200,50"}, {"payee": "text", "amount": "number"}, payment)
+
+
+STANDARD = " ".join(next(WORDS) for _ in range(400))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("We seek a roofer for the old school.", "Bids are open for catering at two hospitals.", True),
+        ("Lot 12 is open.", "Lot 13 is open.", True),
+        ("We seek a roofer for the old school.", "We seek a rofer for teh old school. Updated.", False),
+        ("", "Bids are open for catering at two hospitals.", False),
+    ],
+)
+def test_a_short_passage_of_its_own_parts_a_long_text(one, other, expected):
+    texts = ({"notice": f"{STANDARD} {end}"} for end in (one, other))
+    assert parts(*texts, {"notice": "text"}, lambda: {"notice": next(WORDS)}) == expected

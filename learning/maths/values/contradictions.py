@@ -1,0 +1,121 @@
+"""Where two records contradict each other, once what a reader would excuse is excused."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Bools, Ints
+from learning.maths.values.column import Column, Compared
+from learning.maths.values.details import frames, other_models, other_passages, titles
+from learning.maths.values.table import Values
+
+RARE, TELLING, _NAMING = 0.5, 0.7, 0.8
+"""Rarities of an ordinary value: in more than a category, in a column that tells rows apart, in one that names them."""
+SAME_AMOUNT = 0.95
+_CLEAR, _DOUBTFUL = 0.8, 0.3
+_PARTING = {"number", "mark", "word", "name", "passage"}
+_PERSONAL_NUMBER = r"^\d{8}"
+
+
+class Contradictions:
+    def __init__(self, values: Values) -> None:
+        self.columns = values.columns
+        # A column that is mostly blank names few rows, however rare its values are.
+        worded = [column for column in self.columns if column.type in ("person", "company", "text")]
+        naming = {column.name: column.usual_rarity - 1 + column.usual_share for column in worded}
+        people = {column.name for column in worded if column.type == "person" and naming[column.name] >= RARE}
+        best = max(naming.values(), default=0)
+        self.names = people | {name for name, rarity in naming.items() if rarity == best and best >= RARE}
+        """The columns that say who or what a row is about."""
+        self.of_people, self.is_named = bool(people), best >= _NAMING or len(people) > 1
+
+    def between(self, left: Ints, right: Ints, found: dict[int, Compared]) -> Bools:
+        """Columns by pairs. Only the columns at the places in `found` are looked at."""
+        clear = np.zeros((len(self.columns), len(left)), bool)
+        born, phone, email, code = (self._share(kind, left, right) for kind in ("date", "phone", "email", "code"))
+        for place, each in found.items():
+            column = self.columns[place]
+            clear[place, each.at] = self._in(column, each, left[each.at], right[each.at])
+            if column.type == "person":
+                # Twins have one birthday, but not one mailbox or identity number.
+                clear[place] &= ~(born & (email | code))
+            elif column.type in ("address", "text", "company") and (self.of_people or column.name not in self.names):
+                # Someone who has moved keeps a phone number, an e-mail address or a birthday.
+                clear[place] &= ~(phone | email | (born & self.of_people & (column.name not in self.names)))
+        return clear & ~self.moved(left, right)
+
+    def certain(self, left: Ints, right: Ints) -> Bools:
+        """Jr. and Sr., Mr and Mrs, and names that differ in nothing but a sign or a size. No accident makes those."""
+        apart = np.zeros(len(left), bool)
+        for codes in self._titles:
+            apart |= (codes[left] != codes[right]) & (np.minimum(codes[left], codes[right]) > 0)
+        for column, codes in self._frames:
+            at = np.flatnonzero((codes[left] == codes[right]) & (codes[left] > 0))
+            found = column.compare(left[at], right[at])
+            for signal in found.conflicts.keys() & {"number", "mark"}:
+                apart[at[found.at]] |= found.conflicts[signal] > _CLEAR
+        return apart
+
+    def moved(self, left: Ints, right: Ints) -> Bools:
+        """Columns by pairs: where one record has the other's value in another column, as a given name for a surname."""
+        one, other = self._hashes[:, left], self._hashes[:, right]
+        moved = np.zeros(one.shape, bool)
+        for place in range(len(one)):
+            at = np.flatnonzero((one[place] != other[place]) & (np.minimum(one[place], other[place]) > 0))
+            a, b = one[:, at], other[:, at]
+            moved[place, at] = ((a != b) & ((a == b[place]) | (b == a[place]))).any(axis=0)
+        return moved
+
+    def _in(self, column: Column, found: Compared, left: Ints, right: Ints) -> Bools:
+        one, other = column.codes[left], column.codes[right]
+        if column.type == "code":
+            return other_models(column.texts, one, other)
+        if "parsed" in column.values:
+            # A date or an amount that a slip has made unreadable contradicts nothing.
+            is_far = found.conflicts.get("distance", 0 * found.alike) > _CLEAR
+            differ = found.alike < SAME_AMOUNT if column.type == "number" else is_far
+            return differ & column.values["parsed"].to_numpy()[[one, other]].all(axis=0)
+        # Towns and categories go by many names, so another word among them says little.
+        is_category = column.type == "text" and column.usual_rarity < RARE
+        clear = other_passages(column, one, other) if column.type == "text" else np.zeros(len(one), bool)
+        for signal in found.conflicts.keys() & _PARTING - ({"word"} if is_category else set()):
+            clear |= found.conflicts[signal] > _CLEAR
+        if column.name in self.names and "word" in found.conflicts:
+            # Two slips in one word are believed only where something else bears them out.
+            at = np.flatnonzero((found.conflicts["word"] > _DOUBTFUL) & (found.alike < _CLEAR) & ~clear)
+            clear[at] = ~self._agree_elsewhere(column, left[at], right[at])
+        return clear
+
+    def _agree_elsewhere(self, column: Column, left: Ints, right: Ints) -> Bools:
+        agree = np.zeros(len(left), bool)
+        for other in self.columns:
+            if other is not column and other.usual_rarity >= TELLING and len(left):
+                found = other.compare(left, right)
+                agree[found.at] |= found.alike > _CLEAR
+        return agree
+
+    def _share(self, kind: str, left: Ints, right: Ints) -> Bools:
+        shared = np.zeros(len(left), bool)
+        for column in self.columns:
+            if column.type == kind:
+                telling = column.rarity[left] >= RARE
+                if kind == "code":
+                    telling &= column.texts.gather(column.codes[left]).str.contains(_PERSONAL_NUMBER).to_numpy()
+                shared |= (column.codes[left] == column.codes[right]) & telling
+        return shared
+
+    @cached_property
+    def _hashes(self) -> Ints:
+        """Columns by rows, and 0 for a blank or a number, which may stand elsewhere by chance."""
+        worded = (each.texts.hash() * each.texts.str.contains(r"\pL\pL").cast(pl.UInt64) for each in self.columns)
+        return np.stack([each.to_numpy()[column.codes] for each, column in zip(worded, self.columns, strict=True)])
+
+    @cached_property
+    def _titles(self) -> list[Ints]:
+        return [each[column.codes] for column in self.columns if column.type == "person" for each in titles(column)]
+
+    @cached_property
+    def _frames(self) -> list[tuple[Column, Ints]]:
+        named = [column for column in self.columns if column.name in self.names and column.type != "person"]
+        return [(column, frames(column)[column.codes]) for column in named]

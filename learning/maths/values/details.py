@@ -1,0 +1,73 @@
+"""Differences that are small beside a value's length, and that no slip of the hand makes."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from labeling.maths.arrays import Bools, Ints
+from labeling.maths.cells.people import FEMALE, MALE
+from labeling.maths.cells.text import MARKS, SYLLABLES
+from learning.maths.values.atoms import SHORT
+from learning.maths.values.column import Column
+
+_GENERATION = r"\b(jr|sr|filho|neto|[234])\b"
+_PASSAGE = 5
+"""A slip spoils two pairs of neighbouring words, and a moved sentence one. So many in a row are a passage."""
+_UNSPACED = rf"[{SYLLABLES}\p{{Hiragana}}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}]"
+_CODE = re.compile(r"([^\W\d]+)(\d+)(\D*)")
+
+
+def titles(column: Column) -> list[Ints]:
+    """For each value of a column of names, codes for its generation and for the sex of its title. 0 is none."""
+    # At the front of a name, Sr. is Señor.
+    texts = column.texts.str.replace(r"^sr ", "senor ").str.replace(r"\b2\b", "jr")
+    generation = texts.str.extract(_GENERATION).rank("dense").fill_null(0).to_numpy()
+    title = texts.str.extract(r"^(\S+) ").fill_null("")
+    return [generation, title.is_in(MALE).to_numpy() + 2 * title.is_in(FEMALE).to_numpy()]
+
+
+def frames(column: Column) -> Ints:
+    """For each value, a code for what is left without its sizes, signs and points. 0 if that is next to nothing."""
+    rest = column.texts.str.replace_all(rf"\b[\d.]+ ?(gb|g|mm|ml|w)\b|[{MARKS}\p{{Sc}} ./]", "")
+    return rest.set(rest.str.len_bytes() < 5, None).rank("dense").fill_null(0).to_numpy()
+
+
+def other_passages(column: Column, one: Ints, other: Ints) -> Bools:
+    """Whether these values are long, and each has a passage or a number that the other lacks."""
+    differ = np.zeros(len(one), bool)
+    lengths = column.texts.str.len_bytes().to_numpy()
+    at = np.flatnonzero((one != other) & (np.minimum(lengths[one], lengths[other]) > 4 * SHORT))
+    codes, ends = np.unique([one[at], other[at]], return_inverse=True)
+    words = column.texts.gather(codes).str.extract_all(rf"{_UNSPACED}|[\S--{_UNSPACED}]+").to_list()
+    texts = [_Text(each) for each in words]
+    differ[at] = [texts[a].differs(texts[b]) for a, b in ends.reshape(2, -1).T.tolist()]
+    return differ
+
+
+class _Text:
+    def __init__(self, words: list[str]) -> None:
+        self._links = list(map(hash, pairwise(words)))
+        self._known, self._numbers = set(self._links), {word for word in words if word[0].isdigit()}
+
+    def differs(self, other: "_Text") -> bool:
+        if min(len(self._links), len(other._links)) < SHORT:
+            return False
+        renumbered = self._numbers - other._numbers and other._numbers - self._numbers
+        return bool(renumbered) or (self._adds_to(other) and other._adds_to(self))
+
+    def _adds_to(self, other: "_Text") -> bool:
+        return bytes(_PASSAGE) in bytes(map(other._known.__contains__, self._links))
+
+
+def other_models(texts: pl.Series, one: Ints, other: Ints) -> Bools:
+    """Whether these codes are of one series, as K123 and K124 or A12 and A12s are. Swapped digits are a slip."""
+
+    def differ(first: str, second: str) -> bool:
+        a, b = _CODE.fullmatch(first), _CODE.fullmatch(second)
+        return bool(a and b and a[1] == b[1] and (sorted(a[2]) != sorted(b[2]) or a[3] != b[3]))
+
+    found, at = np.zeros(len(one), bool), np.flatnonzero(one != other)
+    found[at] = list(map(differ, texts.gather(one[at]), texts.gather(other[at])))
+    return found
