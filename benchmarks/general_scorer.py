@@ -12,25 +12,25 @@ import polars as pl
 from scipy.special import expit
 
 from benchmarks.companies import companies
+from benchmarks.gazetteers import institutions, places
 from benchmarks.lookalikes import LOOKALIKES, WITH_FAMILIES
 from benchmarks.people import people
-from benchmarks.record_sets import FAMILIES, RecordSet, table
+from benchmarks.record_sets import FAMILIES, GENERATED, RecordSet, table
 from benchmarks.reshaping import reshaped, two_lists
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from learning.maths.records.comparison import LIKENESS
 from learning.maths.records.general import FILE, FIRST, SECOND, General, Looks, Network
 from learning.maths.records.serials import serial_columns
 from learning.maths.records.table import Norms, Records
-from learning.maths.values import SIGNALS
 
 SIZES = (2000, 2000, 1200, 1200, 1200, 800, 800, 800, 400, 400, 400, 100, 60, 40, 20, 12, 9, 6, 4)
 """The rows in each reshaped copy of a table."""
 MATCHES, OTHERS = 800, 1600
 """About how many of a table's candidates are fitted on."""
-CONFLICTS = (*SIGNALS.values(), "conflicting cells", "a reliable column conflicts")
-"""The second network goes without these, since what a conflict means differs from table to table."""
 MATCH_WORTH = 2.5
 """A scorer finds too few matches in tables unlike its own, so matches count more in fitting."""
+NOISE = 0.3
+"""Added to the inputs in fitting, in their deviations. It keeps the networks smooth, which serves on other tables."""
 UNITS, STEPS, BATCH, DECAY = 16, 1500, 512, 3e-5
 
 
@@ -49,6 +49,7 @@ def tables() -> Iterator[tuple[str, pl.DataFrame, float]]:
     """Each with its family, and its weight."""
     originals = [(family, name, table(name)) for name, family in FAMILIES.items()]
     originals += [("generated", "people", people(4000, seed=999)), ("companies", "companies", companies(2000))]
+    originals += [(make.__name__, make.__name__, make(2000)) for make in (institutions, places)]
     for family, name, frame in originals:
         weight = sum(family == other for other, *_ in originals) ** -0.5
         yield family, frame, 3 * weight
@@ -90,34 +91,33 @@ def fitted(examples: Sequence[Example]) -> General:
     inputs = np.concatenate([each.looks.inputs(each.rows) for each in examples])
     # The veto parts these. Fitted on them, the networks would find too few matches in any untidy table.
     vetoed = made & ~same & (inputs[:, FIRST.index("similar spelling")] > 0.5)
+    vetoed &= inputs[:, FIRST.index("within a source")] + inputs[:, FIRST.index("across sources")] == 0
     worth = worth * ~vetoed * np.where(same, MATCH_WORTH, 1)
-    first = _networks(inputs, np.ones(len(FIRST), bool), same, worth, count=2)
+    first = _networks(inputs, same, worth, count=2)
     inputs = np.concatenate([each.looks.second_look(first).inputs(each.rows) for each in examples])
-    return General(first, _networks(inputs, ~np.isin(SECOND, CONFLICTS), same, worth, count=5))
+    return General(first, _networks(inputs, same, worth, count=4))
 
 
-def _networks(inputs: Floats, used: Bools, same: Bools, worth: Floats, *, count: int) -> Network:
-    """The mean of several networks, as one. Each is fitted by Adam."""
-    inputs = inputs[:, used]
-    mean, deviation = inputs.mean(axis=0), inputs.std(axis=0).clip(0.05)
-    inputs = np.column_stack([(inputs - mean) / deviation, np.ones(len(same), np.float32)])
-    random, output = np.random.default_rng(0), np.resize(np.float32([0.5, -0.5]), UNITS)
-    decay, parts = np.array([DECAY] * len(mean) + [0], np.float32)[:, None], []
-    for _ in range(count):
-        weights = random.standard_normal((len(decay), len(output)), np.float32) / 10
-        speed, size = np.zeros_like(weights), np.zeros_like(weights)
-        for step, rows in enumerate(random.choice(len(same), (STEPS, BATCH), p=worth / worth.sum())):
-            hidden = (batch := inputs[rows]) @ weights
-            error = expit(hidden.clip(0) @ output) - same[rows]
-            slope = batch.T @ (np.outer(error, output) * (hidden > 0)) / BATCH + decay * weights
-            speed += (slope - speed) / 10
-            size += (slope**2 - size) / 100
-            weights -= (1 - step / STEPS) / 100 * speed / (np.sqrt(size) + 1e-6)
-        parts.append(weights)
-    weights, whole = np.hstack(parts), np.zeros((len(used) + 1, count * len(output)), np.float32)
-    whole[:-1][used] = weights[:-1] / deviation[:, None]
-    whole[-1] = weights[-1] - mean @ whole[:-1][used]
-    return Network(whole, np.tile(output, count) / count)
+def _networks(inputs: Floats, same: Bools, worth: Floats, *, count: int) -> Network:
+    """The mean of several networks, as one. They are fitted side by side, by Adam, each to its own error."""
+    mean, deviation = inputs.mean(axis=0, dtype=float), inputs.std(axis=0, dtype=float).clip(0.05)
+    inputs = np.column_stack([(inputs - mean) / deviation, np.ones(len(same))]).astype(np.float32)
+    random, output = np.random.default_rng(0), np.resize(np.float32([0.5, -0.5]), count * UNITS)
+    outputs = np.repeat(np.eye(count, dtype=np.float32), UNITS, axis=0) * output[:, None]
+    is_input = np.append(np.ones(len(mean), np.float32), np.float32(0))
+    noise = random.standard_normal((8 * BATCH, len(is_input)), np.float32) * is_input * NOISE
+    weights = random.standard_normal((len(is_input), len(output)), np.float32) / 10
+    speed, size = np.zeros_like(weights), np.zeros_like(weights)
+    for step, rows in enumerate(random.choice(len(same), (STEPS, BATCH), p=worth / worth.sum())):
+        batch = inputs[rows] + noise[random.integers(7 * BATCH) :][:BATCH]
+        hidden = batch @ weights
+        error = expit(np.maximum(hidden, 0) @ outputs) - same[rows, None]
+        slope = batch.T @ ((error @ outputs.T) * (hidden > 0)) / BATCH + DECAY * is_input[:, None] * weights
+        speed += (slope - speed) / 10
+        size += (slope**2 - size) / 100
+        weights -= (1 - step / STEPS) / 100 * speed / (np.sqrt(size) + 1e-6)
+    scaled = weights[:-1] / deviation[:, None]
+    return Network(np.vstack([scaled, weights[-1] - mean @ scaled]).astype(np.float32), output / count)
 
 
 def write(general: General, path: Path) -> None:
@@ -132,7 +132,7 @@ def refit(left_out: Path | None = None) -> None:
         write(fitted(examples), FILE)
         return
     left_out.mkdir(parents=True, exist_ok=True)
-    for family in sorted({*FAMILIES.values(), "companies"}):
+    for family in sorted({*FAMILIES.values(), *GENERATED}):
         write(fitted([each for each in examples if each.family != family]), left_out / f"{family}.json")
 
 

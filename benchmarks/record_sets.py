@@ -9,6 +9,7 @@ import polars as pl
 
 from benchmarks.companies import companies
 from benchmarks.data import read
+from benchmarks.gazetteers import institutions, places
 from benchmarks.people import people
 from labeling.maths.arrays import Bools, Ints, Pairs
 from labeling.maths.items import Items
@@ -30,6 +31,12 @@ FAMILIES = {
     "transactions_4k": "transactions",
 }
 """The fourteen public tables. Those of one family are alike, so they are held out together."""
+GENERATED = {
+    "people": lambda: people(5000),
+    "companies": lambda: companies(2400, seed=100),
+    "institutions": lambda: institutions(2400, seed=100),
+    "places": lambda: places(3000, seed=100),
+}
 
 
 @dataclass(frozen=True)
@@ -54,5 +61,6 @@ class RecordSet:
 
 @cache
 def table(name: str) -> pl.DataFrame:
-    generated = {"people": lambda: people(5000), "companies": lambda: companies(2400, seed=100)}
-    return generated[name]() if name in generated else read(f"records/{name}.csv").drop("origin_file", strict=False)
+    if name in GENERATED:
+        return GENERATED[name]()
+    return read(f"records/{name}.csv").drop("origin_file", strict=False)

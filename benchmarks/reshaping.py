@@ -67,17 +67,38 @@ def _other_sources(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
 
 
 def two_lists(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
-    """One list that names each thing once, and another that may name it more often. Each may have its own style."""
+    """Two lists, which mostly name a thing once. Each may have its own style, and things that differ in a detail."""
     if "source" in frame.columns and frame["source"].n_unique() > 2:
         frame = frame.drop("source")
     if "source" not in frame.columns:
-        frame = frame.filter((6 if random.random() < 0.05 else 2) > _PLACE)
-        first = (_PLACE == 0) & ((pl.len().over("entity") > 1) | (_luck(frame, random) < 0.5))
+        most, step = [(2, 2), (8, 8), (8, 2)][random.choice(3, p=[0.7, 0.2, 0.1])]
+        frame = frame.filter(most > _PLACE)
+        first = (_PLACE % step == 0) & ((pl.len().over("entity") > 1) | (_luck(frame, random) < 0.5))
         frame = frame.with_columns(source=first.cast(pl.String))
+    if random.random() < 0.55:
+        frame = pl.concat([frame, *(_variants(frame, random, str(copy)) for copy in range(random.integers(1, 4)))])
     first = frame["source"] == frame["source"][0]
     # One list is often much shorter, or has little in common with the other.
-    frame = frame.filter(~first | (pl.Series(random.random(len(frame))) < random.choice([1, 1, 0.6, 0.25])))
+    frame = frame.filter(~first | (pl.Series(random.random(len(frame))) < random.choice([1, 1, 0.6, 0.25, 0.1])))
     return _restyled(frame, random) if random.random() < 0.85 else frame
+
+
+def _variants(frame: pl.DataFrame, random: Random, mark: str) -> pl.DataFrame:
+    """For some entities another, as a catalogue has the next model: its rows with another word and other digits."""
+    frame, names = frame.filter(_luck(frame, random) < 0.25), _content(frame)
+    best = max(names, key=lambda name: frame[name].n_unique())
+    words, made = frame[best].str.split(" ").explode().to_list(), []
+    for rows in frame.partition_by("entity"):
+        shared = sorted(set.intersection(*(set(cell.split()) for cell in rows[best])))
+        if len(shared) < 2:
+            continue
+        old, new = shared[random.integers(len(shared))], words[random.integers(len(words))]
+        digits = str.maketrans(*("".join(map(str, random.permutation(10)[:3])) for _ in range(2)))
+        for row in rows.iter_rows(named=True):
+            cells = {name: " ".join(new if word == old else word for word in row[name].split()) for name in names}
+            made.append(row | {name: cell.translate(digits) for name, cell in cells.items()})
+    variants = pl.DataFrame(made, frame.schema).with_columns(pl.col("id", "entity") + f"/{mark}")
+    return variants.filter(pl.Series(random.random(len(made)) < 0.8))
 
 
 def _restyled(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
@@ -131,6 +152,14 @@ def _fewer_columns(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
     return frame.drop(name for name in names if name != best and random.random() < 0.35)
 
 
+def _one_column(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """All in one text, whose parts come in any order or not at all, apart from the one that tells most."""
+    names = sorted(_content(frame), key=lambda name: -frame[name].n_unique())
+    kept = random.random((len(frame), len(names))) < [1, *[0.7] * (len(names) - 1)]
+    texts = [" ".join(random.permutation(row[own])) for row, own in zip(frame[names].to_numpy(), kept, strict=True)]
+    return frame.drop(names).with_columns(text=pl.Series(texts, dtype=pl.String).str.strip_chars())
+
+
 def _joined_columns(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
     names = _content(frame)[: random.integers(2, 9)]
     return frame.with_columns(pl.concat_str(names, separator=" ").str.strip_chars()).drop(names[1:])
@@ -158,4 +187,4 @@ def _idle_column(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
 
 _DUPLICATES = (_unchanged, _unchanged, _few_duplicates, _few_duplicates, _only_duplicates, _multiplied)
 _SOURCES = (_unchanged, _unchanged, _unchanged, _other_sources, two_lists, two_lists)
-_COLUMNS = (*[_unchanged] * 4, _fewer_columns, _joined_columns, _misplaced_cells, _idle_column, _thin_rows)
+_COLUMNS = (*[_unchanged] * 5, _fewer_columns, _one_column, _joined_columns, _misplaced_cells, _idle_column, _thin_rows)

@@ -18,7 +18,7 @@ from scipy.special import expit
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.records.comparison import LIKENESS, MEASURES, Comparison
 from learning.maths.records.profile import BY_COLUMNS, TABLE, Profile
-from learning.maths.records.sources import BY_SOURCES, by_sources
+from learning.maths.records.sources import BY_SOURCES, PARTNERS, Partners, by_sources, repeats
 from learning.maths.records.standing import COMPANY, STANDING, Graph
 from learning.maths.shards import Arrays, slices
 
@@ -33,7 +33,7 @@ def _at_both_ends(among: str, count: int = len(STANDING)) -> tuple[str, ...]:
 
 
 FIRST = (*MEASURES, *_at_both_ends(""), *_at_both_ends(" in its source"), *BY_SOURCES, "size of the table")
-SECOND = (*FIRST, "first guess", *BY_COLUMNS, *_at_both_ends(" by the columns", 2), *COMPANY, *TABLE)
+SECOND = (*FIRST, "first guess", *BY_COLUMNS, *_at_both_ends(" by the columns", 2), *COMPANY, *PARTNERS, *TABLE)
 """The networks' inputs."""
 
 
@@ -112,7 +112,11 @@ class Looks:
     def second_look(self, first: Network, profile: Profile | None = None) -> "SecondLook":
         looks = replace(self, habits=profile.sources) if profile else self
         guess = looks.guess(first)
-        return SecondLook(looks, guess, profile or Profile.of(self.comparison, self.graph, expit(guess), self.habits))
+        if not profile:
+            leads = self.standing_in_source[:, :: len(STANDING)].T
+            repeating = repeats(self.graph, self.comparison.measures[:, LIKENESS], leads)
+            profile = Profile.of(self.comparison, self.graph, expit(guess), self.habits, repeating)
+        return SecondLook(looks, guess, profile)
 
 
 class SecondLook:
@@ -124,6 +128,7 @@ class SecondLook:
         columns = np.concatenate([profile.column_evidence(alike[rows]).sum(axis=1) for rows in looks.chunks()])
         self._standing = graph.standing((expit(guess / 3) + expit(columns / 6)) / 2, graph.ends_by_source, 2)
         self._circles = graph.circles(expit(guess))
+        self._partners = Partners.of(graph, looks.comparison.measures[:, LIKENESS])
 
     def inputs(self, rows: Ints) -> Floats:
         looks, profile = self.looks, self.profile
@@ -133,6 +138,7 @@ class SecondLook:
             profile.by_columns(looks.comparison.of(rows)),
             self._standing[rows],
             self._circles.company(rows),
+            self._partners.inputs(rows, profile.repeats.item()),
             np.broadcast_to(profile.table, (len(rows), len(TABLE))),
         ]
         return np.hstack(parts, dtype=np.float32)

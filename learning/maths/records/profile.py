@@ -37,12 +37,14 @@ class Profile:
     """For each column, how alike it is in matches."""
     sources: Floats
     """Their `HABITS`."""
+    repeats: Floats
+    """One number: how often they name a thing twice."""
     table: Floats
     tidiness: Floats
     """For each column, how far a contradiction in it parts two records. It is 0 until the matches are known."""
 
     @classmethod
-    def of(cls, comparison: Comparison, graph: Graph, chance: Floats, sources: Floats) -> Self:
+    def of(cls, comparison: Comparison, graph: Graph, chance: Floats, sources: Floats, repeats: float) -> Self:
         rows = np.flatnonzero(graph.found.any(axis=0))
         n_rows, ends, chance = len(graph.sources), graph.ends[:, rows], chance[rows].astype(float)
         best = np.zeros(n_rows)
@@ -62,16 +64,15 @@ class Profile:
         conflict = (chance @ comparison.conflict[rows[::step]] + 0.02) / (filled + 2)
         # Where only one column ever conflicts, its conflicts are other things. Where all do, they are noise.
         table.append(np.exp(np.average(np.log(conflict) / 2, weights=filled + 1e-9)))
-        return cls(
-            *(np.array(part, np.float32).round(4) for part in (levels, reliability, sources, table, 0 * reliability))
-        )
+        parts = levels, reliability, sources, [repeats], table, 0 * reliability
+        return cls(*(np.array(part, np.float32).round(4) for part in parts))
 
     def pack(self) -> Arrays:
         return {f"profile.{field.name}": getattr(self, field.name) for field in fields(self)}
 
     @classmethod
     def unpack(cls, arrays: Arrays, width: int) -> Self:
-        shapes = (width, len(_LEVELS) + 2), (width,), (len(HABITS),), (len(TABLE),), (width,)
+        shapes = (width, len(_LEVELS) + 2), (width,), (len(HABITS),), (1,), (len(TABLE),), (width,)
         parts = (arrays[f"profile.{field.name}"].astype(np.float32).clip(-50, 50) for field in fields(cls))
         return cls(*(part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)))
 

@@ -1,13 +1,19 @@
 """What a table's sources mean. Two catalogues each name a thing once, but "web" and "phone" say nothing."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 from scipy.special import logit
 
 from labeling.maths.arrays import Floats, Ints
+from labeling.maths.groups import best_within
 from learning.maths.records.standing import Graph
 
 HABITS = (", if they are lists", ", if they are two lists")
 BY_SOURCES = tuple(f"{where}{what}" for where in ("within a source", "across sources") for what in ("", *HABITS))
+PARTNERS = ("within a source that repeats", "across sources that repeat", "the same partner", "other partners")
+_NEARLY_AS_GOOD = 0.07
 
 
 def source_habits(graph: Graph, likeness: Floats, lengths: Ints) -> Floats:
@@ -34,3 +40,36 @@ def by_sources(graph: Graph, rows: Ints, habits: Floats) -> Floats:
     """`BY_SOURCES` for some of the pairs. All are 0 in a table of one source."""
     same, terms = np.equal(*graph.sources[graph.ends[:, rows]]), np.append(np.float32(1), habits)
     return np.hstack([np.outer(same & graph.sources.any(), terms), np.outer(~same, terms)])
+
+
+def repeats(graph: Graph, likeness: Floats, leads: Floats) -> float:
+    """From 0 to 1: how often a record's best match in another source has a second suitor, nearly as good.
+
+    `leads` is how far each pair is ahead of its best rival in the source, at its worse end and at its better.
+    """
+    rows = np.flatnonzero(graph.found.any(axis=0) & np.not_equal(*graph.sources[graph.ends]) & (leads[1] >= 0))
+    lead = leads[0, rows].astype(float)
+    weight = likeness[rows] ** 4 * np.exp(lead.clip(max=0) / _NEARLY_AS_GOOD)
+    return float(weight @ (lead <= 0) / (weight.sum() + 1))
+
+
+@dataclass(frozen=True)
+class Partners:
+    """Each record's best match in another source. Two rows of a list that have different ones are different things."""
+
+    graph: Graph
+    partner: Ints
+    likeness: Floats
+
+    @classmethod
+    def of(cls, graph: Graph, likeness: Floats) -> Self:
+        side, rows = np.nonzero(graph.found & np.not_equal(*graph.sources[graph.ends]))
+        best = best_within(graph.ends[side, rows], likeness[rows].round(4), len(graph.sources))
+        return cls(graph, np.append(graph.ends[1 - side, rows], -1)[best], np.append(likeness[rows], 0)[best])
+
+    def inputs(self, rows: Ints, repeating: float) -> Floats:
+        """`PARTNERS` for some of the pairs."""
+        ends = self.graph.ends[:, rows]
+        within, shared = np.equal(*self.graph.sources[ends]), np.equal(*self.partner[ends])
+        weaker = within * np.minimum(*self.likeness[ends])
+        return np.column_stack([within * repeating, ~within * repeating, weaker * shared, weaker * ~shared])
