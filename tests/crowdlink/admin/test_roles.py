@@ -135,6 +135,8 @@ def visit(client, method, address):
         body = b"".join(response).decode(errors="replace")
         wrote = any(re.match(r"\s*(INSERT|UPDATE|DELETE)", query["sql"]) for query in queries)
         transaction.set_rollback(True)
+    # A message about this call would otherwise show on the next page, whichever that is.
+    client.cookies.pop("messages", None)
     return response, body, wrote
 
 
