@@ -19,7 +19,7 @@ def rows(names: list[str], size: int) -> Iterator[list[object]]:
         frame = table(name)
         records = RecordSet.of(frame.sort(frame["entity"].hash(0)).head(size))
         flow = Workflow(records.items, Votes.none(len(records.items))).given()
-        doubtful = doubtful_items(flow.entities.confidence)
+        doubtful = doubtful_items(flow.resolution.partition.item_confidence)
         forecast = estimate_cost(len(records.items), doubtful=doubtful)
         careful = next(careful_answers(flow, records.truth, (10**6,))).votes.n_answers
         crowd = int(np.max(simulate(flow, records.truth).curve["answers"].to_numpy()))

@@ -10,7 +10,10 @@ from aggregation.maths.entities.clustering import Entities
 from labeling.maths.arrays import Floats, Pairs
 from learning.engine.workflow import Workflow
 from learning.maths.planning.blind import blind_evidence
-from learning.maths.unfindable import unfindable_pairs
+from learning.maths.unfindable import unfindable_matches
+
+CHANCE_SHORTFALL = 0.02
+"""Rows with blanks may lack this share of the matches by chance, which should not cap the recall."""
 
 
 def audit_sample(flow: Workflow, entities: Entities, *, hits: int, seed: int) -> Sample:
@@ -21,7 +24,8 @@ def audit_sample(flow: Workflow, entities: Entities, *, hits: int, seed: int) ->
     keep = known[pairs.left] & known[pairs.right]
     interest = Interest(labels, entities.confidence, pairs[keep], chance[keep])
     sample = draw_sample(interest, flow.items.block_codes, hits=hits, hit_size=flow.settings.hit_size, seed=seed)
-    return replace(sample, unfindable=unfindable_pairs(flow.items, labels))
+    unfindable = float(unfindable_matches(flow.items, labels).sum())
+    return replace(sample, unfindable=unfindable * (unfindable > CHANCE_SHORTFALL * sample.pairs_together))
 
 
 def _neighbours(flow: Workflow) -> tuple[Pairs, Floats]:

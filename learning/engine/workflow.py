@@ -25,6 +25,8 @@ from labeling.maths.items import Items, check_sources
 from learning.engine.mixing import Mix
 from learning.engine.settings import PREFERENCES, Settings
 from learning.maths.authors import authorship
+from learning.maths.calibration.chances import calibrated, probability
+from learning.maths.calibration.signs import Signs
 from learning.maths.estimate import Estimate, estimate_quality
 from learning.maths.evidence import Evidence, pair_evidence
 from learning.maths.model import Model, train_model
@@ -99,6 +101,16 @@ class Workflow:
     @cached_property
     def resolution(self) -> Resolution:
         """The consensus, the entities and the doubts."""
+        # A mix is made of resolutions that are calibrated already.
+        return calibrated(self.signs) if self.settings.method == "auto" and not self.mix else self._uncalibrated
+
+    @cached_property
+    def signs(self) -> Signs:
+        trained = self.model is not None and self.model.training.labelled_pairs > 0
+        return Signs(self.items, self.votes, self._uncalibrated, trained)
+
+    @cached_property
+    def _uncalibrated(self) -> Resolution:
         if self.mix:
             return self.mix.resolution
         method, seed = self.settings.method, self.settings.seed
@@ -141,7 +153,7 @@ class Workflow:
     def estimate(self) -> Estimate:
         if self.mix:
             return self.mix.people.estimate
-        return estimate_quality(self.resolution, self.votes, bool(self.implausible))
+        return estimate_quality(self.signs, bool(self.implausible))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -163,14 +175,18 @@ class Workflow:
         return self.evidence.prior[rows] if (rows >= 0).all() else self._read(pairs).prior
 
     def probability(self, pairs: Pairs) -> Floats:
-        """The chance that each of any pairs is the same: over a half exactly where the two share an entity.
-
-        Wherever the content alone says as much, its own figure stands, since that also ranks the unlikely pairs.
-        """
-        blocks = self.items.block_codes
-        by_content = np.where(blocks[pairs.left] == blocks[pairs.right], expit(self.odds(pairs).astype(float)), 0)
-        by_entities = self.resolution.probability(pairs)
-        return self.ruled(pairs, np.where((by_content > 0.5) == (by_entities > 0.5), by_content, by_entities))
+        """The chance that each of any pairs is the same: over a half exactly where the two share an entity."""
+        learnt, labels, blocks = self.resolution.learnt, self.entities.labels, self.items.block_codes
+        if learnt is None:
+            return self.ruled(pairs, self.resolution.probability(pairs))
+        odds = np.append(learnt.odds, np.float32("nan"))[learnt.candidates.find(pairs.left, pairs.right)]
+        # The content is read for pairs that were no candidates, since only that can rank them.
+        if (unread := np.isnan(odds) & (labels[pairs.left] != labels[pairs.right])).any():
+            odds[unread] = self.odds(pairs[unread])
+        chance = probability(self.signs, pairs, odds) * (blocks[pairs.left] == blocks[pairs.right])
+        voted = self.votes.pairs.find(pairs.left, pairs.right)
+        chance[voted >= 0] = self.resolution.consensus.probability[voted[voted >= 0]]
+        return self.ruled(pairs, chance)
 
     def ruled(self, pairs: Pairs, probability: Floats) -> Floats:
         """With 1 or 0 wherever a rule or a decision settles the pair."""

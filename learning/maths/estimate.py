@@ -1,16 +1,20 @@
 """How good the entities are expected to be, as far as answers have checked them."""
 
 from dataclasses import asdict, dataclass
+from math import ceil
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.ranges import NOT_CHECKED, Range
-from learning.maths.resolution import Resolution
+from labeling.maths.arrays import Floats
+from learning.maths.calibration.signs import LEAST_ANSWERS, Signs
+from learning.maths.calibration.weights import Terms, Weights, fitted_weights, weighed
 
-LEAST_ANSWERS = 10
-"""Fewer support no figure, unless they have shown most of the items."""
+WHO, PARTS = ("person", "crowd"), ("false", "missed", "unfindable")
+MARGIN = 0.02
 IMPLAUSIBLE = "Some of the answers are implausible. Answers from someone else would check it."
 
 
@@ -40,19 +44,43 @@ class Estimate:
         return f"Estimated quality: {self.f1} (pairwise F1, where 1 is perfect)."
 
 
-def estimate_quality(resolution: Resolution, votes: Votes, implausible: bool = False) -> Estimate:
-    doubts, labels = resolution.all_doubts, resolution.entities.labels
-    errors = doubts.expected_errors(labels)
-    votes = votes[~votes.is_model[votes.worker]]
-    if wanted := IMPLAUSIBLE if implausible else _wanted(votes):
+def estimate_quality(signs: Signs, implausible: bool = False) -> Estimate:
+    resolution, votes = signs.resolution, signs.votes
+    errors = resolution.all_doubts.expected_errors(resolution.entities.labels)
+    people = votes[~votes.is_model[votes.worker]] if votes.is_model.any() else votes
+    if wanted := IMPLAUSIBLE if implausible else _wanted(people):
         return Estimate(None, errors, wanted)
-    middle = doubts.estimated_f1(labels)
-    reach = (1 - middle) + (1 - votes.coverage) / votes.n_answers
-    return Estimate(Range.of(np.clip([middle - reach, middle + reach / 2], 0, 1), middle), errors)
+    return Estimate(f1_range(signs.of_errors, fitted_weights()), errors)
+
+
+def f1_range(signs: Terms, weights: Weights) -> Range:
+    """Someone who is believed and a crowd have weights of their own, and count by their shares of the answers."""
+    ends = np.average([_ends(signs, weights, who) for who in WHO], 0, [1 - signs["crowd"], signs["crowd"]])
+    return Range(*ends.round(4).tolist())
+
+
+def expected_scores(signs: Terms, weights: Weights, who: str) -> tuple[Floats, Floats, Floats]:
+    """Precision, recall and F1."""
+    false, missed, unfindable = (weighed(signs, weights[f"{who}, {part}"]) for part in PARTS)
+    precision = expit(-false)
+    recall = precision / (precision + np.exp(missed) + unfindable)
+    return precision, recall, 2 * precision * recall / (precision + recall)
+
+
+def _ends(signs: Terms, weights: Weights, who: str) -> Floats:
+    middle = expected_scores(signs, weights, who)[2]
+    odds = error_odds(middle) + np.array([weighed(signs, weights[f"{who}, {end}"]) for end in ("low", "high")])
+    low, high = (1 + MARGIN) - (1 + 2 * MARGIN) * expit(odds)
+    return np.clip([min(low, middle), middle, max(high, middle)], 0, 1)
+
+
+def error_odds(f1: Floats) -> Floats:
+    """The scale on which the estimate is about as far off for a good result as for a poor one."""
+    return np.log((1 - f1 + MARGIN) / (f1 + MARGIN))
 
 
 def _wanted(votes: Votes) -> str:
-    short = LEAST_ANSWERS - votes.n_answers
+    short = min(LEAST_ANSWERS, ceil(votes.n_items / LEAST_ANSWERS)) - votes.n_answers
     if short <= 0 or votes.coverage > 0.5:
         return ""
     more = " more" if votes.n_answers else ""

@@ -12,26 +12,30 @@ from labeling.maths.items import Items
 
 MATCHES_READ = 1000
 LEAST_MATCHES = 20
-COMPLETE = 0.9
-"""A row is complete if its matches are this share as easy to see as those of the best rows of its source."""
+COMPLETE, LACKING = 0.9, 0.6
+"""How easy a row's matches are to see, as a share of how easy they are for the best rows of its source."""
 
 
-def unfindable_pairs(items: Items, labels: Ints) -> float:
+def unfindable_matches(items: Items, labels: Ints) -> Floats:
+    """How many each item is expected to have."""
+    missed = np.zeros(len(labels))
     mates = np.bincount(labels)[labels] - 1
     if np.count_nonzero(mates) < LEAST_MATCHES or items.content.width < 2:
-        return 0.0
+        return missed
     filled = items.content.select(pl.all() != "").to_numpy()
     sources = items.source_codes
-    missed = 0.0
     for source in np.unique(sources[mates > 0]):
         rows = np.flatnonzero(sources == source)
         visible = 1 - np.exp(filled[rows] @ np.log1p(-_telling(items, labels, rows[mates[rows] > 0], filled)))
         visible = (visible / max(np.quantile(visible, 0.9), 1e-9)).clip(max=1)
-        usual, lacking = mates[rows][visible >= COMPLETE].mean() if visible.any() else 0, visible < COMPLETE
+        if not (lacking := visible < LACKING).any() or lacking.all():
+            continue
+        usual, own = mates[rows][visible >= COMPLETE].mean(), mates[rows][lacking]
         # No more than the blanks can explain, and no more than is really missing.
-        short = (usual - mates[rows][lacking]).sum()
-        missed += max(0.0, min(short, usual * (1 - visible[lacking]).sum()))
-    return float(missed)
+        total = min((usual - own).sum(), usual * (1 - visible[lacking]).sum())
+        short = (usual - own).clip(0)
+        missed[rows[lacking]] = max(total, 0) * short / max(short.sum(), 1e-9)
+    return missed
 
 
 def _telling(items: Items, labels: Ints, matched: Ints, filled: Bools) -> Floats:

@@ -41,18 +41,11 @@ class Doubts:
         """The number of pairs that each is expected to have got wrong."""
         return self.wrong * self.size_one * self.size_other
 
-    def estimated_f1(self, labels: Ints) -> float:
-        """The pairwise F1 that the clustering is expected to have."""
-        found, false, missed = self._expected_pairs(labels)
-        # One pair's grace, so that a table with no duplicates and little doubt is rated well.
-        right = 2 * (found - false) + 1
-        return right / (right + false + missed)
-
     def expected_errors(self, labels: Ints) -> float:
         """How many pairs the clustering is expected to have wrongly together or apart."""
-        return sum(self._expected_pairs(labels)[1:])
+        return sum(self.expected_pairs(labels)[1:])
 
-    def _expected_pairs(self, labels: Ints) -> tuple[float, float, float]:
+    def expected_pairs(self, labels: Ints) -> tuple[float, float, float]:
         """The pairs that are together, those of them expected to be false, and those expected to be missed."""
         sizes, inside = np.bincount(labels), self[self.together]
         entity, single = labels[inside.one], inside.size_one == 1

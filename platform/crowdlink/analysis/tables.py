@@ -63,7 +63,7 @@ def match_table(roster: Roster, flow: Workflow, entities: pl.DataFrame) -> pl.Da
     pairs = matched_pairs(roster, entities)
     left, right = flow.items.codes(pairs["left"]), flow.items.codes(pairs["right"])
     distinct = Pairs.of(left, right)
-    probability = flow.resolution.probability(distinct)[distinct.find(left, right)]
+    probability = flow.probability(distinct)[distinct.find(left, right)]
     return pairs.with_columns(probability=probability.astype(float).round(DECIMALS))
 
 

@@ -10,7 +10,7 @@ from learning.maths.planning.cost import doubtful_items
 def forecast(attempt: Attempt) -> None:
     flow = Inputs(attempt.project, attempt.progress).workflow
     # With no content, nothing tells what is in doubt.
-    found = {"doubtful": doubtful_items(flow.entities.confidence)} if flow.items.content.width else {}
+    found = {"doubtful": doubtful_items(flow.resolution.partition.item_confidence)} if flow.items.content.width else {}
     with attempt.publishing():
         attempt.project.jobs.filter(kind=FORECAST_JOB, pk__lt=attempt.job.pk).delete()
         attempt.result = found
