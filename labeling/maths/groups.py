@@ -1,6 +1,7 @@
 """Vectorised work on rows that carry a group's code."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from labeling.maths.arrays import Bools, Floats, Ints
 
@@ -10,7 +11,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
-def stable_order(codes: Ints) -> Ints:
+def stable_order(codes: Ints) -> NDArray[np.intp]:
     """A stable `argsort` of codes from 0 to 2**31. NumPy sorts whole numbers far faster than it orders them."""
     keys = (codes.astype(np.int64) << 32) | np.arange(len(codes))
     keys.sort()

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 import polars as pl
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 MOST_THREADS = 8
 """Each holds a part's working arrays, so more would cost memory for little gain."""

@@ -3,10 +3,12 @@
 from contextlib import suppress
 
 import labeling.models.items
+from django.apps.registry import Apps
 from django.db import DatabaseError, migrations, models, transaction
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def make_text_index(apps, editor):
+def make_text_index(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     """The table of `labeling.runtime.text_index`. A job fills it."""
     if editor.connection.vendor == "sqlite":
         options = "tokenize='trigram case_sensitive 1', detail=none, columnsize=0"
@@ -19,7 +21,7 @@ def make_text_index(apps, editor):
         editor.execute("CREATE INDEX crowdlink_item_text_triples ON crowdlink_item_text USING gin (text gin_trgm_ops)")
 
 
-def drop_text_index(apps, editor):
+def drop_text_index(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     editor.execute("DROP TABLE crowdlink_item_text")
 
 

@@ -134,7 +134,7 @@ class Project(CrowdSettings):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, *, update_fields: Any = None, **options: Any) -> None:  # type: ignore[override]
+    def save(self, *, update_fields: Any = None, **options: Any) -> None:
         self.changed_at = timezone.now()
         super().save(update_fields=update_fields and [*update_fields, "changed_at"], **options)
 

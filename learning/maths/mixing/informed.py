@@ -46,7 +46,8 @@ def informed(content: Evidence, opinion: Votes, reading: Resolution) -> Evidence
     # Where the model could not tell, a likely match is in doubt, so that people get it.
     prior = np.where(unsure, prior.clip(max=UNSURE), prior)
     own = [side for whole in (prior - general, disputed * read) for side in (whole.clip(min=0), whole.clip(max=0))]
-    features, spread = np.zeros((len(pairs), len(content.names))), np.zeros(len(content.names))
+    features: Floats = np.zeros((len(pairs), len(content.names)))
+    spread: Floats = np.zeros(len(content.names))
     if len(content.pairs):
         # A pair that was no candidate stands with the least likely of them.
         features = content.features[np.where(row < 0, content.prior.argmin(), row)]

@@ -52,7 +52,8 @@ class Graph:
         order = np.argsort(keys)
         keys, found = keys[order], self.found.ravel()[order]
         group, own = keys // _STEPS, (keys % _STEPS).astype(np.float32) / _STEPS
-        rivals, counts = np.append(own[found], np.float32(0)), np.bincount(group[found], minlength=group[-1] + 1)
+        rivals: Floats = np.append(own[found], np.float32(0))
+        counts = np.bincount(group[found], minlength=group[-1] + 1)
         stop = np.cumsum(counts)[group]
         start = stop - counts[group]
         first = np.diff(keys, prepend=-1) != 0

@@ -15,4 +15,5 @@ def as_stored(sample: Sample, numbers: Ints) -> Json:
 
 
 def sample_of(stored: Json) -> Sample:
-    return Sample(**stored | {name: np.array(value) for name, value in stored.items() if isinstance(value, list)})
+    arrays: Json = {name: np.array(value) for name, value in stored.items() if isinstance(value, list)}
+    return Sample(**stored | arrays)
