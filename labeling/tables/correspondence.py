@@ -9,7 +9,7 @@ from itertools import product
 
 import polars as pl
 
-from labeling.tables.likeness import Profile, meanings, names_alike, words_in
+from labeling.tables.likeness import Profile, amounts_in, meanings, names_alike, words_in
 
 SAMPLE_ROWS = 3000
 _MOST_COLUMNS = 60
@@ -17,6 +17,7 @@ _LEAST_SCORE = 0.55
 # A column joins as a further part if the parts together are this much more like the other side.
 _LEAST_GAIN = 0.06
 _RARE = 3
+_ENOUGH_TWINS = 8
 
 
 def corresponding(earlier: pl.DataFrame, new: pl.DataFrame, settled: Collection[str] = ()) -> dict[str, str]:
@@ -30,13 +31,16 @@ def corresponding(earlier: pl.DataFrame, new: pl.DataFrame, settled: Collection[
     olds, news = ({column.name: Profile.of(column) for column in frame} for frame in frames)
     free_old = [name for name in olds if name not in new.columns]
     free_new = [name for name in news if name not in earlier.columns and name not in settled]
-    agreement = _agreement(*frames) if free_old and free_new else {}
-    scores = {
-        (old, name): olds[old].like(news[name]) * (1 + names_alike(old, name))
-        + agreement.get((old, name), 0)
-        + 0.4 * names_alike(old, name)
-        for old, name in product(free_old, free_new)
-    }
+    words = [_words(frame) for frame in frames] if free_old and free_new else []
+    twins = _twins(*words) if words else pl.DataFrame()
+    agreement = _agreement(words[0], words[1], twins) if twins.height >= 3 else {}
+    scores = {}
+    for old, name in product(free_old, free_new):
+        named, like = names_alike(old, name), olds[old].like(news[name])
+        if olds[old].kind == news[name].kind != "text" and twins.height >= _ENOUGH_TWINS:
+            cells = frames[0][old].gather(twins["row"]), frames[1][name].gather(twins["row_right"])
+            like = _borne_out(olds[old].kind, like, *cells, by_name=named)
+        scores[old, name] = like * (1 + named) + agreement.get((old, name), 0) + 0.4 * named
     groups = [([name], [name]) for name in olds if name in news]
     for (old, name), score in sorted(scores.items(), key=lambda scored: -scored[1]):
         if score >= _LEAST_SCORE and old in free_old and name in free_new:
@@ -89,12 +93,22 @@ def _add_part(
         parts.append(name)
 
 
-def _agreement(earlier: pl.DataFrame, new: pl.DataFrame) -> dict[tuple[str, str], float]:
+def _borne_out(kind: str, like: float, old: pl.Series, new: pl.Series, *, by_name: float) -> float:
+    """Any two columns of dates or amounts look alike. If they say the same, then rows that plainly match show it."""
+    if kind == "number":
+        both = pl.DataFrame({"old": amounts_in(old), "new": amounts_in(new)}).drop_nulls()
+        shown = both.select(pl.corr("old", "new", method="spearman").fill_nan(0).fill_null(0).clip(0) ** 2).item()
+    else:
+        # However a date or a phone number is written, these stay.
+        read = r"\d{4}" if kind == "date" else r"(\w{5})$"
+        ends = (cells.str.to_lowercase().str.replace_all(r"\W", " " * (kind == "date")) for cells in (old, new))
+        both = pl.DataFrame([cells.str.extract(read, 0).alias(str(at)) for at, cells in enumerate(ends)]).drop_nulls()
+        shown = both.select((pl.nth(0) == pl.nth(1)).mean()).item()
+    return like if both.height < _ENOUGH_TWINS else max(float(shown), like * min(1, by_name + 2 * float(shown)))
+
+
+def _agreement(left: pl.DataFrame, right: pl.DataFrame, twins: pl.DataFrame) -> dict[tuple[str, str], float]:
     """For two columns, how much more often they share a word in rows that plainly match than in any rows."""
-    left, right = _words(earlier), _words(new)
-    twins = _twins(left, right)
-    if twins.height < 3:
-        return {}
     strangers = twins.with_columns(pl.col("row_right").gather((pl.int_range(pl.len()) + pl.len() // 2) % pl.len()))
     shares: dict[tuple[str, str], float] = {}
     for pairs, sign in ((twins, 1), (strangers, -1)):

@@ -12,7 +12,11 @@ from anyascii import anyascii
 from rapidfuzz import fuzz
 
 from labeling.maths.arrays import Floats
+from labeling.maths.cells.types import type_of
 
+FORMS = ("email", "phone", "url", "date", "coordinates")
+"""Two columns of one of these types are alike however each writes its values."""
+_SAME_FORM = 0.6
 _CELL_LENGTH = 200
 _SYNONYMS = [
     words.split()
@@ -38,8 +42,17 @@ _SYNONYMS = [
 
 
 def words_in(cells: pl.Series) -> pl.Series:
-    """Each cell's distinct words and numbers."""
-    return cells.str.slice(0, _CELL_LENGTH).str.to_lowercase().str.extract_all(r"\p{L}+|\d+").list.unique()
+    """Each cell's distinct words and numbers. Those of a script with no spaces are its signs."""
+    words = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{L}\p{M}--\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|\d+"
+    return cells.str.slice(0, _CELL_LENGTH).str.to_lowercase().str.extract_all(words).list.unique()
+
+
+def amounts_in(cells: pl.Series) -> pl.Series:
+    """Each cell as a number, or null. Only their order matters here."""
+    whole = (
+        cells.str.replace_all(r"[\s\p{Sc}]", "").str.replace(r"[.,]\d\d?$", "").str.replace_all(r"[.,](\d{3})", "$1")
+    )
+    return whole.cast(pl.Float64, strict=False).fill_nan(None)
 
 
 def meanings(name: str) -> set[str]:
@@ -64,7 +77,7 @@ class Profile:
     numbers: Floats | None
     """Sorted, if the column is of numbers."""
     kind: str
-    """`number`, `email` or `text`."""
+    """`number`, `text` or one of `FORMS`."""
 
     @classmethod
     def of(cls, cells: pl.Series) -> Self:
@@ -75,10 +88,12 @@ class Profile:
             padded = f" {'0' * len(word) if word.isdigit() else word} "
             for at in range(len(padded) - 2):
                 letters[padded[at : at + 3]] += count
-        numbers = filled.str.replace_all(r"[\s\p{Sc},]", "").cast(pl.Float64, strict=False).drop_nulls().drop_nans()
+        if (kind := type_of(filled)) in FORMS:
+            return cls(words, letters, None, kind)
+        numbers = amounts_in(filled).drop_nulls()
         if len(numbers) > 0.8 * len(filled):
             return cls(words, letters, numbers.sort().to_numpy(), "number")
-        return cls(words, letters, None, "email" if filled.str.contains("@").sum() > len(filled) / 2 else "text")
+        return cls(words, letters, None, "text")
 
     def __add__(self, other: "Profile") -> "Profile":
         return Profile(
@@ -92,7 +107,9 @@ class Profile:
         """From 0 to 1."""
         if self.numbers is None or other.numbers is None:
             likeness = (_overlap(self.words, other.words) + _overlap(self.letters, other.letters)) / 2
-            return likeness if self.kind == other.kind else likeness / 2
+            if self.kind != other.kind:
+                return likeness / 2
+            return max(likeness, _SAME_FORM) if self.kind in FORMS else likeness
         points = np.append(self.numbers, other.numbers)
         mine, theirs = (np.searchsorted(numbers, points) / len(numbers) for numbers in (self.numbers, other.numbers))
         # Any two columns of numbers may cover one range, so that counts for less than shared words do.

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import PurePath
 
 import polars as pl
+from anyascii import anyascii
 
 from labeling.errors import InputError, listed, quoted
 from labeling.tables.correspondence import SAMPLE_ROWS, corresponding, name_the_same
@@ -16,10 +18,17 @@ from labeling.tables.table import Table, column_key
 LONGEST_NAME = 100
 _ENDINGS = re.compile(r"(?i)(\.[a-z]\w{0,7})?(\.(gz|zip))?$")
 _ID_LIKE = re.compile(
-    r"(?i:(^|.*[\W_])(id|no|nr|num|number|key|ref|reference|sku|code|uuid|guid|pk)\.?|.*#)|.*[a-z]I[dD]"
+    r"(?i:(^|[\W_])(id|no|nr|num|number|key|ref|reference|sku|code|uuid|guid|pk|numero|codigo|codice|kod|nomer)([\W_]|$)"
+    r"|(nr|nummer|bianhao|fanhao|beonho)\.?$|#|^n ?deg)|[a-z]I[dD]$"
 )
+"""In a name that is written in Latin letters."""
+_SERIAL = r"^\p{L}{0,6}[-_ ]?(\d{1,18})$"
+_UUID = r"(?i)^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$"
+_LEAST_ROWS, _WIDEST_GAP = 10, 3
 # These tell what a thing is, and are the same in every list.
-_FACTS = re.compile(r"(?i)phone|tel|mobile|zip|post|street|house|model|part|ssn|soc|tax|vat|passport|bar|serial")
+_FACTS = re.compile(
+    r"(?i)phone|tel|mobil|handy|zip|post|street|house|haus|model|part|ssn|soc|tax|steuer|vat|pass|bar|seri"
+)
 
 
 @dataclass(frozen=True)
@@ -127,6 +136,12 @@ class Layout:
     ) -> Roles:
         old, new = _content(earlier, roles), _content(cells, roles)
         found = corresponding(old, new, settled)
+        # A town is little like a whole address, but much like the town that an earlier source gave to it.
+        pieces = [name for name in self._pieces() if name in earlier.columns]
+        left_over = [name for name in new.columns if name not in (*found, *found.values(), *old.columns, *pieces)]
+        if pieces and left_over:
+            more = corresponding(earlier.select(pieces).head(SAMPLE_ROWS), new.select(left_over), settled)
+            found |= {name: target_of(roles[to]) for name, to in more.items() if name in left_over}
         # What is hidden from workers does not join what they see.
         proposed = {name: JOINED + to for name, to in found.items() if roles[name] != "model" or roles[to] == "model"}
         for theirs in dict.fromkeys(other.id_column for other in self.origins):
@@ -134,6 +149,12 @@ class Layout:
             if are_codes and name_the_same(old, earlier[theirs], new, cells[origin.id_column]):
                 return proposed | {origin.id_column: JOINED + theirs, theirs: "shown"}
         return proposed
+
+    def _pieces(self) -> list[str]:
+        """The columns that make up another together with others of their source."""
+        joins = [{name: target_of(self.roles[name]) for name in origin.columns} for origin in self.origins]
+        pieces = (name for own in joins for name, whole in own.items() if whole and [*own.values()].count(whole) > 1)
+        return list(dict.fromkeys(pieces))
 
     def _check_blocks(self, roles: Roles, origin: Origin) -> None:
         if block := column_with(roles, "block"):
@@ -144,10 +165,30 @@ class Layout:
 
 
 def id_like(table: Table, *likely: str) -> str:
-    """One of these columns, or a first one with a name such as `sku`, if it has another value in every row."""
-    first = [name for name in table.columns[:1] if _ID_LIKE.fullmatch(name) and not _FACTS.search(name)]
-    candidates = (table.trimmed(name) for name in (*likely, *first) if name in table.columns)
-    return next((ids.name for ids in candidates if ids.n_unique() == len(ids) and (ids != "").all()), "")
+    """A column that has another value in every row, and says nothing else of it.
+
+    That is one of these, or one of which two things hold: it comes first, it has a name such as `sku` or `Kundennr`,
+    and its values are serial numbers.
+    """
+
+    def is_key(name: str) -> bool:
+        is_first, is_named = name == table.columns[0], bool(_ID_LIKE.search(latin := anyascii(name)))
+        if _FACTS.search(latin) or not (is_first or is_named):
+            return False
+        return (is_first and is_named) or _are_serial(table.trimmed(name))
+
+    names = chain((name for name in likely if name in table.columns), filter(is_key, table.columns))
+    return next((ids.name for ids in map(table.trimmed, names) if ids.n_unique() == len(ids) and (ids != "").all()), "")
+
+
+def _are_serial(cells: pl.Series) -> bool:
+    """Numbers that a system counted out, with few gaps, or UUIDs."""
+    if len(cells) < _LEAST_ROWS:
+        return False
+    numbers = cells.str.extract(_SERIAL).cast(pl.Int64, strict=False)
+    if numbers.has_nulls():
+        return bool(cells.str.contains(_UUID).all())
+    return bool((numbers.sort().diff() <= _WIDEST_GAP).sum() > len(numbers) / 2)
 
 
 def source_name(file_name: str) -> str:
