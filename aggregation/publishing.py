@@ -76,8 +76,8 @@ def _strip(runs: QuerySet[Run]) -> None:
     """Delete what only the latest runs need."""
     for model in (Entity, DoubtfulPair, QueryRanking):
         delete_in_batches(model._default_manager.filter(run__in=runs))
-    # A program that follows the entities needs the changes of every run.
-    tables = RunTable.objects.filter(run__in=runs).exclude(name="changes")
+    # A program that follows the entities asks what has changed since the run that it saw last.
+    tables = RunTable.objects.filter(run__in=runs).exclude(name="entities")
     StoredFile.objects.filter(pk__in=tables.values("file")).delete()
 
 

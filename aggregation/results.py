@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from aggregation.maths.lineage import RETIRED, Lineage
 from aggregation.models import Run
 from labeling.errors import ConflictError
-from labeling.models import Job, Project
+from labeling.models import Item, Job, Project
 from labeling.runtime import storage
 
 COMPARE_JOB = "compare"
@@ -46,6 +46,17 @@ def lineage_of(run: Run | None) -> Lineage:
     return Lineage(
         result_table(run, "entities").select("id", "entity"), retired_ids(run), run.summary["last_entity_key"]
     )
+
+
+def changes_since(project: Project, before: Run | None, now: Lineage) -> pl.DataFrame:
+    """What became of the entities of an earlier run."""
+    edited = pl.Series(dtype=pl.String)
+    if before and not before.tables.filter(name="entities").exists():
+        raise ConflictError("That run's entities are no longer kept. Take the whole table of entities.")
+    if before and (seen := before.summary.get("edition", 0)) < project.edition:
+        keys = Item.visible(project).filter(edition__gt=seen).values_list("external_id", flat=True)
+        edited = pl.Series(list(keys), dtype=pl.String)
+    return now.changes_since(lineage_of(before), edited)
 
 
 def retired_ids(run: Run) -> pl.DataFrame:

@@ -3,14 +3,18 @@
 import re
 from typing import TYPE_CHECKING
 
+from labeling.errors import InputError
+
 if TYPE_CHECKING:
     from labeling.tables.databases import Database
 
 
 def database_at(source: object) -> "Database | None":
     address = getattr(source, "content", source)
-    if not isinstance(address, str) or not re.match(r"(postgres|postgresql|sqlite)(\+\w+)?://", address):
+    if not isinstance(address, str) or not (scheme := re.match(r"([a-z][a-z\d]+)(\+\w+)?://", address)):
         return None
+    if scheme[1] not in ("postgres", "postgresql", "sqlite"):
+        raise InputError(f"{scheme[0]} cannot be read. Give a file, or a table in postgresql:// or sqlite:///.")
     # Imported late, since SQLAlchemy takes as long to load as a small table takes to link.
     from labeling.tables.databases import Database
 

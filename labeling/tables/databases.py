@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Self
 
 import polars as pl
+import psycopg
 import sqlalchemy as sql
 
 from labeling.errors import InputError, listed, quoted
@@ -19,7 +20,8 @@ from labeling.tables.formats.frames import frame_table
 from labeling.tables.table import Table
 from labeling.tables.values import as_text
 
-_QUERY = re.compile(r"(?i)\s*(select|with|values|table)[\s(]")
+_QUERY = re.compile(r"(?i)\s*((select|with|values|table)[\s(*]|\(|--|/\*)")
+_NAME = re.compile(r'(?:("[^"]+"|[^."]+)\.)?(.+)', re.DOTALL)
 _LONGEST_NAME = 63
 _PREFIX = "crowdlink"
 
@@ -56,7 +58,7 @@ class Database:
             if _QUERY.match(self.part):
                 result = connection.execution_options(no_parameters=True).exec_driver_sql(self.part)
             else:
-                schema, name = self._place(self.part)
+                schema, name = self._found(connection)
                 result = connection.execute(sql.select(sql.text("*")).select_from(sql.table(name, schema=schema)))
             names, parts, count = list(result.keys()), [], 0
             if len(set(names)) < len(names):
@@ -94,14 +96,24 @@ class Database:
                 table = sql.Table(name, sql.MetaData(), *columns, schema=schema)
                 table.create(connection)
                 for batch in frame.with_columns(pl.col(pl.String).replace("", None)).iter_slices(limits.BATCH_ROWS):
-                    connection.execute(table.insert(), batch.to_dicts())
+                    _insert(connection, table, batch)
             connection.commit()
         return [self.result(name).part for name in tables]
 
     @staticmethod
     def _place(table: str) -> tuple[str | None, str]:
-        schema, _, name = table.rpartition(".")
-        return schema or None, name
+        """The schema and the name. Either may stand in quotes, as in SQL."""
+        schema, name = found.groups("") if (found := _NAME.fullmatch(table)) else ("", "")
+        return schema.strip('"') or None, name.strip('"')
+
+    def _found(self, connection: sql.Connection) -> tuple[str | None, str]:
+        """The table as it is spelled, or else in lower case, as PostgreSQL would read its name."""
+        inspector, (schema, name) = sql.inspect(connection), self._place(self.part)
+        for place in ((schema, name), (schema and schema.lower(), name.lower())):
+            if inspector.has_table(place[1], place[0]):
+                return place
+        there = sorted([*inspector.get_table_names(schema), *inspector.get_view_names(schema)])
+        raise InputError("The database has no such table." + (f" It has {listed(there)}." if there else ""))
 
     @contextmanager
     def _connection(self, *, writing: bool) -> Iterator[sql.Connection]:
@@ -118,9 +130,20 @@ class Database:
                     # A cursor on the server also holds the query to one statement, so it cannot end the transaction.
                     connection.execution_options(postgresql_readonly=True, stream_results=True)
                 yield connection
-        except sql.exc.SQLAlchemyError as error:
+        except (sql.exc.SQLAlchemyError, psycopg.Error) as error:
             cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
             raise InputError(f"The database says: {cause.rstrip('.')}.") from None
+
+
+def _insert(connection: sql.Connection, table: sql.Table, rows: pl.DataFrame) -> None:
+    """In PostgreSQL by COPY, which is many times faster."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(str(table.insert().compile(connection)), rows.rows())
+        return
+    # The dialect doubles each % of a name, for the driver to halve again where there are parameters.
+    name = connection.dialect.identifier_preparer.format_table(table).replace("%%", "%")
+    with connection.connection.cursor() as cursor, cursor.copy(f"COPY {name} FROM STDIN (FORMAT csv)") as copy:
+        copy.write(rows.write_csv(include_header=False))
 
 
 def _type_of(dtype: pl.DataType) -> type[sql.types.TypeEngine]:

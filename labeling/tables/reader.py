@@ -162,6 +162,9 @@ def _file_batches(stream: IO[bytes], file: File, *, packed: bool = False) -> Ite
     stream.seek(0)
     magic = stream.read(4)
     stream.seek(0)
+    if magic == b"SQLi" and stream.read(16) == b"SQLite format 3\0":
+        raise InputError("This is a SQLite database. The commands read a table of it as sqlite:///FILE#TABLE.")
+    stream.seek(0)
     if magic == b"PAR1":
         return read_parquet(stream)
     if magic in (b"PK\x03\x04", b"PK\x05\x06"):

@@ -172,6 +172,8 @@ async function live() {
         continue;
       }
       if (reply.html !== onStage) show(reply.html);
+      // The server behind `--ask` ends now, so there is no going on from here.
+      if (one("[data-last]")) one("#finish").hidden = true;
       if (reply.status === "finished") return;
       await pause(reply.retry_after * Math.min(5, Math.ceil(waits / 10)));
     } catch (refusal) {

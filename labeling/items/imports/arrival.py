@@ -9,6 +9,7 @@ from labeling.errors import ConflictError, InputError, listed, quoted
 from labeling.models import Item, Project
 from labeling.projects.frames.items import FIRST_SOURCE, layout_of, table_of
 from labeling.tables.correspondence import SAMPLE_ROWS
+from labeling.tables.edits import content_columns, same_rows
 from labeling.tables.origins import Layout, Origin, id_like, source_name
 from labeling.tables.reader import File, preview
 from labeling.tables.roles import ID_NAMES, column_with, guess_roles, role_notes
@@ -20,6 +21,8 @@ MODES = {
     "sync": "Add, update, and remove the rows that the file lacks",
 }
 MOST_SOURCES = 100
+NEWER_EXPORT = "The file repeats most of the rows, so it was taken for a newer export. The mode add adds them all."
+_LEAST_REPEATS = 5
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Arrival:
     """The project's columns and sources with this file's."""
     place: int
     is_new: bool
+    mode: str = "add"
     known_by: str = ""
     """Where the source's rows are numbered, a column by which a newer export's rows are known again."""
 
@@ -41,9 +45,12 @@ def items_sample(file: File) -> Table:
 
 
 def arrival_of(
-    project: Project, sample: Table, file_name: str, told: Mapping[str, str], *, source: str = "", mode: str = "add"
+    project: Project, sample: Table, file_name: str, told: Mapping[str, str], *, source: str = "", mode: str = ""
 ) -> Arrival:
-    """With no `source`, the file continues the source whose columns it has, and else is one under its own name."""
+    """With no `source`, the file continues the source whose columns it has, and else is one under its own name.
+
+    With no `mode` its rows are added, unless that would double rows that have no ids to be refused by.
+    """
     layout, name = layout_of(project), source or source_name(file_name) or FIRST_SOURCE
     sample, names = layout.respelled(sample), [origin.name for origin in layout.origins]
     if not names and not source:
@@ -54,11 +61,14 @@ def arrival_of(
     if source:
         place = names.index(source) if source in names else None
     else:
-        place = _continued(layout, sample, name, said_id, mode)
+        place = _continued(layout, sample, name, said_id, mode or "add")
     if place is not None:
+        is_newer = not mode and not layout.origins[place].id_column and _repeats_most(project, place, sample)
+        mode = "update" if is_newer else mode or "add"
         known_by = _known_by(layout.origins[place], sample, said_id) if mode != "add" else ""
         told = {column: role for column, role in told.items() if not (known_by and role == "id")}
-        return Arrival(layout.with_more(place, sample, told), place, is_new=False, known_by=known_by)
+        layout = replace(layout.with_more(place, sample, told), notes=(NEWER_EXPORT,) * is_newer)
+        return Arrival(layout, place, is_new=False, mode=mode, known_by=known_by)
     if len(names) >= MOST_SOURCES:
         raise ConflictError(f"A project has at most {MOST_SOURCES} sources. Tell more apart by a column `source`.")
     name = source or unused_source_name(file_name, names)
@@ -77,6 +87,16 @@ def cells_sample(project: Project) -> pl.DataFrame:
     places = range(len(layout_of(project).origins))
     firsts = (Item.visible(project).filter(origin=place).order_by("number") for place in places)
     return table_of(project, [item for items in firsts for item in items[: SAMPLE_ROWS // len(places)]]).cells
+
+
+def _repeats_most(project: Project, place: int, sample: Table) -> bool:
+    """Whether the file has most of the source's first rows."""
+    firsts = Item.visible(project).filter(origin=place).order_by("number")[:SAMPLE_ROWS]
+    held = table_of(project, list(firsts))
+    if not (names := [name for name in content_columns(held.roles) if name in sample.columns]):
+        return False
+    old, new = (pl.DataFrame([cells[name] for name in names]) for cells in (held.cells, sample.cells))
+    return same_rows(old, new).count() > max(old.height / 2, _LEAST_REPEATS)
 
 
 def _continued(layout: Layout, sample: Table, name: str, said_id: str, mode: str) -> int | None:

@@ -43,10 +43,10 @@ class Checked:
 
 def checked_records(attempt: Attempt, project: Project, file: File, file_name: str, folder: Path) -> Checked:
     """`project` is as the file will find it: empty, if its items are being replaced."""
-    source, mode = attempt.params.get("source", ""), attempt.params.get("mode", "add")
+    source, mode = attempt.params.get("source", ""), attempt.params.get("mode", "")
     arrival = arrival_of(project, items_sample(file), file_name, attempt.params["roles"], source=source, mode=mode)
     arrival, parts, whole = _staged(attempt, arrival, file, folder)
-    ids, sources = whole.cells["id"], whole.cells["source"]
+    mode, ids, sources = arrival.mode, whole.cells["id"], whole.cells["source"]
     held = held_rows(project)
     rivals = held.filter(pl.col("source").is_in(sources.unique().implode()))
     if arrival.origin.id_column:

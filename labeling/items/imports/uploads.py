@@ -76,7 +76,7 @@ def preview_upload(
     roles: Mapping[str, str] | None = None,
     replace: bool = False,
     source: str = "",
-    mode: str = "add",
+    mode: str = "",
     **reading: str,
 ) -> Preview:
     with opened(upload, **reading) as file:
@@ -127,7 +127,7 @@ def import_job(
     matcher: str = "",
     replace: bool = False,
     source: str = "",
-    mode: str = "add",
+    mode: str = "",
     **reading: str,
 ) -> tuple[str, dict[str, Any]]:
     """The kind and the parameters of an import's job.
@@ -175,11 +175,11 @@ def _check_fits(project: Project, what: str, matcher: str, with_names: bool) -> 
 
 
 def _check_arrival(project: Project, what: str, source: str, mode: str, replace: bool) -> None:
-    if mode not in MODES:
+    if mode and mode not in MODES:
         raise InputError(f"There is no mode {quoted(mode)}. Choose from {', '.join(MODES)}.")
-    if (source or mode != "add") and not (what == "items" and goal_of(project).has_column_roles):
+    if (source or mode not in ("", "add")) and not (what == "items" and goal_of(project).has_column_roles):
         raise InputError("A source and a mode go with the items of a clustering project.")
-    if replace and mode != "add":
+    if replace and mode not in ("", "add"):
         raise InputError(f"Either replace the items, or {mode} them.")
     if source:
         check_source_name(source)

@@ -3,7 +3,7 @@
 from django.http import HttpResponseBase
 from rest_framework import serializers as s
 
-from aggregation.results import latest_run, published_runs, result_table
+from aggregation.results import changes_since, latest_run, lineage_of, published_runs, required_run
 from crowdlink.api.calls import CallRequest, Download, one, project_call
 from crowdlink.api.inputs import LARGEST_NUMBER
 from crowdlink.api.paging import PageQuery, page_from, page_of
@@ -27,7 +27,7 @@ class ExportSerializer(s.Serializer):
 
 
 class TableQuery(s.Serializer):
-    version = s.IntegerField(default=None, min_value=1, max_value=LARGEST_NUMBER, help_text="For changes: of this run.")
+    since = s.IntegerField(default=None, min_value=1, max_value=LARGEST_NUMBER, help_text="For changes: a version.")
 
 
 class ModelQuery(s.Serializer):
@@ -53,7 +53,7 @@ def list_exports(request: CallRequest, project: Project, limit: int, cursor: int
 
 @project_call("GET exports/<slug:table>.<slug:extension>", takes=TableQuery, gives=Download)
 def export_table(
-    request: CallRequest, project: Project, table: str, extension: str, version: int | None
+    request: CallRequest, project: Project, table: str, extension: str, since: int | None
 ) -> HttpResponseBase:
     """A table, such as entities.csv.
 
@@ -61,12 +61,12 @@ def export_table(
     """
     if table not in TABLES or extension not in FORMATS:
         raise not_found(f"file. The tables are {', '.join(tables_of(project))}, as {', '.join(FORMATS)}")
-    if version is None:
+    if since is None:
         return table_response(project, table, extension)
     if table != "changes":
-        raise InputError("Only the table of changes is kept for earlier runs.")
-    changes = result_table(one(published_runs(project), version=version), table)
-    return frame_response(project, changes, f"{table}-v{version}", extension)
+        raise InputError("`since` goes with the table of changes.")
+    changes = changes_since(project, one(published_runs(project), version=since), lineage_of(required_run(project)))
+    return frame_response(project, changes, f"{table}-since-v{since}", extension)
 
 
 @project_call("GET model/", takes=ModelQuery, gives=Download)

@@ -75,8 +75,9 @@ def _from_files(project: Project, key: str) -> None:
 
 
 def _without(frame: pl.DataFrame, named: pl.Series) -> pl.DataFrame:
-    """A retired id must still lead to its successor."""
-    return frame.with_columns(frame["id"].set(named, "")) if "successor" in frame.columns else frame.filter(~named)
+    """Other systems must still learn what became of its entity, so in those tables a row stays with no id."""
+    follows_entities = "successor" in frame.columns or "canonical" in frame.columns
+    return frame.with_columns(frame["id"].set(named, "")) if follows_entities else frame.filter(~named)
 
 
 def _from_runs(project: Project, numbers: set[int], key: str) -> None:

@@ -5,19 +5,15 @@ import polars as pl
 
 from aggregation.models import Run
 from aggregation.publishing import StagedRun
+from aggregation.results import changes_since
 from crowdlink.analysis.tables import match_table
-from labeling.models import Item
 from labeling.tables.roster import Roster
 from learning.engine.workflow import Workflow
 from learning.inputs import Inputs
 
 
 def stage_lineage(staged: StagedRun, inputs: Inputs, flow: Workflow, before: Run | None) -> None:
-    project, edited = inputs.project, pl.Series(dtype=pl.String)
-    if before and (seen := before.summary.get("edition", 0)) < project.edition:
-        keys = Item.visible(project).filter(edition__gt=seen).values_list("external_id", flat=True)
-        edited = pl.Series(list(keys), dtype=pl.String)
-    staged.add_table("changes", flow.lineage.changes_since(flow.previous, edited))
+    staged.add_table("changes", changes_since(inputs.project, before, flow.lineage))
     staged.add_table("retired", flow.lineage.retired)
 
 

@@ -53,12 +53,35 @@ def test_a_table_and_a_query_are_linked_into_new_tables_and_nothing_of_the_users
     ):
         with pytest.raises(crowdlink.InputError, match="The database says"):
             crowdlink.dedupe(f"{url}#{query}")
-    with pytest.raises(crowdlink.InputError, match="nothing"):
+    with pytest.raises(crowdlink.InputError, match=r"nothing: The database has no such table\. It has 'De pot', "):
         crowdlink.dedupe(f"{url}#nothing")
     connection.execute("CREATE TABLE crowdlink_golden (mine text)")
     with pytest.raises(crowdlink.InputError, match="'crowdlink_golden' exists"):
         crowdlink.dedupe(f"{url}#De pot").save(url)
     assert rows(connection, "SELECT * FROM shop") == before
+
+
+def test_a_table_is_named_as_in_sql_and_its_cells_come_back_as_they_were(database):
+    url, connection = database
+    connection.execute("""UPDATE shop SET title = '\\. "a", 5%' || title, brand = NULL WHERE sku = 1""")
+
+    for place in ('"De pot"', "-- All of it\nSELECT* FROM shop"):
+        assert crowdlink.dedupe(f"{url}#{place}").entities.height == 25
+    crowdlink.dedupe(f"{url}#SHOP").save(f"{url}#100%")
+
+    query = "SELECT title, brand FROM {} ORDER BY title"
+    assert rows(connection, query.format('"100%_resolved"')) == rows(connection, query.format("shop"))
+
+
+def test_what_is_not_an_address_of_ours_is_told_so(tmp_path, capsys):
+    with closing(sqlite3.connect(tmp_path / "shop.db", isolation_level=None)) as connection:
+        filled(connection)
+
+    assert main(["dedupe", str(tmp_path / "shop.db"), "--out", str(tmp_path)]) == 1
+    assert main(["dedupe", "mysql://ann:secret@localhost/shop#t", "--out", str(tmp_path)]) == 1
+
+    errors = capsys.readouterr().err
+    assert ("sqlite:///FILE#TABLE" in errors, "mysql:// cannot" in errors, "secret" in errors) == (True, True, False)
 
 
 def test_a_missing_sqlite_file_is_not_made_and_a_password_is_never_shown(tmp_path, capsys):

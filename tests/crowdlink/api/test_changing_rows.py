@@ -43,6 +43,17 @@ def test_rows_that_were_numbered_are_known_again(dropped):
     assert linked.table("items")["id"].to_list() == [str(n) for n in range(1, 26)]
 
 
+def test_with_no_mode_a_newer_export_of_numbered_rows_doubles_none():
+    linked = Linked()
+    linked.upload(linked.shop.head(20))
+
+    result = linked.upload(linked.shop)
+
+    assert result["changes"] == NOTHING | {"new": 5, "unchanged": 20}
+    assert "newer export" in result["notes"][0]
+    assert linked.upload(linked.shop, mode="add")["changes"]["new"] == 25
+
+
 def test_a_sync_touches_only_its_own_source_and_must_know_which():
     linked = Linked.both()
     assert linked.upload(linked.depot.head(5), mode="sync")["changes"]["removed"] == 20
@@ -124,7 +135,18 @@ def test_a_retired_id_leads_to_its_successor_and_undoing_the_merge_restores_it()
     assert (linked.entity("25"), linked.entity("1")) == (small, large)
     assert linked.api.refused("GET", linked.path + "entities/9999/")[0] == 404
     linked.run()
-    assert (linked.table("changes").height, linked.table("changes", version=2).height) == (0, 2)
+    assert [linked.table("changes", **since).height for since in ({}, {"since": 2}, {"since": 1})] == [0, 2, 0]
+
+
+def test_an_entity_whose_only_item_is_erased_is_gone():
+    linked = Linked.both()
+    alone = linked.entity("25")
+
+    linked.send("DELETE", "items/?id=25&source=shop", 204)
+
+    assert linked.table("changes", since=1).rows() == [(alone, "gone", alone)]
+    assert linked.api.refused("GET", f"{linked.path}entities/{alone}/")[0] == 410
+    assert "" not in linked.table("entities")["id"].fill_null("")
 
 
 def everything_stored():

@@ -264,7 +264,7 @@ def test_only_the_last_two_runs_keep_their_tables():
     runs = project.runs.order_by("version")
     every = {"entities", "pairs", "workers", "matches", "retired", "changes"}
     kept = [(set(run.tables.values_list("name", flat=True)), run.entities.exists()) for run in runs]
-    assert kept == [({"changes"}, False), (every, True), (every, True)]
+    assert kept == [({"entities"}, False), (every, True), (every, True)]
     assert trained_model(project, version=1).method == "auto"
 
 

@@ -31,7 +31,7 @@ def people(seed, **columns):
 
 
 def joins(*tables):
-    roles = stacked(dict(zip("abc", tables, strict=False)), dict.fromkeys("abc", {})).roles
+    roles = stacked(dict(zip("abc", tables, strict=False)), {name: {} for name in "abc"}).roles
     return {name: target_of(role) for name, role in roles.items() if target_of(role)}
 
 
