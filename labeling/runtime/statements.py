@@ -1,4 +1,4 @@
-"""Plain SQL for the statements of a worker's cycle. The ORM takes longer to build one than the database to run it."""
+"""Plain SQL for the statements that run most often. The ORM takes longer to build one than the database to run it."""
 
 from datetime import datetime
 from functools import cache

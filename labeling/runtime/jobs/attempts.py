@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from labeling.errors import InputError
 from labeling.models import Job
-from labeling.runtime.jobs.queue import fairest_first, ready_jobs, send_ready
+from labeling.runtime.jobs.queue import any_queued, fairest_first, ready_jobs, send_ready
 
 log = logging.getLogger(__name__)
 
@@ -190,8 +190,7 @@ def run_job(pk: int) -> bool:
 
 def run_next(*lanes: str) -> bool:
     """Run a job that is ready, in these lanes or in any. False if there was none."""
-    # An idle runner asks this several times a second, and it is far cheaper than the full question.
-    if not Job.objects.filter(state=Job.State.QUEUED).exists():
+    if not any_queued():
         return False
     ready = fairest_first(ready_jobs().filter(lane__in=lanes or Job.Lane.values))
     return any(run_job(pk) for pk in list(ready.values_list("pk", flat=True)[:10]))

@@ -13,6 +13,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from labeling.models import Job, Project
+from labeling.runtime.statements import rows
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +49,11 @@ def enqueue_once(kind: str, project: Project, *, lane: str = Job.Lane.QUICK) -> 
     return enqueue(kind, project, lane=lane)
 
 
+def any_queued() -> bool:
+    """An idle server asks this many times a second, and it is far cheaper than `ready_jobs`."""
+    return bool(rows(f"SELECT 1 FROM {Job._meta.db_table} WHERE state = 'queued' LIMIT 1", []))
+
+
 def ready_jobs() -> QuerySet[Job]:
     """Queued jobs whose turn has come. Every lane but that of money waits for the imports queued before it."""
     earlier = Job.objects.filter(
@@ -70,7 +76,7 @@ def fairest_first(jobs: QuerySet[Job]) -> QuerySet[Job]:
 
 def send_ready(project_id: int | None = None) -> None:
     """Tell Celery of the jobs that may start. A message may be lost or doubled: the row decides."""
-    if not settings.REDIS_URL:
+    if not settings.REDIS_URL or not any_queued():
         return
     # Imported here since the embedded set-up never needs it.
     from celery import current_app

@@ -3,15 +3,24 @@
 import time
 from datetime import datetime, timedelta
 
-from django.db.models import Q
 from django.utils import timezone
 
 from labeling.models import Assignment, Job, Project, Worker
+from labeling.runtime.statements import rows
 
 # A change is dated before it is committed, and perhaps by another machine's clock.
 MARGIN = timedelta(seconds=5)
 # Nearly all that falls due by time alone, such as giving up on a HIT, does so within this long of a change.
 LATELY = timedelta(minutes=10)
+_STIRRED = f"""
+    SELECT id FROM {Project._meta.db_table} WHERE changed_at > %s
+    UNION SELECT project_id FROM {Job._meta.db_table} WHERE finished_at > %s
+    UNION SELECT project_id FROM {Worker._meta.db_table}
+        WHERE joined_at > %s OR answered_at > %s OR idle_at > %s OR finished_at > %s
+    UNION SELECT project_id FROM {Assignment._meta.db_table}
+        WHERE status = 'leased' AND (leased_at > %s OR expires_at <= %s)
+"""
+_LAUNCHED = f"SELECT id FROM {Project._meta.db_table} WHERE state IN ('open', 'paused')"
 
 
 def projects_to_look_at(swept_at: datetime) -> set[int]:
@@ -27,18 +36,8 @@ def projects_to_look_at(swept_at: datetime) -> set[int]:
 
 
 def _stirred(since: datetime) -> set[int]:
-    came_or_went = Q(joined_at__gt=since) | Q(answered_at__gt=since) | Q(idle_at__gt=since) | Q(finished_at__gt=since)
-    begun_or_over = Q(leased_at__gt=since) | Q(expires_at__lte=timezone.now())
-    signs = (
-        Worker.objects.filter(came_or_went),
-        Assignment.objects.filter(begun_or_over, status=Assignment.Status.LEASED),
-        Job.objects.filter(finished_at__gt=since),
-    )
-    changed = Project.objects.filter(changed_at__gt=since).values_list("pk", flat=True)
-    return set(changed.union(*(rows.values_list("project") for rows in signs)))
+    return {pk for (pk,) in rows(_STIRRED, [since] * 7 + [timezone.now()])}
 
 
 def _launched() -> set[int]:
-    return set(
-        Project.objects.filter(state__in=[Project.State.OPEN, Project.State.PAUSED]).values_list("pk", flat=True)
-    )
+    return {pk for (pk,) in rows(_LAUNCHED, [])}
