@@ -14,6 +14,7 @@ from learning.maths.blockwise import NO_MATCH
 from learning.maths.model.columns import with_columns
 from learning.maths.model.model import Model
 from learning.maths.model.reasons import reasons_of
+from learning.maths.records.features import IDENTICAL
 from learning.maths.records.matching import RecordMatcher
 from learning.maths.records.scorer import RecordScorer
 from learning.maths.rules.linking import KnownRules
@@ -46,6 +47,7 @@ class KnownEntities:
             raise InputError("The known items are divided into blocks, so each new item needs its block too.")
         evidence = self._match(with_columns(items, self._model.columns, partial=partial))
         new = evidence.pairs.right - len(self._ids)
+        is_copy = evidence.features[:, [name == IDENTICAL for name in evidence.names]].any(axis=1)
         links = pl.DataFrame(
             {
                 "row": np.arange(len(new)),
@@ -55,9 +57,12 @@ class KnownEntities:
                 "probability": expit(evidence.prior.astype(float)),
             }
         )
-        links = self._rules.applied(links, items)
-        links = links.sort(
-            "id", "probability", pl.col("rule").is_null(), "match", descending=[False, True, False, False]
+        # No item of an entity is closer than one that says the very same.
+        best = pl.col("probability").max().over("id", "entity")
+        links = links.with_columns(probability=pl.when(pl.Series(is_copy)).then(best).otherwise("probability"))
+        is_other = ~pl.col("row").is_in(np.flatnonzero(is_copy).tolist())
+        links = self._rules.applied(links, items).sort(
+            "id", -pl.col("probability"), pl.col("rule").is_null(), is_other, "match"
         )
         links = links.unique(["id", "entity"], keep="first", maintain_order=True)
         links = links.filter(pl.int_range(pl.len()).over("id") < limit)

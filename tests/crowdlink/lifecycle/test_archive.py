@@ -1,7 +1,9 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
+import polars as pl
 import pytest
 
 from aggregation.results import latest_run
@@ -74,6 +76,22 @@ def test_an_imported_archive_has_the_same_results_and_a_new_run_repeats_them(kin
     assert latest_run(copy).version == 2
     results |= {"changes": b"entity,change,previous\n"} if kind == "clustering" else {}
     assert {name: download(copy, name) for name in results} == results
+
+
+def test_a_project_of_the_first_release_takes_a_newer_export_and_keeps_its_entity_ids():
+    project, job = restored((Path(__file__).parents[2] / "fixtures" / "format-1" / "archive.zip").read_bytes())
+    assert job.error == ""
+    before, items = exported(project, "entities"), exported(project, "items")
+    assert (job.error, exported(project, "golden").height) == ("", 4)
+
+    imported(project, items.slice(1).write_csv(), mode="sync")
+    request_run(project)
+    run_jobs()
+
+    kept = before.filter(pl.col("id") != items["id"][0])
+    assert exported(project, "entities").select("id", "entity").equals(kept.select("id", "entity"))
+    assert exported(project, "changes")["change"].to_list() == ["changed"]
+    assert exported(project, "matches").height > 0
 
 
 def test_the_longest_row_that_imports_comes_back_from_the_archive(monkeypatch):
