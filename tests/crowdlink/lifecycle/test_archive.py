@@ -82,7 +82,7 @@ def test_a_project_of_the_first_release_takes_a_newer_export_and_keeps_its_entit
     project, job = restored((Path(__file__).parents[2] / "fixtures" / "format-1" / "archive.zip").read_bytes())
     assert job.error == ""
     before, items = exported(project, "entities"), exported(project, "items")
-    assert (job.error, exported(project, "golden").height) == ("", 4)
+    assert exported(project, "golden").height == 4
 
     imported(project, items.slice(1).write_csv(), mode="sync")
     request_run(project)

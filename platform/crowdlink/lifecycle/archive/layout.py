@@ -42,6 +42,8 @@ class Part:
     links: dict[str, str] = field(default_factory=dict)
     """The columns that refer to another part, and that part."""
     item_numbers: tuple[str, ...] = ()
+    since: int = 1
+    """The first format that has it."""
 
     @property
     def of_run(self) -> bool:
@@ -69,7 +71,7 @@ PARTS = (
     Part("reports", ItemReport, "item reason created_at", {"worker_id": "workers"}, ("item",)),
     Part("decisions", Decision, "action groups revision created_at undone_at", item_numbers=("groups",)),
     Part("rounds", Round, "answers new_slots estimated_quality quality created_at"),
-    Part("audits", Audit, "number state error run about hit_count sample result created_at finished_at"),
+    Part("audits", Audit, "number state error run about hit_count sample result created_at finished_at", since=2),
     Part("files", StoredFile, "role name size created_at"),
     Part("runs", Run, "answers revision summary report published_at"),
     Part("tables", RunTable, "name", RUN | {"file_id": "files"}),

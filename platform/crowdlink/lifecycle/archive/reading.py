@@ -48,7 +48,7 @@ def _restore(attempt: Attempt, archive: zipfile.ZipFile) -> None:
     project, manifest = attempt.project, read_manifest(archive)
     state = _checked_state(manifest["project"])
     new_ids: NewIds = defaultdict(dict)
-    for place, part in enumerate(PARTS):
+    for place, part in enumerate(part for part in PARTS if part.since <= manifest["version"]):
         attempt.progress(place / len(PARTS), f"Reading the {part.name}")
         with refusing_damage(f" in {part.name}.jsonl"):
             if part.model is StoredFile:
