@@ -8,6 +8,8 @@ from crowdlink.cli.arguments import FILE_COMMANDS, build_parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Our matrices are small and our own threads fill the cores, so OpenBLAS's would only spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     if arguments[0] == "help" and arguments[1:] and arguments[1] in FILE_COMMANDS:
         arguments = [arguments[1], "--help"]
