@@ -22,14 +22,18 @@ SEEDS = range(100, 104)
 """The general scorer is fitted on lower ones."""
 
 
+def probes_of(frame: pl.DataFrame) -> pl.DataFrame:
+    """The first rows of every two entities that were made to look alike."""
+    firsts = frame.unique("entity", keep="first", maintain_order=True).select("id", "family")
+    pairs = firsts.join(firsts, on="family").filter(pl.col("id") < pl.col("id_right"))
+    return pairs.select(left="id", right="id_right")
+
+
 def generated() -> Iterator[tuple[str, pl.DataFrame, pl.DataFrame]]:
-    """Each table with its probes: the first rows of every two entities that were made to look alike."""
     for name, make in WITH_FAMILIES.items():
         for seed in SEEDS:
             frame = make(seed)
-            firsts = frame.unique("entity", keep="first", maintain_order=True).select("id", "family")
-            pairs = firsts.join(firsts, on="family").filter(pl.col("id") < pl.col("id_right"))
-            yield f"{name} {seed}", frame.drop("family"), pairs.select(left="id", right="id_right")
+            yield f"{name} {seed}", frame.drop("family"), probes_of(frame)
 
 
 def cases(folder: Path) -> Iterator[tuple[str, pl.DataFrame, pl.DataFrame]]:

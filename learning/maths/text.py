@@ -14,7 +14,7 @@ from labeling.maths.groups import ranges
 from learning.maths.shards import Arrays, slices
 
 CELL_LETTERS = 500
-"""What identifies a record stands early in a cell, and the rest is not compared."""
+"""So much of a cell is searched, and counts in comparing whole records. Cell by cell, all of it is compared."""
 
 _BLANK_WORDS = ["n a", "nan", "nil", "none", "null", "unknown", "missing", "not available"]
 _CHUNK_LETTERS = 1_000_000

@@ -1,6 +1,7 @@
 """What is known of given names and titles."""
 
 from functools import cache
+from itertools import combinations
 
 import polars as pl
 
@@ -9,7 +10,19 @@ FEMALE = (
     *("mrs", "ms", "miss", "dame", "lady", "frau", "madame", "mme", "mlle", "senora", "sra", "srta", "signora"),
     *("mevr", "bayan", "smt"),
 )
-GENERATIONS = ("jr", "sr", "filho", "neto", "fils", "pere")
+GENERATIONS = ("jr", "sr", "filho", "neto", "fils", "pere", "v", "vi")
+HONOURS = (*MALE, *FEMALE, "dr", "doctor", "prof", "professor", "rev", "md", "phd", "esq")
+NAME_FAMILIES = """
+    muhammad mohammed mohamed mohammad mohd md mhd muhd mehmet mehmed magomed mamadou mahamat;
+    aleksandr alexander sasha alex sandro;
+    william bill billy; robert bob bobby; richard dick rick; james jim jimmy; john jack johnny;
+    joseph joe; michael mike mikhail misha; anthony tony; edward ted eddie; elizabeth liz beth betty;
+    margaret peggy maggie; katherine kate katya yekaterina; thomas tom tommy; charles chuck charlie;
+    dmitriy dima dmytro; vladimir volodya vova volodymyr; nikolay kolya mykola; ivan vanya;
+    francisco paco pancho; jose pepe; steven steve stephen; andrew andy; david dave;
+    jeffrey geoffrey jeff geoff; sean shawn shaun
+"""
+"""Model-written: the forms of one name, the usual one first."""
 # Model-written: common names beyond the English ones, and how the surnames of some languages begin or end.
 _COMMON = """
     jose juan luis carlos jesus javier miguel
@@ -61,6 +74,12 @@ def nicknames() -> frozenset[tuple[str, str]]:
     from nicknames import name_triplets
 
     return frozenset((name, short) for name, relation, short in name_triplets() if relation == "has_nickname")
+
+
+@cache
+def name_forms() -> frozenset[tuple[str, str]]:
+    """Pairs of names that one person may go by."""
+    return nicknames() | {pair for family in NAME_FAMILIES.split(";") for pair in combinations(family.split(), 2)}
 
 
 @cache

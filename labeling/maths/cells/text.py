@@ -56,6 +56,9 @@ _SIGNS = [
     (r"(^|[\s(:=])[+#]+|[+#]([\pL\d]{2})", "${1} ${2}"),
 ]
 _WHOLE_WORDS = {"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8", "ix": "9", "junior": "jr", "senior": "sr"}
+_WHOLE_WORDS |= {"jnr": "jr", "snr": "sr"}
+_COUNTED = r"\b(vol|volume|part|book|phase|type|mark|mk|fund|series|chapter) "
+"""After these, a single letter is a Roman numeral."""
 
 
 def has_tones(texts: pl.Series) -> bool:
@@ -87,6 +90,12 @@ def words(texts: pl.Series) -> pl.Series:
     whole = [(rf"\b{word}\b", meant) for word, meant in _WHOLE_WORDS.items()]
     texts = _rewritten(texts, rf"\b({'|'.join(_WHOLE_WORDS)})\b", whole)
     return _rewritten(texts, r"[\x01\x02]| plus\b", [(r"\x01", "."), (r"\x02", "/"), (r"(\d) plus\b", "${1}+")])
+
+
+def with_numerals(texts: pl.Series) -> pl.Series:
+    """Texts that are `words`, with "part i" as "part 1"."""
+    steps = [(rf"{_COUNTED}{roman}\b", f"${{1}} {n}") for roman, n in (("i", 1), ("v", 5), ("vi", 6), ("x", 10))]
+    return _rewritten(texts, rf"{_COUNTED}(i|v|vi|x)\b", steps)
 
 
 def scripts(texts: pl.Series) -> pl.Series:

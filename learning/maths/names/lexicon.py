@@ -1,5 +1,7 @@
 """What a reader of names knows without being taught. These lists are model-written."""
 
+from labeling.maths.cells.people import NAME_FAMILIES
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -46,15 +48,7 @@ COMMON = _words("""
     kim lee park wang zhang chen liu singh kumar nguyen
 """)
 
-_FAMILIES = """
-    muhammad mohd md mhd muhd mehmet mehmed magomed mamadou mahamat; aleksandr sasha alex sandro;
-    william bill billy; robert bob bobby; richard dick rick; james jim jimmy; john jack johnny;
-    joseph joe; michael mike mikhail misha; anthony tony; edward ted eddie; elizabeth liz beth betty;
-    margaret peggy maggie; katherine kate katya yekaterina; thomas tom tommy; charles chuck charlie;
-    dmitriy dima dmytro; vladimir volodya vova volodymyr; nikolay kolya mykola; ivan vanya;
-    francisco paco pancho; jose pepe; steven steve stephen; andrew andy; david dave;
-    kim gim; park bak pak; choi choe; jong jeong jung; un eun
-"""
+_FAMILIES = f"{NAME_FAMILIES}; kim gim; park bak pak; choi choe; jong jeong jung; un eun"
 USUAL_FORM = {name: names[0] for names in map(str.split, _FAMILIES.split(";")) for name in names[1:]}
 """Short forms and national forms that spelling alone would not connect."""
 

@@ -11,6 +11,7 @@ from labeling.maths.arrays import Bools, Floats, Ints, pair_keys
 from labeling.maths.cells.blanks import says_nothing
 from labeling.maths.cells.text import folded, has_tones, in_latin, scripts, words
 from labeling.maths.cells.types import type_of_distinct
+from learning.maths.text import CELL_LETTERS
 from learning.maths.values.atoms import Atoms, coded
 from learning.maths.values.likeness import Likeness
 from learning.maths.values.measures import MEASURES, Measure
@@ -18,6 +19,7 @@ from learning.maths.values.reading import READERS, Habits
 from learning.maths.values.usual import Counts, UsualColumn
 from learning.maths.values.wording import Wording
 
+_CROWD = 40
 _BY_SOUND = 0.95
 """Values in two scripts can only be compared as they sound, which is never quite sure."""
 
@@ -102,7 +104,7 @@ class Column:
 
     def search_text(self) -> pl.Series:
         """By row, as words of a to z and digits."""
-        texts = in_latin(self.texts)
+        texts = in_latin(self._abridged())
         if self.type != "email":
             texts = texts.str.replace_all(".", "", literal=True)
         return texts.str.replace_all("[^a-z0-9]+", " ").str.strip_chars().gather(self.codes).alias(self.name)
@@ -120,6 +122,20 @@ class Column:
             found.put(differ, Likeness(alike[place], within[place], raised))
         rarity = np.minimum(self.rarity[left[at]], self.rarity[right[at]])
         return Compared(at, found.alike, found.within, rarity, found.conflicts)
+
+    def _abridged(self) -> pl.Series:
+        """A search reads only so much of a text. One that is longer first loses the words that crowds of rows have."""
+        is_long = (self.texts.str.len_bytes() > CELL_LETTERS).to_numpy()
+        if self.type in MEASURES or not is_long.any():
+            return self.texts
+        atoms = self._atoms
+        at = np.flatnonzero(np.append(is_long, np.zeros(len(atoms.counts) - len(is_long), bool))[atoms.value])
+        token, rows = atoms.token[at], self._token_counts.rows_with(atoms.tokens)
+        said = pl.DataFrame({"value": atoms.value[at], "word": atoms.tokens.gather(token), "rows": rows[token]})
+        spent = (pl.col("word").str.len_bytes() + 1).cum_sum().over("value", order_by=["rows", "index"])
+        kept = said.with_row_index().filter((spent <= CELL_LETTERS) | (pl.col("rows") < _CROWD))
+        short = kept.group_by("value").agg(pl.col("word").str.join(" ")).sort("value")
+        return self.texts.clone().scatter(short["value"], short["word"])
 
     def _compare_values(self, one: Ints, other: Ints) -> Likeness:
         found = Likeness.equal(len(one))

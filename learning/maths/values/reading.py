@@ -9,7 +9,7 @@ from labeling.maths.cells.amounts import has_decimal_comma, in_one_unit, read_am
 from labeling.maths.cells.companies import without_legal_form
 from labeling.maths.cells.contacts import calling_codes, read_emails, read_phones, read_places, read_urls
 from labeling.maths.cells.dates import is_day_first, read_dates
-from labeling.maths.cells.text import words
+from labeling.maths.cells.text import with_numerals, words
 
 Habits = dict[str, float]
 """How a column writes its values, as concluded from all of them. A reader fills in what it is not given."""
@@ -26,15 +26,15 @@ def _name(texts: pl.Series, habits: Habits) -> pl.DataFrame:
 
 
 def _address(texts: pl.Series, habits: Habits) -> pl.DataFrame:
-    return words(texts).str.replace_all(_DOOR, "${1}").to_frame("text")
+    return words(texts.str.replace_all("/", " ")).str.replace_all(_DOOR, "${1}").to_frame("text")
 
 
 def _text(texts: pl.Series, habits: Habits) -> pl.DataFrame:
-    return in_one_unit(words(texts)).to_frame("text")
+    return in_one_unit(with_numerals(words(texts))).to_frame("text")
 
 
 def _company(texts: pl.Series, habits: Habits) -> pl.DataFrame:
-    return without_legal_form(words(texts)).to_frame("text")
+    return without_legal_form(with_numerals(words(texts))).to_frame("text")
 
 
 def _url(texts: pl.Series, habits: Habits) -> pl.DataFrame:

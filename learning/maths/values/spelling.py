@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.cells.people import FEMALE, GENERATIONS, MALE, given_names, nicknames, sounds
+from labeling.maths.cells.people import FEMALE, GENERATIONS, HONOURS, MALE, given_names, name_forms, sounds
 from labeling.maths.cells.text import VOWEL_SIGNS
 from learning.maths.values.atoms import Atoms, places
 from learning.maths.values.likeness import edits, ramp, strings
@@ -55,9 +55,9 @@ class Spelling:
             names = zip(self._strings[one[both]], self._strings[other[both]], strict=True)
             credit[both[np.array([not max(two).startswith(min(two)) for two in names], bool)]] *= 0.2
             credit[near[self._sounds[a] == self._sounds[b]]] = _SHORT_FORM
-            known = np.flatnonzero(self._known[one] & self._known[other])
+            known = np.flatnonzero(self._has_forms[one] & self._has_forms[other])
             credit[known[np.isin((one[known].astype(np.int64) << 32) | other[known], self._nicknames)]] = _SHORT_FORM
-            credit[self.sex[one] * self.sex[other] > 0] = 1
+            credit[self._is_honour[one] & self._is_honour[other]] = 1
         credit[self.sex[one] * self.sex[other] < 0] = 0
         return credit
 
@@ -82,6 +82,14 @@ class Spelling:
         return self._tokens.is_in(given_names()).to_numpy()
 
     @cached_property
+    def _is_honour(self) -> Bools:
+        return self._tokens.is_in(HONOURS).to_numpy()
+
+    @cached_property
+    def _has_forms(self) -> Bools:
+        return np.bincount(self._nicknames >> 32, minlength=len(self._tokens)) > 0
+
+    @cached_property
     def _sounds(self) -> Ints:
         """Other names are left as they are spelt."""
         said = sounds(self._tokens).zip_with(pl.Series(self._known), self._tokens + " ")
@@ -91,14 +99,20 @@ class Spelling:
     def _masculine(self) -> Ints:
         """The token that is this one without its feminine ending, as Mario for Maria and Daniel for Danielle."""
         found = np.full(len(self._tokens), -1)
-        for ending, masculine in ((_FEMININE, ""), ("a$", "o"), ("a$", "")):
+        for ending, masculine in (
+            (_FEMININE, ""),
+            ("a$", "o"),
+            ("a$", ""),
+            ("ia$", "ian"),
+            ("ea$", "ew"),
+        ):
             at = places(self._tokens, self._tokens.str.replace(ending, masculine))
             found = np.where((found < 0) & (at != np.arange(len(at))) & (self._lengths > 4), at, found)
         return found
 
     @cached_property
     def _nicknames(self) -> Ints:
-        names, shorts = (places(self._tokens, pl.Series(side)) for side in zip(*nicknames(), strict=True))
+        names, shorts = (places(self._tokens, pl.Series(side)) for side in zip(*name_forms(), strict=True))
         both = (names >= 0) & (shorts >= 0)
         names, shorts = names[both].astype(np.int64), shorts[both].astype(np.int64)
         return np.append((names << 32) | shorts, (shorts << 32) | names)

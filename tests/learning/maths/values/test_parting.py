@@ -90,6 +90,9 @@ OWN = {"email": "other@post.test"}
         ({"given": "حسن"}, {"given": "حسين"} | OWN, True),
         ({"given": "Александр"}, {"given": "Александра"} | OWN, True),
         ({"born": "1950-03-14"}, {"born": "2 May 1975"}, True),
+        ({"surname": "Marsh IV"}, {"surname": "Marsh V"} | OWN, True),
+        ({"given": "Dr Ada"}, {"given": "Mrs Ada"} | OWN, False),
+        ({"given": "Pepe"}, {"given": "José"} | OWN, False),
         ({"given": "Stephen"}, {"given": "Steven"} | OWN, False),
         ({"given": "Ann"}, {"given": "Anne"} | OWN, False),
         ({"given": "Ross", "surname": "Lyle"}, {"given": "Lyle", "surname": "Ross"} | OWN, False),
@@ -115,6 +118,8 @@ PRODUCT = {"title": "text", "model": "code", "weight": "number", "price": "numbe
     ("column", "one", "other", "expected"),
     [
         ("title", "Orion 14", "Orion 14 Pro", True),
+        ("title", "Atlas vol. I", "Atlas vol. II", True),
+        ("title", "Atlas vol. I", "Atlas vol 1", False),
         ("title", "Battery AA", "Battery AAA", True),
         ("title", "Corlith Foods", "Corlith Fods", False),
         ("model", "A12", "A12s", True),
