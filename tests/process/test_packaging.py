@@ -57,7 +57,7 @@ def test_an_installed_copy_runs_the_demo_outside_the_checkout(source, tmp_path):
         demo.kill()
 
     assert "Namesakes (simulated workers)" in home.text
-    assert ([page.status_code for page in pages], statuses) == ([200] * 4, {200})
+    assert ([page.status_code for page in pages], statuses) == ([200] * 5, {200})
     assert (tmp_path / "data" / "demo" / "crowdlink.sqlite3").exists()
 
 

@@ -29,7 +29,7 @@ def fit_link_weights(partition: Partition, *, worth: float) -> LinkWeights:
     # Where nearly every item has one partner, those left over are likely to be each other's.
     level = np.clip(np.log(twos / (ones + more)), 0, 1.5).item()
     # Where every pair is scored, as among pages, the mean already says it all, until votes show otherwise.
-    usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - worth))
+    usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - worth * partition.links.asked.any()))
     start = DEFAULT_WEIGHTS._replace(level=level, grown=min(usual, growth))
     return _fit(partition, start, np.array(SPREAD) * worth**0.25, HIGHEST._replace(grown=growth))
 
