@@ -1,5 +1,6 @@
 """How alike two records are, as wholes and column by column. A blank cell agrees with nothing and denies nothing."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,7 @@ MEASURES = (
 LIKENESS = MEASURES.index("likeness")
 """A plain blend from 0 to 1, by which a record's candidates are first ranked."""
 SHARD_LETTERS = 6_000_000
+_PAIRS_AT_ONCE = 5000
 _ENOUGH = 0.3
 """A record that says less than this share of what others say is too thin to be alike."""
 _MOVED = 0.85
@@ -72,11 +74,22 @@ def compare_in_shards(
     shared = vocabulary.packed | {"usual": np.array([usual])}
     texts = cells.hashes
     results = shards(compare_records.__name__, shared, (_part(cells, pairs[chunk]) for chunk in chunks))
-    for chunk, result in zip(chunks, results, strict=True):
+    for chunk, result in _pooled(zip(chunks, results, strict=True), len(pairs)):
         for target, part in zip(whole, _with_cells(values, texts, pairs[chunk], **result), strict=True):
             target[chunk] = part
         progress(chunk.stop / max(len(pairs), 1), "Comparing records")
     return whole
+
+
+def _pooled(results: Iterable[tuple[slice, Arrays]], total: int) -> Iterator[tuple[slice, Arrays]]:
+    """A wide table's shards hold few pairs. Going through all its columns for each would take quadratic time."""
+    start, waiting = 0, []
+    for chunk, result in results:
+        waiting.append(result)
+        if chunk.stop - start >= _PAIRS_AT_ONCE or chunk.stop >= total:
+            whole, said = ([each[name] for each in waiting] for name in ("whole", "said"))
+            yield slice(start, chunk.stop), {"whole": np.hstack(whole), "said": np.vstack(said)}
+            start, waiting = chunk.stop, []
 
 
 def _part(cells: Cells, pairs: Pairs) -> Arrays:
