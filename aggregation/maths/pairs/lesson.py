@@ -50,7 +50,7 @@ class Lesson:
         centre = np.average(features, axis=0, weights=chance * (1 - chance) + 1e-9)
         spread = FEATURE_SPREAD / features.std(axis=0).clip(0.05) if content.spread is None else content.spread
         size = len(spread) + 1
-        return cls(centre, np.append(LEVEL_SPREAD, spread), np.zeros(size), np.eye(size))
+        return cls(centre, np.append(np.float64(LEVEL_SPREAD), spread), np.zeros(size), np.eye(size))
 
     def taught(self, features: Floats, odds: Floats, targets: Floats, worth: Floats) -> Self:
         """After seeing that pairs with these log odds match as `targets` say. Each counts as `worth` observations."""

@@ -65,7 +65,8 @@ class Partners:
     def of(cls, graph: Graph, likeness: Floats) -> Self:
         side, rows = np.nonzero(graph.found & np.not_equal(*graph.sources[graph.ends]))
         best = best_within(graph.ends[side, rows], likeness[rows].round(4), len(graph.sources))
-        return cls(graph, np.append(graph.ends[1 - side, rows], -1)[best], np.append(likeness[rows], 0)[best])
+        partners = np.append(graph.ends[1 - side, rows], np.int64(-1))
+        return cls(graph, partners[best], np.append(likeness[rows], np.float64(0))[best])
 
     def inputs(self, rows: Ints, repeating: float) -> Floats:
         """`PARTNERS` for some of the pairs."""
