@@ -1,0 +1,73 @@
+"""What it costs to add a few rows to a table that was resolved before, and what becomes of the old rows."""
+
+import argparse
+import resource
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from aggregation.maths.metrics import pairwise
+from aggregation.maths.pairs.votes import Votes
+from benchmarks.output import print_table
+from benchmarks.people import people
+from benchmarks.record_sets import RecordSet, table
+from crowdlink.server.children import command
+from labeling.maths.arrays import Ints
+from learning.engine.workflow import Workflow
+
+NEW_SHARE = 0.01
+TABLES = ("fake_1000", "cora", "abt_buy", "historical_5k", "febrl4")
+
+
+def regrouped(before: Ints, after: Ints) -> int:
+    """How many rows are no longer with the same others."""
+    sizes = [pl.len().over(by) for by in ("before", "after", ["before", "after"])]
+    differs = (sizes[0] != sizes[2]) | (sizes[1] != sizes[2])
+    return int(pl.DataFrame({"before": before, "after": after}).select(differs.sum()).item())
+
+
+def stability_row(name: str) -> list[object]:
+    records = RecordSet.of(table(name))
+    rows = len(records.items)
+    old = np.sort(np.random.default_rng(0).permutation(rows)[round(NEW_SHARE * rows) :])
+    first = Workflow(records.items.take(old), Votes.none(len(old)))
+    later = [
+        Workflow(records.items, Votes.none(rows), earlier=earlier).entities.labels
+        for earlier in (lambda: first.evidence, lambda: None)
+    ]
+    moved = [regrouped(first.entities.labels, labels[old]) for labels in later]
+    return [name, rows - len(old), *moved, *(pairwise(records.truth, labels).f1 for labels in later)]
+
+
+def cost_row(rows: int) -> list[object]:
+    everyone = people(rows + round(NEW_SHARE * rows), seed=7).drop("entity")
+    with tempfile.TemporaryDirectory() as folder:
+        everyone.head(rows).write_csv(Path(folder, "may.csv"))
+        everyone.write_csv(Path(folder, "june.csv"))
+        first = _cpu_seconds(folder, "dedupe", "may.csv", "--out", "may")
+        second = _cpu_seconds(folder, "dedupe", "june.csv", "--previous", "may", "--out", "june")
+    return [f"{rows:,}", f"{first:.1f}", f"{second:.1f}", f"{second / first:.0%}"]
+
+
+def _cpu_seconds(folder: str, *arguments: str) -> float:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run(command(*arguments), cwd=folder, check=True, capture_output=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, nargs="*", default=[100_000])
+    parser.add_argument("--tables", nargs="*", default=TABLES)
+    options = parser.parse_args()
+    header = ["table", "new rows", "old rows regrouped", "if read afresh", "F1", "if read afresh"]
+    print_table("Adding 1% of the rows, with no answers", header, map(stability_row, options.tables))
+    header = ["rows", "first run, CPU s", "with 1% more and --previous", "share"]
+    print_table("The whole command, from file to files", header, map(cost_row, options.rows))
+
+
+if __name__ == "__main__":
+    main()
