@@ -18,6 +18,7 @@ from labeling.tables.edits import bearing, content_columns
 from labeling.tables.items import ItemTable
 from labeling.tables.reader import File, naming, read_table
 from labeling.tables.roster import own_ids
+from labeling.tables.table import Table
 from labeling.tables.writers import write_table
 from learning.engine.settings import Settings
 
@@ -40,11 +41,24 @@ class PersonOptions(TypedDict, total=False):
 
 
 def with_own_answers(
-    table: ItemTable, settings: Settings, given: pl.DataFrame, options: PersonOptions, progress: Progress
-) -> tuple[pl.DataFrame, list[str]]:
-    """The given answers, those in the file `asked` and, with `ask`, new ones. There are notes if any was added."""
+    table: ItemTable,
+    settings: Settings,
+    given: pl.DataFrame,
+    before: Table | None,
+    options: PersonOptions,
+    progress: Progress,
+) -> tuple[pl.DataFrame, pl.DataFrame, list[str]]:
+    """The given answers, those in the file `asked` or else of the run `before` and, with `ask`, new ones.
+
+    It also returns the person's own as they are kept, and notes if there are any.
+    """
     path = Path(file) if (file := options.get("asked")) else None
-    earlier = asked = read_asked(path)
+    if path and path.exists():
+        with naming(path):
+            earlier = asked = _asked_in(read_table(File(path, header="1")))
+    else:
+        write_asked(earlier := _asked_in(before) if before else ASKED.to_frame(), path)
+        asked = earlier
 
     def keep(answers: pl.DataFrame) -> None:
         nonlocal asked
@@ -56,11 +70,11 @@ def with_own_answers(
 
         ask_person(table, settings, _beside(given, still_holding(table, earlier)), keep, progress)
     if asked.is_empty():
-        return given, []
+        return given, asked, []
     own = still_holding(table, asked)
     note = f"Your own answers count: {own['hit'].n_unique():,}" + (f", kept in {path}." if path else ".")
     lapsed = f"What they say about rows that are gone or have changed does not: {asked.height - own.height:,} times."
-    return _beside(given, own), [note, *([lapsed] if own.height < asked.height else [])]
+    return _beside(given, own), asked, [note, *([lapsed] if own.height < asked.height else [])]
 
 
 def _beside(given: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
@@ -75,12 +89,8 @@ def _beside(given: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
     return answers.with_columns(pl.col(pl.Boolean).fill_null(False))
 
 
-def read_asked(path: Path | None) -> pl.DataFrame:
-    if path is None or not path.exists():
-        return ASKED.to_frame()
-    with naming(path):
-        table = read_table(File(path, header="1"))
-        return pl.DataFrame({name: table.cells[table.require(name)] for name in ASKED})
+def _asked_in(table: Table) -> pl.DataFrame:
+    return pl.DataFrame({name: table.cells[table.require(name)] for name in ASKED})
 
 
 def write_asked(asked: pl.DataFrame, path: Path | None) -> None:

@@ -80,7 +80,8 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     table = read_sources(sources, {name: options.get(name) for name in Columns.__annotations__})
     previous, answers = read_previous(options.get("previous"), table), _answers(given, table, options)
     rules = golden_rules(dict(options.get("golden") or {}), table.roles, set(table.sources.unique()) - {""})
-    said, heard = with_own_answers(table, settings, answers.frame if answers else pl.DataFrame(), options, progress)
+    said = answers.frame if answers else pl.DataFrame()
+    said, own, heard = with_own_answers(table, settings, said, previous.asked, options, progress)
     items = table.items()
     flow = Workflow(
         items,
@@ -94,6 +95,8 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     if asking:
         flow, said, asked = asking.about(table, flow, said)
     tables = _tables(table, flow, previous, rules) | ({"answers": table.roster.named(said)} if asking or heard else {})
+    if own.height:
+        tables["asked"] = own
     if len(flow.votes):
         tables["workers"] = with_model_mark(worker_table(flow.votes, flow.resolution.consensus), models_in(said))
     # What the consensus notes of a crowd says nothing to someone who has none.

@@ -33,6 +33,8 @@ class Previous:
     roster: Roster
     """Today's items, and those that are gone."""
     notes: tuple[str, ...] = ()
+    asked: Table | None = None
+    """What the person has answered."""
 
 
 def read_previous(earlier: Earlier | None, table: ItemTable) -> Previous:
@@ -43,6 +45,7 @@ def read_previous(earlier: Earlier | None, table: ItemTable) -> Previous:
             raise InputError("There is no table of entities here. Give the --out of an earlier run.")
         members, resolved, retired = _members(entities), _table(earlier, "resolved"), _table(earlier, "retired")
         entities.refuse_repeats([members["id"], members["source"]], REPEATED_ID, id=members["id"])
+        asked = _table(earlier, "asked")
         former = _members(retired, "successor") if retired else members.clear().with_columns(successor=None)
     renamed = _renamed(members["source"], table)
     notes = [f"The source {quoted(then)} was taken to be {quoted(now)}." for then, now in renamed.items() if then]
@@ -65,7 +68,7 @@ def read_previous(earlier: Earlier | None, table: ItemTable) -> Previous:
     absent = rows.filter(pl.col("key").is_null()).unique("id")
     sources = absent["source"] if table.roster.has_sources else table.sources.new_from_index(0, absent.height)
     roster = Roster(pl.concat([table.ids, absent["id"]]), pl.concat([table.sources, sources]))
-    return Previous(lineage, edited, roster, tuple(notes))
+    return Previous(lineage, edited, roster, tuple(notes), asked)
 
 
 def earlier_evidence(earlier: Earlier | None) -> Evidence | None:

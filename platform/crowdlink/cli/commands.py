@@ -14,7 +14,7 @@ from labeling.errors import InputError
 from labeling.maths.arrays import Progress
 from labeling.tables.addresses import database_at, shown_address
 from labeling.tables.reader import Source
-from labeling.tables.writers import write_table, write_whole
+from labeling.tables.writers import write_table
 
 _FIRST_LOOK = (
     ("golden", "one merged row for each entity"),
@@ -115,21 +115,11 @@ def _linking(options: Namespace) -> dict[str, Any]:
         "duplicate_free",
     )
     return settings | {
-        "asked": _asked_file(options),
+        # Where the results go to a database, the answers are saved meanwhile in this folder.
+        "asked": Path("" if database else options.out, "asked.csv"),
         "answers": other_file(options.answers, options),
         "mapping": _distinct(options.map, "--map"),
     }
-
-
-def _asked_file(options: Namespace) -> Path:
-    """Answers follow the results from the previous folder. Where those go to a database, they stay in this folder."""
-    before, now = (
-        Path("" if database_at(place) else place, "asked.csv")
-        for place in (options.previous or options.out, options.out)
-    )
-    if before.is_file() and not now.exists():
-        write_whole([before.read_bytes()], now)
-    return now
 
 
 def _sources(options: Namespace) -> list[Source]:

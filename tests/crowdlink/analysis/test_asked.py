@@ -49,3 +49,13 @@ def test_they_follow_from_the_previous_folder_and_never_count_twice(tmp_path):
     assert main(["dedupe", file, "--previous", may, "--answers", f"{may}/answers.csv", "--out", june]) == 0
 
     assert pl.read_csv(f"{june}/answers.csv").height == pl.read_csv(f"{june}/asked.csv").height == 2
+
+
+def test_in_python_they_pass_from_results_to_the_next_run(tmp_path):
+    shop = catalogues()[0]
+    say_same(shop, tmp_path / "mine.csv")
+    first = crowdlink.dedupe(shop, asked=tmp_path / "mine.csv")
+
+    crowdlink.dedupe(shop, previous=first).save(tmp_path / "second", "parquet")
+
+    assert answered_titles(crowdlink.dedupe(shop, previous=tmp_path / "second")) == shop["title"][:2].to_list()
