@@ -49,6 +49,7 @@ _SOUNDS = (
     ("ck|c|q", "k"),
     ("z", "s"),
     ("h|e$", ""),
+    ("eri", "ri"),
     ("ey$|ie$|y", "i"),
     *((c + c, c) for c in "flnrst"),
 )

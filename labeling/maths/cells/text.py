@@ -92,6 +92,12 @@ def words(texts: pl.Series) -> pl.Series:
     return _rewritten(texts, r"[\x01\x02]| plus\b", [(r"\x01", "."), (r"\x02", "/"), (r"(\d) plus\b", "${1}+")])
 
 
+def header_words(name: str) -> str:
+    """PassportNo and passport_no are both "passport no"."""
+    spaced = pl.Series([name]).str.replace_all(r"([a-z])([A-Z])", "${1} ${2}")
+    return folded(spaced).str.replace_all(r"[^\pL\pM\d]+", " ").str.strip_chars().item()
+
+
 def with_numerals(texts: pl.Series) -> pl.Series:
     """Texts that are `words`, with "part i" as "part 1"."""
     steps = [(rf"{_COUNTED}{roman}\b", f"${{1}} {n}") for roman, n in (("i", 1), ("v", 5), ("vi", 6), ("x", 10))]

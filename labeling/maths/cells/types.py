@@ -13,7 +13,7 @@ from labeling.maths.cells.companies import has_legal_form
 from labeling.maths.cells.contacts import read_places
 from labeling.maths.cells.dates import read_dates
 from labeling.maths.cells.people import could_be_people
-from labeling.maths.cells.text import folded, words
+from labeling.maths.cells.text import folded, header_words, words
 
 SAMPLE = 200
 _MOST = 0.7
@@ -28,14 +28,19 @@ _HEADERS = {
     "phone": r"phone|mobil|\btel|\bfax|\bcell|телефон|电话|電話|手机|전화",
     "code": r"zip|post ?(al)? ?code|\bplz\b|code|sku|isbn|\bean\b|\bupc\b|\bid\b|\bssn\b",
     "number": r"price|amount|cost|total|salary|weight|length|duration|height|width|size|quantity|preis|prix|precio",
+    "birth": r"birth|\b(dob|born|bday)\b|geb(urt|oorte|oren)|naissance|nascimento|nacimiento|nascita"
+    r"|рождения|出生|生年|생년",
     "angle": r"^(\w+ )?(lat|latitud\w*|lon|lng|long|longitud\w*|breite\w*|lange\w*grad|широта|долгота|纬度|经度)$",
     "ordinal": r"house|\b(flat|apt|apartment|suite|room|floor|episode|season|volume|edition|size)\b"
     r"|(street|unit) ?n[our]|hausn|huisn|civico|etage|\b(дом|кв|квартира)\b",
 }
 _STREET = (
-    r"\b(st|street|rd|road|ave?|avenue|blvd|boulevard|lane|ln|drive|dr|way|court|place|rue|calle|avenida|via|rua|ul|ул"
-    r"|улица)\b|(strasse|str|weg|straat|laan|gatan|vej|gata)\b|[路街号]|丁目"
+    r"\b(st|street|rd|road|ave?|avenue|blvd|boulevard|lane|ln|drive|dr|way|court|place|square|terrace|close|apt|suite"
+    r"|flat|rue|chemin|calle|avenida|paseo|plaza|camino|via|viale|piazza|vicolo|strada|rua|travessa|praca|rodovia|ul"
+    r"|ulica|aleja|sok|sokak|cad|mah|jalan|jl|ул|улица|пер|пр|вул|मार्ग|नगर)\b"
+    r"|(strasse|str|weg|gasse|platz|allee|ring|straat|laan|gatan|vagen|vej|gata|katu)\b|[路街号]|丁目|[로길] ?\d"
 )
+_HOUSE_NUMBER = r"^\d+\pL? \pL{2}|[\pL\pM]{2} \d+(/\d+)?\pL?( \d+)?$"
 
 
 def column_types(content: pl.DataFrame, told: Mapping[str, str] | None = None) -> dict[str, str]:
@@ -68,7 +73,7 @@ def type_of_distinct(name: str, values: pl.Series, rows: Ints) -> str:
 
 def hinted_by(name: str) -> set[str]:
     """The types that a header points to."""
-    header = " ".join(re.split(r"[\W_]+", folded(pl.Series([name])).item()))
+    header = header_words(name)
     return {kind for kind, pattern in _HEADERS.items() if re.search(pattern, header)}
 
 
@@ -87,7 +92,10 @@ def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
     grouped = (
         r"^(\+\d[\d\s()./-]{7,18}|\(?\d{2,5}\)?[\s./-]+\d{3,4}[\s./-]*\d{3,4}|0\d([ .]\d\d){4})( ?(x|ext\.?) ?\d+)?$"
     )
-    if _share(texts, grouped) > _MOST and not hints & {"code", "number"} and _share(texts, r"^\+?\d+\.\d+$") < 0.5:
+    # However they are grouped, long numbers of which some have a country or an area code are for dialling.
+    dialled = _share(texts, r"^[+(]?(\d[\s()./-]{0,2}){9,15}((x|ext).*)?$") > _MOST and _share(texts, r"^\+|\(") > 0.1
+    is_phone = dialled or _share(texts, grouped) > _MOST
+    if is_phone and not hints & {"code", "number"} and _share(texts, r"^\+?\d+\.\d+$") < 0.5:
         return "phone"
     if _found(read_amounts(texts)["amount"]) > _MOST:
         whole = texts.filter(texts.str.contains(r"^\d{4,}$"))
@@ -102,7 +110,8 @@ def _type_of_words(said: pl.Series, hints: set[str]) -> str:
     if _share(said, r"(\S+ ){12}") > 0.3:
         return "text"
     numbered = _share(said, r"\d")
-    if "address" in hints or (numbered > 0.5 and _share(said, _STREET) > 0.4):
+    streets = _share(said, _STREET) > (0.15 if _share(said, _HOUSE_NUMBER) > _MOST else 0.3)
+    if "address" in hints or (numbered > 0.5 and streets):
         return "address"
     if "person" in hints:
         return "person"

@@ -25,6 +25,10 @@ class Contradictions:
         worded = [column for column in self.columns if column.type in ("person", "company", "text")]
         naming = {column.name: column.usual_rarity - 1 + column.usual_share for column in worded}
         people = {column.name for column in worded if column.type == "person" and naming[column.name] >= RARE}
+        if not people:
+            # A list of addresses has no other names.
+            addresses = (column for column in self.columns if column.type == "address")
+            naming |= {column.name: column.usual_rarity - 1.1 + column.usual_share for column in addresses}
         best = max(naming.values(), default=0)
         self.names = people | {name for name, rarity in naming.items() if rarity == best and best >= RARE}
         """The columns that say who or what a row is about."""

@@ -91,7 +91,7 @@ class _Matches:
     def bearing(self, place: int) -> float:
         """0 for a column that differs among matches as it does among strangers, such as the day that a row was made."""
         column, alike, weight = self.table.columns[place], self.alike[place], self.weight[place]
-        if column.name in self.table.names:
+        if column.name in self.table.names or (column.type == "date" and "birth" in hinted_by(column.name)):
             return 1
         drifts = weight @ ((alike > _UNRELATED) & (alike < SAME_AMOUNT)) > _DRIFTING * (weight.sum() + 1)
         if not self._may_part(column, drifts):

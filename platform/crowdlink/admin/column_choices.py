@@ -6,9 +6,9 @@ from labeling.maths.guide import RULES, TYPES, Guide
 
 RULE_CHOICES = {
     "": "No rule",
-    "apart_if_different": "Never the same if it differs",
-    "same_if_equal": "Always the same if it is equal",
-    " ".join(RULES): "The same exactly if it is equal",
+    "apart_if_different": "Apart if different",
+    "same_if_equal": "Same if equal",
+    " ".join(RULES): "Both rules",
 }
 
 

@@ -19,7 +19,7 @@ from labeling.maths.cells.types import type_of
         ("number", "a", "2:42|3m 5sec|162000"),
         ("number", "price", "1987|2004|1999"),
         ("coordinates", "lat", "51.123456|51.904412"),
-        ("text", "a", "12 जोशी मार्ग|7 पटेल मार्ग"),
+        ("address", "a", "12 जोशी मार्ग|7 पटेल मार्ग"),
         ("phone", "a", "+44 20 7946 0958|(212) 555-0142|212-555-0177"),
         ("phone", "Telefon", "2125550142|2125550177"),
         ("email", "a", "ada@mail.test|ned@post.test|"),

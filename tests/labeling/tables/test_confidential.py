@@ -22,6 +22,7 @@ def read(header, values, roles=None):
             for header in ("SSN", "soc_sec_id", "PassportNo", "Credit card", "Kontonummer", "身份证号")
         ],
         *[(header, ["plum", "hunter"]) for header in ("Password", "user_pwd", "Contraseña", "Пароль", "パスワード")],
+        *[(header, NUMBERS) for header in ("PIN", "id_number", "Steuernummer", "เลขบัตรประชาชน")],
         ("ref", [f"{n[4:]}-45-{n[3:]}" for n in NUMBERS]),
         ("ref", [f"45391488{n}" + luhn.calc_check_digit(f"45391488{n}") for n in NUMBERS]),
         ("ref", ["", "n/a", *(f"DE{iban.calc_check_digits(f'DE0037040044000{n}')}37040044000{n}" for n in NUMBERS)]),
@@ -41,6 +42,7 @@ def test_a_secret_is_learnt_from_but_not_shown(header, values):
         ("phone", [f"212-{n[4:]}-{n[3:]}" for n in NUMBERS]),
         ("order", [f"45391488{n}0" for n in NUMBERS]),
         ("barcode", [f"400638{n}" for n in NUMBERS]),
+        ("ref", ["0-316-55452-9", "0-306-40615-2", "0-19-852663-6", "1-84356-028-3"]),
         ("passport_country", ["Peru", "Chad"]),
         ("passport expiry", ["2031-04-05", "2029-11-30"]),
         ("has_password", ["yes", "no"]),

@@ -5,6 +5,7 @@ from random import Random
 import polars as pl
 import pytest
 
+import crowdlink
 from benchmarks.lookalikes import WITH_FAMILIES
 from benchmarks.lookalikes.making import slip, vocabulary
 from benchmarks.probes import probes_of, scores
@@ -25,3 +26,12 @@ def test_duplicates_are_found_where_every_text_has_one_long_opening():
     texts = [f"{opening} {text}" for text in (*own, *(slip(rng, text) for text in own[:30]))]
     frame = pl.DataFrame({"notice": texts, "entity": [*range(150), *range(30)]}).with_row_index("id").cast(pl.String)
     assert list(scores(frame, pl.DataFrame({"left": ["0"], "right": ["1"]}), (0,))) == [1, 1]
+
+
+def test_even_four_rows_part_a_man_from_his_wife_and_his_son():
+    people = {
+        "name": ["Robert Marsh", "Bob Marsh", "Vera Marsh", "Robert Marsh"],
+        "address": ["12 Elm Street", "12 Elm St", "12 Elm Street", "12 Elm Street"],
+        "born": ["1950-03-14", "14 March 1950", "1952-07-02", "1975-11-30"],
+    }
+    assert crowdlink.dedupe(pl.DataFrame(people)).entities["entity"].to_list() == [1, 1, 2, 3]

@@ -26,11 +26,13 @@ SAME = [
     ("Hsiao Ming Hsu", "Xiaoming Xu"),
     ("Jeong Ho Park", "Pak Chong-ho"),
     ("Katie Lee", "Katy Lee"),
+    ("Kathryn Holt", "Catherine Holt"),
     ("Otto Brandt Jr.", "Otto Brandt II"),
     ("Mrs Ada Quill", "Ms Ada Quill"),
     ("Ivan Tkachenka", "Ivan Tkachenko"),
 ]
 DIFFERENT = [
+    ("Joan Marsh", "John Marsh"),
     ("Muhammad Ali", "Mahmud Ali"),
     ("Michelle Obama", "Barack Obama"),
     ("K. Smith", "John Smith"),
@@ -40,6 +42,8 @@ DIFFERENT = [
     ("Agent 1234", "Agent 1235"),
 ]
 CONTRADICTING = [
+    ("Alexander Holt", "Alexandra Holt"),
+    ("Sr. Juan Vidal", "Sra. Juan Vidal"),
     ("Otto Brandt III", "Otto Brandt IV"),
     ("Otto Karl Brandt, Junior", "Otto Karl Brandt Sr"),
     ("Herr Otto Brandt", "Frau Otto Brandt"),
