@@ -17,7 +17,7 @@ _LEAST_SCORE = 0.55
 # A column joins as a further part if the parts together are this much more like the other side.
 _LEAST_GAIN = 0.06
 _RARE = 3
-_ENOUGH_TWINS = 8
+_ENOUGH_TWINS, _TRUE_TWINS = 8, 0.5
 
 
 def corresponding(earlier: pl.DataFrame, new: pl.DataFrame, settled: Collection[str] = ()) -> dict[str, str]:
@@ -34,10 +34,12 @@ def corresponding(earlier: pl.DataFrame, new: pl.DataFrame, settled: Collection[
     words = [_words(frame) for frame in frames] if free_old and free_new else []
     twins = _twins(*words) if words else pl.DataFrame()
     agreement = _agreement(words[0], words[1], twins) if twins.height >= 3 else {}
+    # The samples of large files hold few true matches, and rows that share two words by chance agree in no column.
+    are_telling = twins.height >= _ENOUGH_TWINS and max(agreement.values(), default=0) >= _TRUE_TWINS
     scores = {}
     for old, name in product(free_old, free_new):
         named, like = names_alike(old, name), olds[old].like(news[name])
-        if olds[old].kind == news[name].kind != "text" and twins.height >= _ENOUGH_TWINS:
+        if olds[old].kind == news[name].kind != "text" and are_telling:
             cells = frames[0][old].gather(twins["row"]), frames[1][name].gather(twins["row_right"])
             like = _borne_out(olds[old].kind, like, *cells, by_name=named)
         scores[old, name] = like * (1 + named) + agreement.get((old, name), 0) + 0.4 * named

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import polars as pl
 import psycopg
@@ -142,7 +142,8 @@ def _insert(connection: sql.Connection, table: sql.Table, rows: pl.DataFrame) ->
         return
     # The dialect doubles each % of a name, for the driver to halve again where there are parameters.
     name = connection.dialect.identifier_preparer.format_table(table).replace("%%", "%")
-    with connection.connection.cursor() as cursor, cursor.copy(f"COPY {name} FROM STDIN (FORMAT csv)") as copy:
+    driver = cast(psycopg.Connection, connection.connection.driver_connection)
+    with driver.cursor() as cursor, cursor.copy(f"COPY {name} FROM STDIN (FORMAT csv)") as copy:
         copy.write(rows.write_csv(include_header=False))
 
 

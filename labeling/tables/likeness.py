@@ -109,11 +109,17 @@ class Profile:
             likeness = (_overlap(self.words, other.words) + _overlap(self.letters, other.letters)) / 2
             if self.kind != other.kind:
                 return likeness / 2
+            if self.kind == "date" and all(years := [_years(profile.words) for profile in (self, other)]):
+                return 0.8 * _overlap(*years)
             return max(likeness, _SAME_FORM) if self.kind in FORMS else likeness
         points = np.append(self.numbers, other.numbers)
         mine, theirs = (np.searchsorted(numbers, points) / len(numbers) for numbers in (self.numbers, other.numbers))
         # Any two columns of numbers may cover one range, so that counts for less than shared words do.
         return 0.6 * (1 - float(np.abs(mine - theirs).max())) + 0.2 * _overlap(self.words, other.words)
+
+
+def _years(words: Counter[str]) -> Counter[str]:
+    return Counter({word: count for word, count in words.items() if re.fullmatch(r"[12]\d{3}", word)})
 
 
 def _overlap(one: Counter[str], other: Counter[str]) -> float:

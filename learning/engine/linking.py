@@ -59,7 +59,9 @@ class KnownEntities:
         )
         # No item of an entity is closer than one that says the very same.
         best = pl.col("probability").max().over("id", "entity")
-        links = links.with_columns(probability=pl.when(pl.Series(is_copy)).then(best).otherwise("probability"))
+        links = links.with_columns(
+            probability=pl.when(pl.Series(np.asarray(is_copy))).then(best).otherwise("probability")
+        )
         is_other = ~pl.col("row").is_in(np.flatnonzero(is_copy).tolist())
         links = self._rules.applied(links, items).sort(
             "id", -pl.col("probability"), pl.col("rule").is_null(), is_other, "match"

@@ -70,6 +70,12 @@ def test_amounts_and_dates_correspond_only_if_matching_rows_bear_it_out(one, oth
     assert joins(people(1, **shared, eins=one), people(2, **shared, dos=other)) == ({"dos": "eins"} if is_same else {})
 
 
+def test_where_no_rows_match_dates_correspond_by_their_years():
+    one, other = people(1, eins="{d:02}.{m:02}.{y}"), people(2, dos="2024-{m:02}-{d:02}", tres="{y}-01-{m:02}")
+
+    assert joins(one, other) == {"tres": "eins"}
+
+
 @pytest.mark.parametrize(
     ("columns", "found"),
     [
