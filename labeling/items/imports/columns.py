@@ -17,6 +17,8 @@ from labeling.tables.roles import ROLES, Roles, check_joins, checked_roles, colu
 from labeling.tables.table import Table, column_key
 
 FIXED_AT_IMPORT = ("id", "block")
+# Each column offers every other, so a page grows with the square of their number.
+MOST_JOINABLE = 100
 
 
 @transaction.atomic
@@ -63,7 +65,8 @@ def add_guide(project: Project, guide: Guide, coming: Roles) -> None:
 
 def role_choices(roles: Roles, column: str, present: str) -> dict[str, str]:
     """The roles that a column may be given, and their labels."""
-    wholes = [name for name in columns_with(roles, "shown", "model", "image", "block", "truth") if name != column]
+    offered = roles if len(roles) <= MOST_JOINABLE else {}
+    wholes = [name for name in columns_with(offered, "shown", "model", "image", "block", "truth") if name != column]
     return ROLES | {JOINED + name: f"Read as “{name}”" for name in (*wholes, target_of(present)) if name}
 
 

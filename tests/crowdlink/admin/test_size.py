@@ -8,8 +8,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.timing.large_project import large_project, page_urls
-from tests.crowdlink.admin.world import owner_of
-from tests.factories import make_user
+from tests.crowdlink.admin.world import owner_of, url
+from tests.factories import add_items, make_project, make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -35,3 +35,11 @@ def test_the_pages_load_without_the_numerical_libraries():
         "import django, sys; django.setup(); import crowdlink.admin.urls; print({'scipy', 'sklearn'} & {*sys.modules})"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_wide_tables_page_grows_no_faster_than_its_columns():
+    def options(width):
+        add_items(project := make_project(), [{"id": "a"} | {f"column {n}": "" for n in range(width)}])
+        return owner_of(project).get(url("project", project)).text.count("<option")
+
+    assert options(202) <= 2 * options(101)
