@@ -1,7 +1,7 @@
 """Precision, recall and F1 from an audit's verdicts, each with an interval.
 
 A pair stands for one over its chance of being drawn (Horvitz and Thompson). The intervals come from giving each drawn
-item a random weight many times over (the Bayesian bootstrap), with part of one more error than was seen on each side:
+item a random weight many times over (the Bayesian bootstrap), at times with one more error than was seen on each side:
 a sample in which nothing was wrong does not show that nothing is.
 """
 
@@ -14,8 +14,8 @@ from aggregation.maths.ranges import Range
 from labeling.maths.arrays import Bools, Floats
 
 DRAWS = 4000
-UNSEEN_ERRORS = 0.5
-"""Jeffreys' prior."""
+UNSEEN_ERRORS = 1.0
+"""In half of the draws. On average that is Jeffreys' prior."""
 PLAUSIBLE_SHARE = 0.2
 BEYOND_THE_SEARCH = 0.1
 """For each missed match among the neighbours, about this many more lie beyond them."""
@@ -49,7 +49,9 @@ def measure(sample: Sample, same: Bools, judged: Bools) -> Measured:
     matches = sample.pairs_together + totals[2].sum()
     more = [_more(weight[side] * open_[side], matches, random) for side in (inside, inside, outside)]
     beyond = missed * random.exponential(BEYOND_THE_SEARCH, DRAWS) + sample.unfindable * random.uniform(0, 2, DRAWS)
-    draws = _scores(sample.pairs_together, right + more[0], false + more[1], missed + more[2] + beyond)
+    # There may be an error that was not seen, or none: the first sets the low end, and the second the high one.
+    unseen = np.arange(DRAWS) % 2
+    draws = _scores(sample.pairs_together, *(np.array([right, false, missed + beyond]) + unseen * np.array(more)))
     middles = _scores(sample.pairs_together, *(totals.sum(axis=1) + np.array([0, 0, sample.unfindable])))
     return Measured(*(Range.of(figure, float(middle)) for figure, middle in zip(draws, middles, strict=True)))
 
