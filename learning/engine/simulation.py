@@ -76,4 +76,6 @@ def simulate(
         if screening:
             desk.screen(hints)
     curve = pl.DataFrame(rows, schema=CURVE, orient="row")
-    return Simulation(desk.answers, flow.entities, curve, ("The workers are simulated.", *planned.notes))
+    return Simulation(
+        desk.answers, flow.entities, curve, ("The workers are simulated.", *planned.notes, flow.estimate.words())
+    )

@@ -9,7 +9,7 @@ from labeling.maths.arrays import Floats
 
 LOOKS = (0.5, 3.0, 9.0)
 """How often an item is shown while the table has not been read: in a clean one, a messy one, and among web pages."""
-LOOKS_IF_DOUBTFUL = (1.0, 3.0, 9.0)
+LOOKS_IF_DOUBTFUL = (0.5, 2.5, 9.0)
 """How often an item in doubt is shown: to one careful person, usually, and to a careless crowd."""
 FIRST_CHECK = 20
 """The answers that go to checking even a table that leaves no doubt."""
