@@ -59,6 +59,8 @@ class Crowdlink(Server):
     def settle(self) -> None:
         screened = "SELECT 1 FROM crowdlink_labeling_job WHERE kind = 'screen' AND state = 'done'"
         wait_for(lambda: self.deployment.sql(screened), what="the first screening")
+        busy = "SELECT 1 FROM crowdlink_labeling_job WHERE state IN ('queued', 'running')"
+        wait_for(lambda: not self.deployment.sql(busy), what="the search index")
 
     def stored(self) -> int:
         return len(self.answers())

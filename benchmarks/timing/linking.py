@@ -93,7 +93,7 @@ def _audit(meter: Meter, requester: Requester, project: Project) -> None:
     checker.path = audit["worker_url"]
     checker.join()
     meter.repeated("worker: a HIT of the audit", checker.answer_a_hit)
-    with meter.step("REST: close it, and get its intervals"):
+    with meter.step("REST: close it, with the run and the comparison that follow"):
         requester.start(project, f"audits/{audit['id']}/close/")
 
 

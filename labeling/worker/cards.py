@@ -27,8 +27,8 @@ class Field:
     @property
     def row(self) -> SafeString:
         """As a row of a card's list. A HIT has dozens of plain ones, and a template takes five times as long."""
-        plain = self.brief and not (self.link or self.whole)
-        value = f'<p dir="auto" data-words>{self.brief}</p>' if plain else self.drawn
+        plain = f'<p dir="auto" data-words>{self.brief}</p>' if self.brief else '<p class="blank">–</p>'
+        value = self.drawn if self.link or self.whole else plain
         return SafeString(f'<dt dir="auto">{escape(self.label)}</dt><dd>{value}</dd>')
 
     @property
