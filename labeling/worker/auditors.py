@@ -25,7 +25,8 @@ def landing(request: HttpRequest, key: str) -> HttpResponse:
     if (audit := _audit(key)) is None:
         return whole_page("not_found", 404)
     project, welcome = audit.project, Welcome(consent="", pay="", invited_pay="", id_parameters=[])
-    return whole_page("work", project=project, kind=KINDS[project.kind], welcome=welcome, audit=audit)
+    name = request.GET.get("name", "")[: joining.LONGEST_ID]
+    return whole_page("work", project=project, kind=KINDS[project.kind], welcome=welcome, audit=audit, own_name=name)
 
 
 @json_call

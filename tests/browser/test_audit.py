@@ -39,6 +39,7 @@ def test_the_requester_answers_an_audit_and_prints_it_on_one_sheet(new_page, liv
     settle()
 
     expect(page.get_by_role("button", name="Print")).to_be_visible()
+    expect(page.get_by_text(f"{project.memberships.get().user.username} (audit 1)")).to_be_visible()
     expect(page.get_by_text("90% interval")).to_have_count(3)
     expect(page.get_by_role("heading", name=re.compile(r"(False merges|Missed matches): [1-9]"))).to_have_count(2)
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
