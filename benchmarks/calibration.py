@@ -77,7 +77,8 @@ def case_of(name: str, family: str, flow: Workflow, truth: Ints, *, whole: bool,
     sure = (own > SURE) & ((found > 1) | (flow.signs.unfindable == 0))
     gap = calibration_error(flow.entities.confidence, right, np.ones(len(truth)))
     sure_and_wrong = float((own - right)[sure].sum() / (sure.sum() + 1))
-    return Case(name, family, whole, who, answers, score, flow.signs.of_errors, rows, gap, sure_and_wrong)
+    signs = flow.signs.of_errors(flow.resolution.all_doubts)
+    return Case(name, family, whole, who, answers, score, signs, rows, gap, sure_and_wrong)
 
 
 def _rows(flow: Workflow, truth: Ints) -> Iterator[tuple[str, Rows]]:

@@ -153,7 +153,7 @@ class Workflow:
     def estimate(self) -> Estimate:
         if self.mix:
             return self.mix.people.estimate
-        return estimate_quality(self.signs, bool(self.implausible))
+        return estimate_quality(self.signs, self.resolution.all_doubts, bool(self.implausible))
 
     @property
     def notes(self) -> tuple[str, ...]:

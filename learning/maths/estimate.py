@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from aggregation.maths.entities.doubts import Doubts
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.ranges import NOT_CHECKED, Range
 from labeling.maths.arrays import Floats
@@ -44,13 +45,12 @@ class Estimate:
         return f"Estimated quality: {self.f1} (pairwise F1, where 1 is perfect)."
 
 
-def estimate_quality(signs: Signs, implausible: bool = False) -> Estimate:
-    resolution, votes = signs.resolution, signs.votes
-    errors = resolution.all_doubts.expected_errors(resolution.entities.labels)
+def estimate_quality(signs: Signs, doubts: Doubts, implausible: bool = False) -> Estimate:
+    votes, errors = signs.votes, doubts.expected_errors(signs.resolution.entities.labels)
     people = votes[~votes.is_model[votes.worker]] if votes.is_model.any() else votes
     if wanted := IMPLAUSIBLE if implausible else _wanted(people):
         return Estimate(None, errors, wanted)
-    return Estimate(f1_range(signs.of_errors, fitted_weights()), errors)
+    return Estimate(f1_range(signs.of_errors(doubts), fitted_weights()), errors)
 
 
 def f1_range(signs: Terms, weights: Weights) -> Range:

@@ -12,6 +12,8 @@ from labeling.maths.items import Items
 
 MATCHES_READ = 1000
 LEAST_MATCHES = 20
+MOST_SOURCES = 12
+"""More than these are read as one."""
 COMPLETE, LACKING = 0.9, 0.6
 """How easy a row's matches are to see, as a share of how easy they are for the best rows of its source."""
 
@@ -23,9 +25,11 @@ def unfindable_matches(items: Items, labels: Ints) -> Floats:
     if np.count_nonzero(mates) < LEAST_MATCHES or items.content.width < 2:
         return missed
     filled = items.content.select(pl.all() != "").to_numpy()
-    sources = items.source_codes
+    sources = items.source_codes * (items.source_codes.max() < MOST_SOURCES)
     for source in np.unique(sources[mates > 0]):
         rows = np.flatnonzero(sources == source)
+        if (filled[rows] == filled[rows[0]]).all():
+            continue
         visible = 1 - np.exp(filled[rows] @ np.log1p(-_telling(items, labels, rows[mates[rows] > 0], filled)))
         visible = (visible / max(np.quantile(visible, 0.9), 1e-9)).clip(max=1)
         if not (lacking := visible < LACKING).any() or lacking.all():

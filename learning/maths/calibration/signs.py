@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
+from aggregation.maths.entities.doubts import Doubts
 from aggregation.maths.pairs.care import is_lone
 from aggregation.maths.pairs.fit import Learnt
 from aggregation.maths.pairs.votes import Votes
@@ -61,11 +62,9 @@ class Signs:
         terms["alone"] = np.count_nonzero(sizes == 1) / max(len(self.items), 1)
         return terms | (self._by_content(learnt) if learnt else {})
 
-    @cached_property
-    def of_errors(self) -> Terms:
-        """All of them."""
-        doubts, partition = self.resolution.all_doubts, self.resolution.partition
-        labels, sizes = partition.labels, partition.sizes
+    def of_errors(self, doubts: Doubts) -> Terms:
+        """All of them, given all of the resolution's doubts."""
+        labels, sizes = self.resolution.partition.labels, self.resolution.partition.sizes
         merges = doubts[~doubts.together & (doubts.size_one == sizes[labels[doubts.one]])]
         ends = labels[merges.one], labels[merges.other]
         # An entity with many rivals will hardly be the same as them all.
