@@ -69,7 +69,7 @@ class _Reading:
         self.firm = np.abs(self.label)
         answers = ANSWER_WORTH * votes.n_answers * maturity(self.workers)
         # Most pairs of a HIT are plainly different. Spread over those too, an answer would teach next to nothing.
-        self.crowd_worth = min(1.0, answers / max(np.count_nonzero(testing(votes, self.prior.looks)), 1)) + 1e-6
+        self.crowd_worth = min(1.0, answers / max(int(testing(votes, self.prior.looks).sum()), 1)) + 1e-6
 
     @cached_property
     def first_probability(self) -> Floats:

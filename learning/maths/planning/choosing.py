@@ -19,8 +19,8 @@ from learning.maths.resolution import Resolution
 
 LEAST_GAIN = 0.1
 """The least that an answer must be expected to put right, in pairs."""
-PRICE = 2e-4
-"""It must also be expected to add this much to the F1 of the whole result."""
+PRICE, PRICE_OF_A_PASS = 2e-4, 0.02
+"""What it must also be expected to add to the F1 of the whole result, and what showing every item once more must."""
 SURE = 0.002
 """A chance of being wrong under this only reflects the limit on how sure the content may be."""
 QUESTIONS_PER_PLACE = 5
@@ -45,7 +45,8 @@ class Chooser:
     def hits(self, room: int, *, trial: int, priced: bool) -> list[Ints]:
         """Up to `room` HITs, the best first. The first `trial` are asked whatever the model thinks they are worth."""
         sizes, hits = self.resolution.partition.sizes, list[Ints]()
-        price = max(LEAST_GAIN, priced * PRICE * 2 * float(sizes @ stake(1, sizes - 1)) / 2) * self.hit_size / 10
+        share = priced * max(PRICE, PRICE_OF_A_PASS * 10 / max(len(self.items), 1))
+        price = max(LEAST_GAIN, share * float(sizes @ stake(1, sizes - 1))) * self.hit_size / 10
         questions = self._questions((room + 2) * self.hit_size, trial)
         checks = self._packed(self._checks(room * self.hit_size // 6 + self.hit_size))
         numbers = count(int(self.votes.answers_per_worker.sum()) + len(self.taken))
