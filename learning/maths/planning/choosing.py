@@ -21,7 +21,7 @@ LEAST_GAIN = 0.1
 """The least that an answer must be expected to put right, in pairs."""
 PRICE, PRICE_OF_A_PASS = 2e-4, 0.02
 """What it must also be expected to add to the F1 of the whole result, and what showing every item once more must."""
-SURE = 0.002
+SURE = 0.01
 """A chance of being wrong under this only reflects the limit on how sure the content may be."""
 QUESTIONS_PER_PLACE = 5
 """How many of the best questions are considered for each place in a round's HITs."""

@@ -94,8 +94,8 @@ def test_an_answer_to_a_hit_that_was_withdrawn_still_counts(project):
 def test_a_paused_workers_hits_are_withdrawn_and_count_again_if_they_are_let_back(project):
     answered = work(worker := make_worker(project), hits=2)
     pause(worker)
-    simulated.catch_up()
     assert not waiting(project) & {turn.hit_id for turn in answered}
+    simulated.catch_up()
 
     reinstate(worker)
 
