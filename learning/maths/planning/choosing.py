@@ -19,8 +19,10 @@ from learning.maths.resolution import Resolution
 
 LEAST_GAIN = 0.1
 """The least that an answer must be expected to put right, in pairs."""
-PRICE, PRICE_OF_A_PASS = 2e-4, 0.02
-"""What it must also be expected to add to the F1 of the whole result, and what showing every item once more must."""
+PRICE = 2e-4
+"""It must also be expected to add this much to the F1 of the whole result."""
+MANY_PASSES, PRICE_OF_A_PASS = 3.5, 0.02
+"""Once the average item has been shown this often, showing them all once more must be worth this much F1."""
 SURE = 0.01
 """A chance of being wrong under this only reflects the limit on how sure the content may be."""
 QUESTIONS_PER_PLACE = 5
@@ -44,9 +46,7 @@ class Chooser:
 
     def hits(self, room: int, *, trial: int, priced: bool) -> list[Ints]:
         """Up to `room` HITs, the best first. The first `trial` are asked whatever the model thinks they are worth."""
-        sizes, hits = self.resolution.partition.sizes, list[Ints]()
-        share = priced * max(PRICE, PRICE_OF_A_PASS * 10 / max(len(self.items), 1))
-        price = max(LEAST_GAIN, share * float(sizes @ stake(1, sizes - 1))) * self.hit_size / 10
+        hits, price = list[Ints](), max(LEAST_GAIN, priced * self._price) * self.hit_size / 10
         questions = self._questions((room + 2) * self.hit_size, trial)
         checks = self._packed(self._checks(room * self.hit_size // 6 + self.hit_size))
         numbers = count(int(self.votes.answers_per_worker.sum()) + len(self.taken))
@@ -111,6 +111,14 @@ class Chooser:
     def _is_open(self, one: Ints, other: Ints) -> Bools:
         """Old work is not bought again."""
         return np.ones(len(one), bool) if self.settled is None else ~(self.settled[one] & self.settled[other])
+
+    @property
+    def _price(self) -> float:
+        """Of an answer about ten items, in pairs."""
+        sizes, n_items = self.resolution.partition.sizes, max(len(self.items), 1)
+        passes = (self.votes.answers_per_worker.sum() + len(self.taken)) * self.hit_size / n_items
+        share = max(PRICE, PRICE_OF_A_PASS * 10 / n_items) if passes >= MANY_PASSES else PRICE
+        return share * float(sizes @ stake(1, sizes - 1))
 
     @cached_property
     def _asked(self) -> Pairs:
