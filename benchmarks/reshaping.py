@@ -44,7 +44,7 @@ def _sampled(rows: int) -> Callable[[pl.DataFrame, Random], pl.DataFrame]:
 
 def _few_duplicates(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
     """Most entities keep one row, from any source."""
-    repeated = _luck(frame, random) < random.choice([0.05, 0.15, 0.4])
+    repeated = _luck(frame, random) < random.choice([0.01, 0.05, 0.15, 0.4])
     return frame.filter((_PLACE == 0) | (repeated & (int(random.integers(2, 5)) > _PLACE)))
 
 
@@ -71,7 +71,7 @@ def two_lists(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
     if "source" in frame.columns and frame["source"].n_unique() > 2:
         frame = frame.drop("source")
     if "source" not in frame.columns:
-        most, step = [(2, 2), (8, 8), (8, 2)][random.choice(3, p=[0.7, 0.2, 0.1])]
+        most, step = [(2, 2), (8, 8), (8, 2)][random.choice(3, p=[0.75, 0.17, 0.08])]
         frame = frame.filter(most > _PLACE)
         first = (_PLACE % step == 0) & ((pl.len().over("entity") > 1) | (_luck(frame, random) < 0.5))
         frame = frame.with_columns(source=first.cast(pl.String))
@@ -81,6 +81,28 @@ def two_lists(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
     # One list is often much shorter, or has little in common with the other.
     frame = frame.filter(~first | (pl.Series(random.random(len(frame))) < random.choice([1, 1, 0.6, 0.25, 0.1])))
     return _restyled(frame, random) if random.random() < 0.85 else frame
+
+
+def _several_lists(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """Three to five, each naming a thing once."""
+    if "source" in frame.columns:
+        return two_lists(frame, random)
+    count = int(random.integers(3, 6))
+    frame = frame.filter(count > _PLACE)
+    frame = frame.with_columns(
+        source=((_PLACE + (_luck(frame, random) * count).cast(pl.Int64)) % count).cast(pl.String)
+    )
+    return _restyled(_restyled(frame, random), random)
+
+
+def _described(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
+    """A long text that repeats the row, and then goes on as its source does for all rows that begin alike."""
+    first = frame[_content(frame)[0]]
+    kind = first.str.slice(0, 4) + (frame["source"].cast(pl.String) if "source" in frame.columns else "")
+    words = made_up_words(random, 40 * len(frame) + 40, 3000).reshape((-1, 40)).arr.to_list()
+    text = first + " " + words.list.head(int(random.integers(8, 40))).list.join(" ")[kind.rank("dense")]
+    given = pl.Series(random.random(len(frame)) < 0.75)
+    return frame.with_columns(text.zip_with(given, text.str.slice(0, 0)).alias(f"about {frame.width}"))
 
 
 def _variants(frame: pl.DataFrame, random: Random, mark: str) -> pl.DataFrame:
@@ -186,5 +208,14 @@ def _idle_column(frame: pl.DataFrame, random: Random) -> pl.DataFrame:
 
 
 _DUPLICATES = (_unchanged, _unchanged, _few_duplicates, _few_duplicates, _only_duplicates, _multiplied)
-_SOURCES = (_unchanged, _unchanged, _unchanged, _other_sources, two_lists, two_lists)
-_COLUMNS = (*[_unchanged] * 5, _fewer_columns, _one_column, _joined_columns, _misplaced_cells, _idle_column, _thin_rows)
+_SOURCES = (*[_unchanged] * 4, _other_sources, two_lists, two_lists, _several_lists)
+_COLUMNS = (
+    *[_unchanged] * 5,
+    _fewer_columns,
+    _described,
+    _one_column,
+    _joined_columns,
+    _misplaced_cells,
+    _idle_column,
+    _thin_rows,
+)

@@ -25,6 +25,8 @@ from learning.maths.shards import Arrays, slices
 FILE = Path(__file__).with_name("general.json")
 OTHER_FILE = "CROWDLINK_GENERAL_SCORER"
 """The benchmarks name in this variable a file that was fitted without the table at hand."""
+_LARGEST = 10_000
+"""Few tables in the fitting have more rows, so the networks know nothing of greater sizes."""
 _CHUNK = 20_000
 
 
@@ -89,7 +91,7 @@ class Looks:
     """Of that table's sources."""
 
     def inputs(self, rows: Ints) -> Floats:
-        size = np.full(len(rows), np.log(self.n_rows), np.float32)
+        size = np.full(len(rows), np.log(min(self.n_rows, _LARGEST)), np.float32)
         parts = self.comparison.measures[rows], self.standing[rows], self.standing_in_source[rows]
         return np.column_stack([*parts, by_sources(self.graph, rows, self.habits), size])
 
