@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
+from aggregation.maths.pairs.lesson import Lesson
 from benchmarks.companies import companies
 from benchmarks.gazetteers import institutions, places
 from benchmarks.lookalikes import LOOKALIKES, WITH_FAMILIES
@@ -19,9 +20,12 @@ from benchmarks.record_sets import FAMILIES, GENERATED, RecordSet, table
 from benchmarks.reshaping import reshaped, two_lists
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from learning.maths.records.comparison import LIKENESS
+from learning.maths.records.features import BY_COLUMN, MEASURED, measured_features
 from learning.maths.records.general import FILE, FIRST, SECOND, General, Looks, Network
+from learning.maths.records.scorer import HOPELESS
 from learning.maths.records.serials import serial_columns
 from learning.maths.records.table import Norms, Records
+from learning.maths.scorer import Evidence
 
 SIZES = (2000, 2000, 1200, 1200, 1200, 800, 800, 800, 400, 400, 400, 100, 60, 40, 20, 12, 9, 6, 4)
 """The rows in each reshaped copy of a table."""
@@ -31,6 +35,7 @@ MATCH_WORTH = 2.5
 """A scorer finds too few matches in tables unlike its own, so matches count more in fitting."""
 NOISE = 0.3
 """Added to the inputs in fitting, in their deviations. It keeps the networks smooth, which serves on other tables."""
+SPREAD_STEPS, TAUGHT_MATCHES = 3, 150
 UNITS, STEPS, BATCH, DECAY = 16, 1500, 512, 3e-5
 
 
@@ -94,8 +99,31 @@ def fitted(examples: Sequence[Example]) -> General:
     vetoed &= inputs[:, FIRST.index("within a source")] + inputs[:, FIRST.index("across sources")] == 0
     worth = worth * ~vetoed * np.where(same, MATCH_WORTH, 1)
     first = _networks(inputs, same, worth, count=2)
-    inputs = np.concatenate([each.looks.second_look(first).inputs(each.rows) for each in examples])
-    return General(first, _networks(inputs, same, worth, count=4))
+    looks = [each.looks.second_look(first) for each in examples]
+    inputs = np.concatenate([look.inputs(each.rows) for look, each in zip(looks, examples, strict=True)])
+    second = _networks(inputs, same, worth, count=4)
+    large = [(each, look) for each, look in zip(examples, looks, strict=True) if each.same.sum() > MATCHES / 2]
+    return General(
+        first, second, _spreads([(each, measured_features(look, second, each.rows)) for each, look in large])
+    )
+
+
+def _spreads(tables: Sequence[tuple[Example, Floats]]) -> Floats:
+    """By EM: each table is taught by its own truth, and the spread is the root mean square of what they learn."""
+    spreads = np.ones(len(MEASURED) + len(BY_COLUMN))
+    for _ in range(SPREAD_STEPS):
+        squares = []
+        for each, features in tables:
+            width = each.looks.comparison.alike.shape[1]
+            kind = np.repeat(np.arange(len(spreads)), [1] * len(MEASURED) + [width] * len(BY_COLUMN))
+            rows = np.flatnonzero(features[:, 0] > HOPELESS)[::2]
+            worth = each.worth[rows] * TAUGHT_MATCHES / (each.worth[rows] @ each.same[rows] + 1e-9)
+            content = Evidence(Pairs.of(), features[rows], (), features[rows, 0], spread=spreads[kind])
+            lesson = Lesson.before_answers(content).taught(content.features, content.prior, each.same[rows], worth)
+            square = lesson.weights**2 + (np.diag(lesson.covariance) * lesson.spread**2)[1:]
+            squares.append(np.bincount(kind, square) / np.bincount(kind))
+        spreads = np.sqrt(np.mean(squares, axis=0))
+    return spreads.astype(np.float32)
 
 
 def _networks(inputs: Floats, same: Bools, worth: Floats, *, count: int) -> Network:

@@ -34,7 +34,7 @@ from learning.maths.planning.blind import blind_evidence
 from learning.maths.planning.evenly import even_hits
 from learning.maths.planning.rounds import Backlog, Round, plan_round
 from learning.maths.plausibility import implausible_workers
-from learning.maths.records.conclusions import source_notes
+from learning.maths.records.conclusions import TWO_LISTS, source_notes
 from learning.maths.records.features import SAME_SOURCE
 from learning.maths.resolution import Resolution, resolve_votes
 from learning.maths.rules.binding import Binding, bind
@@ -229,6 +229,8 @@ class Workflow:
     def _concluded(self) -> tuple[str, ...]:
         if self.settings.method != "auto" or SAME_SOURCE not in self.evidence.names:
             return ()
+        if (learnt := self.resolution.learnt) and learnt.lesson.switched and np.any(self.evidence.scorer.get("style")):
+            return (TWO_LISTS,)
         return source_notes(self.items.sources, self.items.source_codes, self.entities.labels, self._duplicate_free)
 
     def _read(self, only: Pairs | None) -> Evidence:

@@ -13,6 +13,10 @@ from learning.maths.shards import Arrays, Shards, in_process
 _FOLDERS = ("scorer", "basis")
 
 
+OTHER_WAY = "the sources read the other way"
+"""The name of a feature that answers switch wholly on, or leave off."""
+
+
 @dataclass(frozen=True)
 class Evidence:
     """A row of finite `features` for each pair, and `prior`, the log-odds of a match by content alone.
@@ -33,6 +37,10 @@ class Evidence:
     """What the scorer made of these items, for a model to be built from."""
     basis: Arrays = field(default_factory=dict)
     """What it was worked out from, if it can be extended to further items."""
+
+    @property
+    def switch(self) -> int | None:
+        return self.names.index(OTHER_WAY) if OTHER_WAY in self.names else None
 
     @cached_property
     def kept(self) -> dict[object, Any]:

@@ -1,6 +1,6 @@
 """What answers teach about the content: a Bayesian logistic model, centred on the odds that it had before them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
 import numpy as np
@@ -14,6 +14,8 @@ FEATURE_SPREAD = 0.4
 """The same for a deviation of one feature, where the content names no `spread`."""
 SCALES = (0.5, 1.0, 2.0, 4.0)
 """The answers choose among these multiples of the spreads, so the content is trusted as far as they bear it out."""
+SWITCH_ODDS = -3.0
+"""The log odds, before any answer, that the content's `switch` is on."""
 SAMPLE = 4000
 _NEWTON_STEPS = 25
 
@@ -31,6 +33,9 @@ class Content(Protocol):
     def spread(self) -> Floats | None: ...
     @property
     def copies(self) -> Ints | None: ...
+    @property
+    def switch(self) -> int | None:
+        """The place of a feature whose weight is 0 or 1, and nothing between: another reading of all the content."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,8 @@ class Lesson:
     spread: Floats
     shift: Floats
     covariance: Floats
+    switch: int | None = None
+    switched: bool = False
 
     @classmethod
     def before_answers(cls, content: Content) -> Self:
@@ -50,28 +57,30 @@ class Lesson:
         centre = np.average(features, axis=0, weights=chance * (1 - chance) + 1e-9)
         spread = FEATURE_SPREAD / features.std(axis=0).clip(0.05) if content.spread is None else content.spread
         size = len(spread) + 1
-        return cls(centre, np.append(np.float64(LEVEL_SPREAD), spread), np.zeros(size), np.eye(size))
+        return cls(centre, np.append(np.float64(LEVEL_SPREAD), spread), np.zeros(size), np.eye(size), content.switch)
 
     def taught(self, features: Floats, odds: Floats, targets: Floats, worth: Floats) -> Self:
         """After seeing that pairs with these log odds match as `targets` say. Each counts as `worth` observations."""
         terms, shift, fits = self.terms(features), self.shift, []
-        for scale in SCALES:
-            precision = np.append(1, np.full(len(shift) - 1, scale**-2))
-            shift, curvature, loss = _likeliest(terms, odds, targets, worth, precision, shift)
-            surprise = loss + (np.linalg.slogdet(curvature)[1] - np.log(precision).sum()) / 2 + np.log2(scale) ** 2 / 2
-            fits.append((surprise, shift, curvature))
-        _, shift, curvature = min(fits, key=lambda fit: fit[0])
-        return type(self)(self.centre, self.spread, shift.round(4), np.linalg.inv(curvature))
+        readings = [odds] if self.switch is None else [odds, odds + features[:, self.switch]]
+        for switched, reading in enumerate(readings[: 1 + bool(np.any(readings[-1] != odds))]):
+            for scale in SCALES:
+                precision = np.append(1, np.full(len(shift) - 1, scale**-2))
+                shift, curvature, loss = _likeliest(terms, reading, targets, worth, precision, shift)
+                loss += (np.linalg.slogdet(curvature)[1] - np.log(precision).sum() + np.log2(scale) ** 2) / 2
+                fits.append((loss - switched * SWITCH_ODDS, shift, curvature, switched))
+        _, shift, curvature, switched = min(fits, key=lambda fit: fit[0])
+        return replace(self, shift=shift.round(4), covariance=np.linalg.inv(curvature), switched=bool(switched))
 
     @property
     def weights(self) -> Floats:
         """What is added to each feature's weight."""
-        return (self.shift * self.spread)[1:]
+        return (self.shift * self.spread)[1:] + self.switched * (np.arange(len(self.centre)) == self.switch)
 
     @property
     def level(self) -> float:
         """What is added to every pair's log odds."""
-        return float(self.shift[0] * self.spread[0] - self.weights @ self.centre)
+        return float(self.shift[0] * self.spread[0] - (self.shift * self.spread)[1:] @ self.centre)
 
     def correction(self, features: Floats) -> Floats:
         # Unlike a matrix product, this rounds a row's sum alike wherever the row stands.

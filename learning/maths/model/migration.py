@@ -23,7 +23,7 @@ def migrated(file: ModelFile) -> ModelFile:
     # Before any answer, a differing column had no weight of its own, so all of that weight was learnt.
     _, differs = file.arrays["weights"][_GENERAL_IN_FORMAT_1:].reshape(2, width)
     weights = general_weights(width)
-    by_column(weights)[list(BY_COLUMN).index("differs")][:] = differs
+    by_column(weights)[BY_COLUMN.index("differs")][:] = differs
     notes = [*file.settings["notes"], *[OLDER_FEATURES] * bool(np.any(differs))]
     return replace(
         file, settings=file.settings | {"notes": notes}, arrays={"weights": weights} | general_scorer().pack()

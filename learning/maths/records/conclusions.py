@@ -11,6 +11,11 @@ LEAST_MATCHED = 10
 RARE = 0.1
 """A source seldom repeats a thing if it does so at under this share of the rate that chance would give."""
 
+TWO_LISTS = (
+    "Judging by the answers, these rows are two lists put together, each written in its own way. So look-alikes that "
+    "are written the same way are mostly kept apart. If you know where each row came from, give that as its source."
+)
+
 
 def source_notes(sources: pl.Series, codes: Ints, labels: Ints, declared: tuple[str, ...]) -> tuple[str, ...]:
     """`declared` are the sources that the requester has said to be free of duplicates."""

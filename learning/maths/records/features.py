@@ -6,32 +6,47 @@ import numpy as np
 
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.blockwise import NO_MATCH
+from learning.maths.records.comparison import LIKENESS
 from learning.maths.records.general import SECOND, Network, SecondLook
 from learning.maths.records.table import Records
+from learning.maths.scorer import OTHER_WAY
 from learning.maths.values.parting import parted
 
 BASE_RATE, SCORE, UNLIKE = "base rate of matches", "alike overall", "little in common"
 IDENTICAL, SAME_SOURCE, VETO = "identical", "from the same source", "a detail that parts them"
+ONE_EACH = "a list names a thing once"
 _INPUTS = {
-    UNLIKE: ("first guess", 1.0),
-    "similar spelling": ("similar spelling", 2.0),
-    "shared words": ("shared words", 2.0),
-    "one's words are within the other": ("one's words are within the other", 2.0),
-    "a rare word in common": ("a rare word in common", 2.0),
-    "shared numbers and codes": ("shared numbers and codes", 1.0),
-    "different numbers and codes": ("different numbers and codes", 1.0),
-    SAME_SOURCE: ("within a source", 3.0),
-    "ahead of the best rival": ("ahead of the best rival in its source, least", 3.0),
-    "one has better matches": ("rivals ahead by the columns, most", 0.7),
-    "both have better matches": ("rivals ahead by the columns, least", 0.7),
-    "both match the same other records": ("share of the smaller circle in common", 1.5),
+    UNLIKE: "first guess",
+    "similar spelling": "similar spelling",
+    "shared words": "shared words",
+    "one's words are within the other": "one's words are within the other",
+    "a rare word in common": "a rare word in common",
+    "shared numbers and codes": "shared numbers and codes",
+    "different numbers and codes": "different numbers and codes",
+    SAME_SOURCE: "within a source",
+    "from the same list": "within a source, if they are lists",
+    "ahead of the best rival": "ahead of the best rival in its source, least",
+    "one has better matches": "rivals ahead by the columns, most",
+    "both have better matches": "rivals ahead by the columns, least",
+    "both match the same other records": "share of the smaller circle in common",
 }
-"""For each, the general scorer's input that it is, and how far from zero a table's own weight is expected to lie."""
-GENERAL = (BASE_RATE, SCORE, VETO, IDENTICAL, *_INPUTS)
+"""For each, the general scorer's input that it is."""
+_SWITCHES = {VETO: 0.6, IDENTICAL: 1.0, OTHER_WAY: 0.0}
+"""How far answers may be expected to move each one's weight. For the other features that is fitted."""
+MEASURED = (SCORE, *_INPUTS, ONE_EACH)
+GENERAL = (BASE_RATE, *_SWITCHES, *MEASURED)
 """The features of any table. After them comes each of `BY_COLUMN` for every column."""
-BY_COLUMN = {"agrees": 1.5, "differs": 1.5, "conflicts": 1.5, "tells": 0.3}
-_SPREADS = (2.0, 0.3, 0.6, 1.0, *(spread for _, spread in _INPUTS.values()))
-_PLACES = [SECOND.index(name) for name, _ in _INPUTS.values()]
+BY_COLUMN = ("agrees", "differs", "conflicts", "tells")
+_PLACES = [SECOND.index(name) for name in _INPUTS.values()]
+_ONE_EACH = {
+    "from the same list": -2,
+    "ahead of the best rival": 2,
+    "one has better matches": -0.5,
+    "both have better matches": -0.5,
+    "both match the same other records": -1,
+}
+"""These weights move together where each list names a thing once, so a few answers can move them all."""
+_IF_LISTS = [SECOND.index(f"{where}, if they are lists") for where in ("within a source", "across sources")]
 _PARTED = -2
 """The most log odds that a pair keeps if a detail parts it."""
 _SUREST = 12
@@ -47,32 +62,44 @@ def general_weights(width: int) -> Floats:
     return np.isin(np.arange(len(GENERAL) + len(BY_COLUMN) * width), [GENERAL.index(SCORE), GENERAL.index(VETO)]) * 1.0
 
 
-def spreads(width: int) -> Floats:
-    return np.append(_SPREADS, np.repeat(list(BY_COLUMN.values()), width))
+def spreads(fitted: Floats, width: int) -> Floats:
+    """For each feature, from the general scorer's for `MEASURED` and `BY_COLUMN`."""
+    measured, columns = np.split(fitted, [len(MEASURED)])
+    return np.concatenate([[1], list(_SWITCHES.values()), measured, np.repeat(columns, width)])
 
 
-def features_of(look: SecondLook, network: Network, rows: Ints, records: Records) -> Floats:
+def features_of(look: SecondLook, network: Network, rows: Ints, records: Records, other: SecondLook | None) -> Floats:
     """For some of the pairs. A row is all zero if the two records have nothing in common."""
-    inputs, comparison, ends = look.inputs(rows), look.looks.comparison.of(rows), look.looks.graph.ends[:, rows]
-    score, veto = _SUREST * np.tanh(network(inputs) / _SUREST), np.zeros(len(rows), np.float32)
+    measured, ends = measured_features(look, network, rows), look.looks.graph.ends[:, rows]
+    score, veto = measured[:, 0], np.zeros(len(rows), np.float32)
     if len(at := np.flatnonzero(score > _PARTED)):
         veto[at] = parted(records.contradictions, ends[0, at], ends[1, at], look.profile.tidiness)
-    alike, filled = np.nan_to_num(comparison.alike), ~np.isnan(comparison.alike)
-    features = np.column_stack(
+    other_score = _score(network, other.inputs(rows)) if other else score
+    switches = veto * (_PARTED - score), np.equal(*records.copies[ends]), other_score - score
+    features = np.column_stack([np.ones(len(rows), np.float32), *switches, measured])
+    features[look.looks.comparison.measures[rows, LIKENESS] == 0] = 0
+    return features
+
+
+def measured_features(look: SecondLook, network: Network, rows: Ints) -> Floats:
+    """`MEASURED`, and then those by column."""
+    inputs, comparison = look.inputs(rows), look.looks.comparison.of(rows)
+    one_each = sum(weight * inputs[:, SECOND.index(_INPUTS[name])] for name, weight in _ONE_EACH.items())
+    return np.column_stack(
         [
-            np.ones(len(rows), np.float32),
-            score,
-            veto * (_PARTED - score),
-            np.equal(*records.copies[ends]),
+            _score(network, inputs),
             inputs[:, _PLACES],
-            alike**2,
-            filled * (1 - comparison.within) ** 2,
+            inputs[:, _IF_LISTS].sum(axis=1) * one_each,
+            np.nan_to_num(comparison.alike) ** 2,
+            ~np.isnan(comparison.alike) * (1 - comparison.within) ** 2,
             comparison.conflict,
             look.profile.column_evidence(comparison.alike),
         ]
     )
-    features[inputs[:, SECOND.index("likeness")] == 0] = 0
-    return features
+
+
+def _score(network: Network, inputs: Floats) -> Floats:
+    return _SUREST * np.tanh(network(inputs) / _SUREST)
 
 
 def log_odds(features: Floats, weights: Floats) -> Floats:

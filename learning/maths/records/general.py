@@ -56,10 +56,13 @@ class Network(NamedTuple):
 class General(NamedTuple):
     first: Network
     second: Network
+    spreads: Floats
+    """How far from zero the weights that a table's answers teach are expected to lie."""
 
     def pack(self) -> Arrays:
-        stages = self._asdict().items()
-        return {f"{stage}.{name}": part for stage, network in stages for name, part in network._asdict().items()}
+        stages = ("first", self.first), ("second", self.second)
+        networks = {f"{stage}.{name}": part for stage, network in stages for name, part in network._asdict().items()}
+        return networks | {"spreads": self.spreads}
 
     @classmethod
     def unpack(cls, arrays: Arrays) -> Self:
@@ -67,7 +70,8 @@ class General(NamedTuple):
             weights, output = (np.float32(arrays[f"{stage}.{name}"]).clip(-1e3, 1e3) for name in Network._fields)
             return Network(weights.reshape(n_inputs + 1, output.size), output.ravel())
 
-        return cls(network("first", len(FIRST)), network("second", len(SECOND)))
+        spreads = np.array(arrays["spreads"], np.float32).clip(1e-3, 100)
+        return cls(network("first", len(FIRST)), network("second", len(SECOND)), spreads)
 
 
 def general_scorer() -> General:

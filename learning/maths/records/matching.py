@@ -47,7 +47,8 @@ class RecordMatcher:
         norms, pairs = replace(self._norms, information=self._norms.information * given), Pairs.of(*neighbours)
         look = together.looks(pairs, neighbours, norms).second_look(scorer.general.first, scorer.profile)
         wanted = np.sort(pairs.find(*(codes[: len(query)][linked] for codes in neighbours)))
-        features = scorer.features(look, wanted, together)
+        other = scorer.other_way.look(look.looks, together, scorer.general.first) if scorer.other_way else None
+        features = scorer.features(look, wanted, together, other)
         pairs = Pairs(near[pairs.left[wanted]], pairs.right[wanted] - len(near) + len(self._items))
         order = np.argsort(pairs.keys)
         return Evidence(pairs[order], features[order], names, log_odds(features[order], scorer.weights))

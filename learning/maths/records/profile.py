@@ -67,13 +67,13 @@ class Profile:
         parts = levels, reliability, sources, [repeats], table, 0 * reliability
         return cls(*(np.array(part, np.float32).round(4) for part in parts))
 
-    def pack(self) -> Arrays:
-        return {f"profile.{field.name}": getattr(self, field.name) for field in fields(self)}
+    def pack(self, name: str = "profile") -> Arrays:
+        return {f"{name}.{field.name}": getattr(self, field.name) for field in fields(self)}
 
     @classmethod
-    def unpack(cls, arrays: Arrays, width: int) -> Self:
+    def unpack(cls, arrays: Arrays, width: int, name: str = "profile") -> Self:
         shapes = (width, len(_LEVELS) + 2), (width,), (len(HABITS),), (1,), (len(TABLE),), (width,)
-        parts = (arrays[f"profile.{field.name}"].astype(np.float32).clip(-50, 50) for field in fields(cls))
+        parts = (arrays[f"{name}.{field.name}"].astype(np.float32).clip(-50, 50) for field in fields(cls))
         return cls(*(part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)))
 
     def column_evidence(self, alike: Floats) -> Floats:

@@ -10,7 +10,15 @@ from labeling.maths.arrays import Floats
 from learning.maths.blockwise import NO_MATCH
 from learning.maths.records.features import BASE_RATE, GENERAL, IDENTICAL, SAME_SOURCE, SCORE, UNLIKE, VETO, by_column
 
-_APART = (BASE_RATE, IDENTICAL, SAME_SOURCE, VETO, "one has better matches", "both have better matches")
+_APART = (
+    BASE_RATE,
+    IDENTICAL,
+    SAME_SOURCE,
+    VETO,
+    "from the same list",
+    "one has better matches",
+    "both have better matches",
+)
 _OVERALL = [place for place, name in enumerate(GENERAL) if name not in _APART]
 _USUAL_ODDS = -3.0
 """About how likely a candidate is to match, before anything else is known of it."""

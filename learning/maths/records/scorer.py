@@ -8,14 +8,24 @@ import numpy as np
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from labeling.maths.threads import on_every_core
-from learning.maths.records.features import feature_names, features_of, general_weights, log_odds, spreads
+from learning.maths.records.features import (
+    BY_COLUMN,
+    GENERAL,
+    MEASURED,
+    feature_names,
+    features_of,
+    general_weights,
+    log_odds,
+    spreads,
+)
 from learning.maths.records.general import SECOND, General, SecondLook, general_scorer
+from learning.maths.records.other_way import FEWEST_ROWS, MOST_ROWS, OtherWay
 from learning.maths.records.profile import Profile
 from learning.maths.records.reasons import contributions_of
 from learning.maths.records.serials import serial_columns, serial_notes
 from learning.maths.records.table import Norms, Records
 from learning.maths.records.widening import further_pairs
-from learning.maths.scorer import Evidence
+from learning.maths.scorer import OTHER_WAY, Evidence
 from learning.maths.shards import Arrays, Shards, in_process, slices
 from learning.maths.values.parting import tidiness
 
@@ -39,6 +49,7 @@ class RecordScorer:
     norms: Norms | None = None
     profile: Profile | None = None
     """These two are the training table's. They tell a small new table what is rare, and which columns count."""
+    other_way: OtherWay | None = None
 
     @classmethod
     def untrained(cls, items: Items, general: General | None = None) -> Self:
@@ -60,18 +71,22 @@ class RecordScorer:
         rows = np.union1d(asked.left, asked.right) if only is not None and profile else np.arange(len(items))
         neighbours = records.neighbours(records.index(), rows, shards)
         pairs, features = Pairs.of(*neighbours) | asked, np.zeros((0, len(names)), np.float32)
-        notes = () if len(pairs) else (NO_CANDIDATES,)
+        notes, other_way = () if len(pairs) else (NO_CANDIDATES,), self.other_way if profile else None
         if len(pairs):
             looks = records.looks(pairs, neighbours, norms, shards, lambda done, what: progress(0.3 + done / 2, what))
             if only is None and len(further := further_pairs(records, looks, self.general.first, shards)):
                 looks = records.widened(looks, further, norms, shards)
             look = looks.second_look(self.general.first, profile)
+            if not profile and (FEWEST_ROWS <= len(items) <= MOST_ROWS or self.weights[GENERAL.index(OTHER_WAY)]):
+                other_way, other = OtherWay.of(looks, records, self.general.first)
+            else:
+                other = other_way.look(looks, records, self.general.first) if other_way else None
             look.profile, pairs = profile or self._with_tidiness(look, records), looks.graph.pairs
             wanted = pairs.find(asked.left, asked.right)
             wanted = _hopeful(look.guess, wanted) if only is None else wanted
-            pairs, features, profile = pairs[wanted], self.features(look, wanted, records), look.profile
-        state = replace(self, norms=norms, profile=profile).dump()[1]
-        odds, spread = log_odds(features, self.weights), spreads(items.content.width)
+            pairs, features, profile = pairs[wanted], self.features(look, wanted, records, other), look.profile
+        state = replace(self, norms=norms, profile=profile, other_way=other_way).dump()[1]
+        odds, spread = log_odds(features, self.weights), spreads(self.general.spreads, items.content.width)
         return Evidence(pairs, features, names, odds, notes, spread, records.copies, state)
 
     def reading(self, items: Items) -> tuple[Records, Norms, Profile | None]:
@@ -82,10 +97,10 @@ class RecordScorer:
         records = Records.of(items, self.ignored, types)
         return records, Norms.of(records), None
 
-    def features(self, look: SecondLook, rows: Ints, records: Records) -> Floats:
+    def features(self, look: SecondLook, rows: Ints, records: Records, other: SecondLook | None) -> Floats:
         features = np.empty((len(rows), len(self.weights)), np.float32)
         parts = slices(len(rows), _CHUNK) if len(rows) else []
-        found = on_every_core(lambda part: features_of(look, self.general.second, rows[part], records), parts)
+        found = on_every_core(lambda part: features_of(look, self.general.second, rows[part], records, other), parts)
         for part, each in zip(parts, found, strict=True):
             features[part] = each
         return features
@@ -104,7 +119,7 @@ class RecordScorer:
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
         arrays = {"weights": self.weights} | self.general.pack()
-        for part in (self.norms, self.profile):
+        for part in (self.norms, self.profile, self.other_way):
             arrays |= part.pack() if part else {}
         return {"ignored": self.ignored}, arrays
 
@@ -115,12 +130,15 @@ class RecordScorer:
         norms = Norms.unpack(arrays, len(columns)) if "information" in arrays else None
         if norms and list(norms.usual.columns) != list(columns):
             raise ValueError("the norms are of other columns")
+        if (general := General.unpack(arrays)).spreads.shape != (len(MEASURED) + len(BY_COLUMN),):
+            raise ValueError("the spreads are of other features")
         return cls(
-            General.unpack(arrays),
+            general,
             weights.clip(-_MOST_WEIGHT, _MOST_WEIGHT),
             tuple(column for column in columns if column in settings["ignored"]),
             norms,
             Profile.unpack(arrays, len(columns)) if "profile.levels" in arrays else None,
+            OtherWay.unpack(arrays, len(columns)) if "style" in arrays else None,
         )
 
 

@@ -57,6 +57,8 @@ class Records:
     values: Values
     blocks: Ints
     sources: Ints
+    written: pl.DataFrame
+    """The cells as they came."""
 
     @classmethod
     def of(
@@ -64,7 +66,8 @@ class Records:
     ) -> Self:
         blank = pl.repeat("", len(items), dtype=pl.String, eager=True)
         content = items.content.with_columns(blank.alias(name) for name in ignored)
-        return cls(Values.of(content, {**(types or {}), **items.types}, usual), items.block_codes, items.source_codes)
+        values = Values.of(content, {**(types or {}), **items.types}, usual)
+        return cls(values, items.block_codes, items.source_codes, content)
 
     @cached_property
     def cells(self) -> Cells:

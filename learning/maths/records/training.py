@@ -13,6 +13,8 @@ from learning.maths.scorer import Evidence
 def train_records(items: Items, resolution: Resolution, evidence: Evidence) -> RecordScorer:
     settings = {"columns": items.content.columns, "ignored": serial_columns(items.content)}
     scorer = RecordScorer.load(settings, evidence.scorer)
+    if not resolution.learnt or not resolution.learnt.lesson.switched:
+        scorer = replace(scorer, other_way=None)
     if not resolution.learnt:
         return scorer
     weights = scorer.weights + resolution.learnt.lesson.weights

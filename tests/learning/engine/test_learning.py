@@ -5,11 +5,13 @@ import pytest
 from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.companies import companies
-from benchmarks.people import people
+from benchmarks.people import made_up_words, people
 from benchmarks.record_sets import RecordSet
 from benchmarks.tables import careful_answers
 from learning.engine.workflow import Workflow
+from learning.maths.model import load_model
 from learning.maths.planning.rounds import Backlog
+from learning.maths.records.conclusions import TWO_LISTS
 from tests.learning.maths.tables import items_of, persons
 
 
@@ -94,3 +96,29 @@ def test_a_pairs_reasons_add_up_to_its_score():
     model = after(4, items, truth).train()
     evidence = model.evidence(items)
     np.testing.assert_allclose(model.scorer.contributions(evidence.features).sum(axis=1), evidence.prior, atol=1e-3)
+
+
+def catalogues():
+    """Two shops' lists of the same 300 products, which come in ranges of three, in one table with no source."""
+    random = np.random.default_rng(0)
+    brands, kinds, lines = (made_up_words(random, 100, size).to_list() for size in (20, 30, 5000))
+    rows = []
+    for number, size in enumerate(random.integers(100, 1000, 300)):
+        brand, kind, line = (words[number // 3] for words in (brands, kinds, lines))
+        rows.append((f"{brand} {line} {kind} - X{size}", f"The {line} by {brand}, with a guarantee/ Free delivery."))
+        rows.append((f"{kind} {brand} X{size}".upper(), ""))
+    return items_of(dict(zip(("name", "about"), map(list, zip(*rows, strict=True)), strict=True))), np.arange(600) // 2
+
+
+def test_answers_show_that_a_table_is_two_lists_and_the_model_keeps_that():
+    items, truth = catalogues()
+    taught = after(10, items, truth)
+    assert f1(unanswered(items), truth) < 0.8 < 0.95 < f1(taught, truth)
+    assert TWO_LISTS in taught.notes
+    model = load_model(taught.train().to_bytes())
+    assert f1(Workflow.applying(model, items.take(np.arange(60))), truth[:60]) > 0.95
+    np.testing.assert_allclose(model.evidence(items).prior, taught.resolution.learnt.odds, atol=0.01)
+
+
+def test_an_ordinary_table_is_not_taken_for_two_lists():
+    assert TWO_LISTS not in after(10, *persons(400, seed=9)).notes
