@@ -35,7 +35,7 @@ MATCH_WORTH = 2.5
 """A scorer finds too few matches in tables unlike its own, so matches count more in fitting."""
 NOISE = 0.3
 """Added to the inputs in fitting, in their deviations. It keeps the networks smooth, which serves on other tables."""
-SPREAD_STEPS, TAUGHT_MATCHES = 3, 150
+SPREAD_STEPS, TAUGHT_MATCHES = 2, 150
 UNITS, STEPS, BATCH, DECAY = 16, 1500, 512, 3e-5
 
 
@@ -110,16 +110,20 @@ def fitted(examples: Sequence[Example]) -> General:
 
 def _spreads(tables: Sequence[tuple[Example, Floats]]) -> Floats:
     """By EM: each table is taught by its own truth, and the spread is the root mean square of what they learn."""
-    spreads = np.ones(len(MEASURED) + len(BY_COLUMN))
+    lessons = []
+    for each, features in tables:
+        rows, width = np.flatnonzero(features[:, 0] > HOPELESS)[::2], each.looks.comparison.alike.shape[1]
+        kind = np.append(np.arange(len(MEASURED)), len(MEASURED) + np.arange(len(BY_COLUMN) * width) // width)
+        worth = each.worth[rows] * TAUGHT_MATCHES / (each.worth[rows] @ each.same[rows] + 1e-9)
+        lessons.append((features[rows], each.same[rows], worth, kind))
+    # At first, a deviation of any feature is worth half a unit of log odds.
+    variances = [np.bincount(kind, features.var(axis=0)) / np.bincount(kind) for features, *_, kind in lessons]
+    spreads = 0.5 / np.sqrt(np.mean(variances, axis=0) + 1e-3)
     for _ in range(SPREAD_STEPS):
         squares = []
-        for each, features in tables:
-            width = each.looks.comparison.alike.shape[1]
-            kind = np.repeat(np.arange(len(spreads)), [1] * len(MEASURED) + [width] * len(BY_COLUMN))
-            rows = np.flatnonzero(features[:, 0] > HOPELESS)[::2]
-            worth = each.worth[rows] * TAUGHT_MATCHES / (each.worth[rows] @ each.same[rows] + 1e-9)
-            content = Evidence(Pairs.of(), features[rows], (), features[rows, 0], spread=spreads[kind])
-            lesson = Lesson.before_answers(content).taught(content.features, content.prior, each.same[rows], worth)
+        for features, same, worth, kind in lessons:
+            content = Evidence(Pairs.of(), features, (), features[:, 0], spread=spreads[kind])
+            lesson = Lesson.before_answers(content).taught(features, content.prior, same, worth)
             square = lesson.weights**2 + (np.diag(lesson.covariance) * lesson.spread**2)[1:]
             squares.append(np.bincount(kind, square) / np.bincount(kind))
         spreads = np.sqrt(np.mean(squares, axis=0))

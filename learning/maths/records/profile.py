@@ -20,7 +20,7 @@ BY_COLUMNS = (
     "a reliable column conflicts",
     "a reliable column differs",
 )
-TABLE = ("likeness of matches", "share of rows with a match", "matches of such a row", "usual conflict")
+TABLE = ("likeness of matches", "share of rows with a match", "matches of such a row", "doubt", "usual conflict")
 _LEVELS = np.array([0.15, 0.35, 0.55, 0.75, 0.9, 0.999], np.float32)
 """Where a column's likeness passes from one level to the next."""
 _IN_MATCHES = np.array([0.5, 0.25, 0.25, 0.35, 0.5, 0.65, 2.5])
@@ -54,6 +54,7 @@ class Profile:
             (chance @ comparison.measures[rows, LIKENESS] + 2.1) / (chance.sum() + 3),
             (best.sum() + 1) / (n_rows + 4),
             np.log((chance.sum() + 1) / (best.sum() / 2 + 1)),
+            np.log((chance @ (1 - chance) + 1) / (chance.sum() + 3)),
         ]
         step = len(rows) // _SAMPLE + 1
         level, chance = _levels(comparison.alike[rows[::step]]), chance[::step]
