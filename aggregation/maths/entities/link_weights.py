@@ -12,11 +12,11 @@ FITTED_LINKS = 60_000
 FIXED = 1e-4
 # How far the votes may be expected to move each weight. With content, a link between two lone items is
 # already calibrated, so only what sets larger clusters apart is learnt.
-SPREAD = LinkWeights(FIXED, FIXED, 1.5, 0.3, 2.0, FIXED, 1.0, 0.3)
-VOTES_ALONE_SPREAD = LinkWeights(0.5, 0.15, 1.5, 0.3, FIXED, 0.7, FIXED, FIXED)
+SPREAD = LinkWeights(FIXED, FIXED, 1.5, 0.3, 2.0, FIXED, 1.0, 0.3, 0.3)
+VOTES_ALONE_SPREAD = LinkWeights(0.5, 0.15, 1.5, 0.3, FIXED, 0.7, FIXED, FIXED, FIXED)
 # Neither size nor a lack of scores may attract without limit, or one cluster swallows the rest.
-LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5)
-HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5)
+LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5, -2)
+HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5, 0)
 
 
 def fit_link_weights(partition: Partition, *, worth: float) -> LinkWeights:

@@ -32,6 +32,8 @@ class LinkWeights(NamedTuple):
     grown: float
     """0 between two lone items, and nearer 1 the more pairs there are."""
     grown_prior: float
+    picked: float
+    """The log of the pairs for each scored one. Those scored are the most alike, so of many pairs they say less."""
     luck: float = 0.0
     """Not a feature's weight, but how much of the votes' noise is forgiven between two large clusters.
 
@@ -41,8 +43,8 @@ class LinkWeights(NamedTuple):
     """Nor is this. Links that rest on votes alone use it."""
 
 
-DEFAULT_WEIGHTS = LinkWeights(0, 1, -4, 0.3, -3, 0, 0, 0)
-VOTES_ALONE_WEIGHTS = LinkWeights(0, 1, 0, 1, 0, 0, 0, 0)
+DEFAULT_WEIGHTS = LinkWeights(0, 1, -4, 0.3, -3, 0, 0, 0, -0.3)
+VOTES_ALONE_WEIGHTS = LinkWeights(0, 1, 0, 1, 0, 0, 0, 0, 0)
 """With no content, a pair that nobody was asked about says nothing until the votes show that it does."""
 
 
@@ -98,8 +100,8 @@ class Links:
         unscored = (self.scored == 0).astype(np.float32)
         size = small.clip(1) * large
         grown, seen_prior = 1 - 1 / size, seen * mean
-        ones = np.ones_like(seen)
-        return [ones, seen_prior, 1 - seen, mean - seen_prior, unscored, np.log(size), grown, grown * seen_prior]
+        sizes = [np.log(size), grown, grown * seen_prior, np.log(size / self.scored.clip(1)).clip(0)]
+        return [np.ones_like(seen), seen_prior, 1 - seen, mean - seen_prior, unscored, *sizes]
 
     def content(self, size_one: Ints | int, size_other: Ints | int, weights: LinkWeights) -> Floats:
         """The log odds that the two sides are one entity, before the votes between them."""
