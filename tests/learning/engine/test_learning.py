@@ -101,12 +101,12 @@ def test_a_pairs_reasons_add_up_to_its_score():
 def catalogues():
     """Two shops' lists of the same 300 products, which come in ranges of three, in one table with no source."""
     random = np.random.default_rng(0)
-    brands, kinds, lines = (made_up_words(random, 100, size).to_list() for size in (20, 30, 5000))
+    brands, lines, colours = (made_up_words(random, 100, size).to_list() for size in (20, 5000, 5000))
     rows = []
-    for number, size in enumerate(random.integers(100, 1000, 300)):
-        brand, kind, line = (words[number // 3] for words in (brands, kinds, lines))
-        rows.append((f"{brand} {line} {kind} - X{size}", f"The {line} by {brand}, with a guarantee/ Free delivery."))
-        rows.append((f"{kind} {brand} X{size}".upper(), ""))
+    for number in range(300):
+        brand, line, colour = brands[number // 3], lines[number // 3], colours[number % 11]
+        about = f"Made by {brand}, with {lines[number // 3 - 1]}/ Free delivery."
+        rows += [(f"{brand} {line} - {colour}", about), (f"{colour} {line} in stock".upper(), "")]
     return items_of(dict(zip(("name", "about"), map(list, zip(*rows, strict=True)), strict=True))), np.arange(600) // 2
 
 
