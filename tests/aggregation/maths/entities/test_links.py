@@ -4,7 +4,7 @@ import pytest
 from aggregation.maths.entities.links import DEFAULT_WEIGHTS, Links
 
 
-def link(*, prior, votes, scored=400):
+def link(*, prior, votes, scored=31 * 31):
     return Links(*(np.array([value]) for value in (0, 1, scored, scored * prior, votes, 25.0)))
 
 
@@ -17,3 +17,8 @@ def test_luck_excuses_votes_against_a_link_and_is_never_evidence_for_it(votes, l
 def test_growth_learnt_from_single_items_does_not_fuse_two_large_entities():
     weights, doubtful = DEFAULT_WEIGHTS._replace(grown=3), link(prior=-2.0, votes=0.0)
     assert doubtful.strength(1, 40, weights) > 0 > doubtful.strength(40, 40, weights)
+
+
+def test_being_like_a_few_rows_says_less_the_larger_their_entity_is():
+    doubtful = link(prior=-0.5, votes=0.0, scored=8)
+    assert doubtful.strength(1, 8, DEFAULT_WEIGHTS) > 0 > doubtful.strength(1, 300, DEFAULT_WEIGHTS)
