@@ -20,5 +20,5 @@ def test_growth_learnt_from_single_items_does_not_fuse_two_large_entities():
 
 
 def test_being_like_a_few_rows_says_less_the_larger_their_entity_is():
-    doubtful = link(prior=-0.5, votes=0.0, scored=8)
-    assert doubtful.strength(1, 8, DEFAULT_WEIGHTS) > 0 > doubtful.strength(1, 300, DEFAULT_WEIGHTS)
+    likely = link(prior=0.5, votes=0.0, scored=8)
+    assert likely.strength(1, 8, DEFAULT_WEIGHTS) > 0 > likely.strength(1, 300, DEFAULT_WEIGHTS)
