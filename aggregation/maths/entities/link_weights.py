@@ -28,10 +28,18 @@ def fit_link_weights(partition: Partition, *, worth: float) -> LinkWeights:
     growth = np.clip(2 * excess + USUAL_GROWTH, LOWEST.grown + 1, HIGHEST.grown).item()
     # Where nearly every item has one partner, those left over are likely to be each other's.
     level = np.clip(np.log(twos / (ones + more)), 0, 1.5).item()
-    # Where every pair is scored, as among pages, the mean already says it all, until votes show otherwise.
-    usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - worth * partition.links.asked.any()))
+    # Where every pair is scored, as among pages, their mean says more than one of them only as far as they scatter.
+    earned = max(worth * partition.links.asked.any(), _scatter(partition))
+    usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - earned))
     start = DEFAULT_WEIGHTS._replace(level=level, grown=min(usual, growth))
     return _fit(partition, start, np.array(SPREAD) * worth**0.25, HIGHEST._replace(grown=growth))
+
+
+def _scatter(partition: Partition) -> float:
+    """Up to 1: how far the log of the mean odds between entities lies above the mean of their log odds."""
+    links = partition.links[:: len(partition.links) // FITTED_LINKS + 1]
+    apart = links.prior[(links.scored > 0) & (partition.labels[links.one] != partition.labels[links.other])]
+    return min(1.0, round(float(apart.var()) / 2, 3)) if len(apart) else 0.0
 
 
 def _share_scored(partition: Partition) -> float:
