@@ -47,7 +47,9 @@ class Contradictions:
             elif column.type in ("address", "text", "company") and (self.of_people or column.name not in self.names):
                 # Someone who has moved keeps a phone number, an e-mail address or a birthday.
                 clear[place] &= ~(phone | email | (born & self.of_people & (column.name not in self.names)))
-        return clear & ~self.moved(left, right)
+        at = np.flatnonzero(clear.any(axis=0))
+        clear[:, at] &= ~self.moved(left[at], right[at])
+        return clear
 
     def certain(self, left: Ints, right: Ints) -> Bools:
         """Jr. and Sr., Mr and Mrs, and names that differ in nothing but a sign or a size. No accident makes those."""

@@ -20,7 +20,7 @@ _TIDY, _UNTIDY = 0.07, 0.14
 """Shares of loose matches. The public tables whose duplicates often contradict each other lie above the second."""
 _DRIFTING = 0.2
 _FEWEST_MATCHES = 4
-_SAMPLE = 5000
+_SAMPLE_CELLS = 50_000
 _BIRTH_YEARS = 15
 """Dates of birth spread over more years than this, and those of visits or orders mostly do not."""
 
@@ -38,7 +38,7 @@ def tidiness(table: Contradictions, left: Ints, right: Ints, across: float = 0) 
 
     `across` is the share of the matches that lie between two lists, which may well word a detail differently.
     """
-    step = len(left) // _SAMPLE + 1
+    step = len(left) * max(len(table.columns), 10) // _SAMPLE_CELLS + 1
     matches = _Matches.of(table, left[::step], right[::step])
     trust = np.array([matches.bearing(place) for place in range(len(table.columns))], float)
     trust *= ramp(matches.loose_share(trust > 0.5), _UNTIDY, _TIDY) * matches.beyond_accidents()
