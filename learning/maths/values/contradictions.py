@@ -6,8 +6,10 @@ import numpy as np
 import polars as pl
 
 from labeling.maths.arrays import Bools, Ints
+from labeling.maths.cells.amounts import PHYSICAL_UNITS
+from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column, Compared
-from learning.maths.values.details import frames, other_models, other_passages, titles
+from learning.maths.values.details import frames, other_models, other_passages, same_digits, titles
 from learning.maths.values.table import Values
 
 RARE, TELLING, _NAMING = 0.5, 0.7, 0.8
@@ -80,7 +82,11 @@ class Contradictions:
         if "parsed" in column.values:
             # A date or an amount that a slip has made unreadable contradicts nothing.
             is_far = found.conflicts.get("distance", 0 * found.alike) > _CLEAR
-            differ = found.alike < SAME_AMOUNT if column.type == "number" else is_far
+            # One recording is timed a few seconds longer here than there.
+            is_amount = column.type == "number" and not column.habits["seconds"]
+            differ = found.alike < SAME_AMOUNT if is_amount else is_far
+            if is_amount and not self._identifies(column):
+                differ &= same_digits(column.texts, one, other)
             return differ & column.values["parsed"].to_numpy()[[one, other]].all(axis=0)
         # Towns and categories go by many names, so another word among them says little.
         is_category = column.type == "text" and column.usual_rarity < RARE
@@ -92,6 +98,11 @@ class Contradictions:
             at = np.flatnonzero((found.conflicts["word"] > _DOUBTFUL) & (found.alike < _CLEAR) & ~clear)
             clear[at] = ~self._agree_elsewhere(column, left[at], right[at])
         return clear
+
+    def _identifies(self, column: Column) -> bool:
+        """Whether its numbers are sizes or house numbers, or all that tells rows apart. A price may change."""
+        is_size = column.values["unit"].is_in(PHYSICAL_UNITS).sum() > len(column.values) / 4
+        return is_size or "ordinal" in hinted_by(column.name) or not self.is_named
 
     def _agree_elsewhere(self, column: Column, left: Ints, right: Ints) -> Bools:
         agree = np.zeros(len(left), bool)

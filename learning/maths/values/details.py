@@ -71,3 +71,9 @@ def other_models(texts: pl.Series, one: Ints, other: Ints) -> Bools:
     found, at = np.zeros(len(one), bool), np.flatnonzero(one != other)
     found[at] = list(map(differ, texts.gather(one[at]), texts.gather(other[at])))
     return found
+
+
+def same_digits(texts: pl.Series, one: Ints, other: Ints) -> Bools:
+    """Whether these amounts differ in nothing but a sign or a decimal point."""
+    first, second = (texts.gather(side).str.replace_all(r"\D", "") for side in (one, other))
+    return (first == second).to_numpy()

@@ -9,20 +9,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.cells.amounts import PHYSICAL_UNITS
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column
 from learning.maths.values.contradictions import RARE, SAME_AMOUNT, TELLING, Contradictions
 from learning.maths.values.likeness import ramp
 
-_LOOSE, _UNRELATED = 0.7, 0.25
+_LOOSE, _ELSEWHERE, _UNRELATED = 0.7, 0.4, 0.25
 _TIDY, _UNTIDY = 0.07, 0.14
 """Shares of loose matches. The public tables whose duplicates often contradict each other lie above the second."""
 _DRIFTING = 0.2
 _FEWEST_MATCHES = 4
 _SAMPLE_CELLS = 50_000
-_BIRTH_YEARS = 15
-"""Dates of birth spread over more years than this, and those of visits or orders mostly do not."""
+_BIRTH_YEARS, _BORN_BEFORE = 15, 2000
+"""With no header to go by, dates of birth are known by being older and more spread out than those of visits."""
+_LONG_TEXT = 200
 
 
 def parted(table: Contradictions, left: Ints, right: Ints, trust: Floats) -> Floats:
@@ -91,7 +91,7 @@ class _Matches:
     def bearing(self, place: int) -> float:
         """0 for a column that differs among matches as it does among strangers, such as the day that a row was made."""
         column, alike, weight = self.table.columns[place], self.alike[place], self.weight[place]
-        if column.name in self.table.names or (column.type == "date" and "birth" in hinted_by(column.name)):
+        if column.name in self.table.names or self._is_birthday(column):
             return 1
         drifts = weight @ ((alike > _UNRELATED) & (alike < SAME_AMOUNT)) > _DRIFTING * (weight.sum() + 1)
         if not self._may_part(column, drifts):
@@ -99,7 +99,8 @@ class _Matches:
         # A town, an employer or a note may change, so such a column must prove steadier than a birthday or a size.
         if is_aside := column.type in ("text", "company"):
             weight = (weight > 0) * ~(self.clear | (self.alike < _LOOSE))[self.is_name].any(axis=0)
-        differing = self.clear[place] | (alike < _LOOSE)
+        # Strangers' addresses differ in more than a number.
+        differing = alike < _ELSEWHERE if column.type == "address" else self.clear[place] | (alike < _LOOSE)
         shares = column.counts / max(column.counts.sum(), 1)
         share = weight[differing].sum() / max((1 - shares @ shares) * (weight.sum() + 1), 1e-9)
         return float(ramp(np.asarray(share), *((0.4, 0.25) if is_aside else (0.75, 0.55))))
@@ -107,12 +108,16 @@ class _Matches:
     def loose_share(self, trusted: Bools) -> Floats:
         """Of the pairs with no contradiction. A contradiction is what is in question, so it speaks for neither."""
         worded = trusted & [column.type not in ("number", "code") for column in self.table.columns]
-        # A town may be written with or without its "City".
-        is_telling = np.array([column.usual_rarity >= TELLING for column in self.table.columns])
-        loose = (np.where(is_telling[:, None], self.alike, self.within)[worded] < _LOOSE).any(axis=0)
-        has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < 0.5).any(axis=0)
+        # A town may be written without its "City", and a long text may be cut short.
+        columns = self.table.columns
+        is_short = [np.mean(column.texts.str.len_bytes().to_numpy()) < _LONG_TEXT for column in columns]
+        is_telling = np.array([column.usual_rarity >= TELLING for column in columns]) & is_short
+        loose = np.where(is_telling[:, None], self.alike, self.within)[worded] < _LOOSE
+        has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < _ELSEWHERE).any(axis=0)
         calm = ~self.clear[trusted].any(axis=0) & ~has_moved
-        return np.asarray((loose[calm].sum() + _TIDY * _FEWEST_MATCHES / 2) / (calm.sum() + _FEWEST_MATCHES))
+        return np.asarray(
+            (loose[:, calm].any(axis=0).sum() + _TIDY * _FEWEST_MATCHES / 2) / (calm.sum() + _FEWEST_MATCHES)
+        )
 
     def beyond_accidents(self) -> Floats:
         """Look-alikes differ in some columns, and accidents happen in all. So the steadiest shows how often they do."""
@@ -126,12 +131,17 @@ class _Matches:
     def _may_part(self, column: Column, drifts: bool) -> bool:
         """A price, a phone number or the day of a visit may change, and the thing stays the same."""
         if column.type == "number":
-            is_size = column.values["unit"].is_in(PHYSICAL_UNITS).sum() > len(column.values) / 4
-            is_exact = "ordinal" in hinted_by(column.name) or (is_size and not (drifts and self.table.of_people))
-            return is_exact or not (self.table.is_named or drifts)
+            return not drifts or bool(column.habits["seconds"]) or "ordinal" in hinted_by(column.name)
         if column.type == "code":
             return not self.table.of_people
-        if column.type == "date" and self.table.of_people and self.table.is_named:
-            years = column.values["year"].drop_nulls().to_numpy()
-            return len(years) > 0 and np.ptp(np.quantile(years, [0.1, 0.9])) >= _BIRTH_YEARS
+        if column.type == "date":
+            return not (self.table.of_people and self.table.is_named)
         return column.type not in ("phone", "email", "url")
+
+    def _is_birthday(self, column: Column) -> bool:
+        if column.type != "date" or "birth" in hinted_by(column.name):
+            return column.type == "date"
+        if not self.table.of_people or not len(years := column.values["year"].drop_nulls().to_numpy()):
+            return False
+        early, middle, late = np.quantile(years, [0.1, 0.5, 0.9])
+        return bool(late - early >= _BIRTH_YEARS and middle < _BORN_BEFORE)

@@ -50,7 +50,7 @@ def _code(texts: pl.Series, habits: Habits) -> pl.DataFrame:
     code = texts.str.replace(r"^(\d+)\.0$", "$1").str.replace_all(r"[^\pL\pM\d+#]", "").str.strip_chars_start("#")
     # Among codes that have digits, a word such as "pending" is none, in whatever language.
     has_digit = code.str.contains(r"\d")
-    if habits.setdefault("digits", has_digit.sum() >= _NEARLY_ALL * (code != "").sum()):
+    if habits.setdefault("digits", int(has_digit.sum()) >= _NEARLY_ALL * int((code != "").sum())):
         code = code.set(~has_digit, "")
     return code.str.replace(_NO_CODE, "").str.strip_chars_start("0").to_frame("text")
 

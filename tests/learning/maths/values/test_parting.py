@@ -19,7 +19,7 @@ def row(**changes):
         "street": f"{RNG.integers(10, 900)} {next(WORDS)} Road",
         "phone": f"212 {RNG.integers(10**6, 10**7)}",
         "channel": f"batch {RNG.integers(3)}",
-        "made": f"{RNG.integers(1990, 2020)}-{RNG.integers(1, 13)}-15",
+        "made": f"{RNG.integers(1995, 2025)}-{RNG.integers(1, 13)}-15",
     }
     return made | changes
 
@@ -129,6 +129,7 @@ PRODUCT = {"title": "text", "model": "code", "weight": "number", "price": "numbe
         ("weight", "500 g", "500 kg", True),
         ("weight", "500  g", "0.5 kg", False),
         ("price", "10.99", "24.99", False),
+        ("price", "+2.50", "-2.50", True),
     ],
 )
 def test_what_parts_two_products(column, one, other, expected):
@@ -166,3 +167,15 @@ STANDARD = " ".join(next(WORDS) for _ in range(400))
 def test_a_short_passage_of_its_own_parts_a_long_text(one, other, expected):
     texts = ({"notice": f"{STANDARD} {end}"} for end in (one, other))
     assert parts(*texts, {"notice": "text"}, lambda: {"notice": next(WORDS)}) == expected
+
+
+@pytest.mark.parametrize(("length", "expected"), [("162000", False), ("2m 45sec", False), ("7:10", True)])
+def test_only_quite_another_length_parts_two_recordings(length, expected):
+    def song():
+        return {"title": next(WORDS), "length": f"{RNG.integers(2, 6)}:{RNG.integers(10, 60)}"}
+
+    assert parts({"length": "2:42"}, {"length": length}, {"title": "text", "length": "number"}, song) == expected
+
+
+def test_neighbours_are_parted_even_where_they_outnumber_the_duplicates():
+    assert parted_kinds(*["slip"] * 10, *["next door"] * 30) == {"next door"}
