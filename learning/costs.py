@@ -6,7 +6,7 @@ from labeling.hits.kinds import ENTITIES, KINDS, RANKINGS, goal_of
 from labeling.models import Hit, Project
 from labeling.projects.item_counts import block_sizes
 from learning.forecasts import doubt_in, is_unread
-from learning.maths.planning.cost import estimate_cost
+from learning.maths.planning.cost import estimate_calls, estimate_cost
 from learning.maths.planning.dealing import hit_count
 
 # Answers after which the adaptive design leaves a query: at the earliest, and usually (docs/benchmarks.md).
@@ -45,8 +45,7 @@ def model_calls(project: Project) -> tuple[int, int]:
     if not (project.is_adaptive and goal_of(project) is ENTITIES):
         return (hits := estimate(project).hits), hits
     items = sum(size * blocks for size, blocks in block_sizes(project).items() if size > 1)
-    cost = estimate_cost(items, hit_size=project.hit_size)
-    return cost.low, cost.expected
+    return estimate_calls(items, project.hit_size)
 
 
 def _hits_for_block(project: Project, size: int) -> int:

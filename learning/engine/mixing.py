@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from aggregation.maths.entities.clustering import Entities
+from aggregation.maths.pairs.care import is_lone
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.quality import worker_quality
 from aggregation.maths.pairs.votes import Votes
@@ -107,13 +108,12 @@ class Mix:
         return self.flow.given(one_opinion(replace(votes, same=labels[votes.left] == labels[votes.right]))).resolution
 
     def _consensus(self, found: Resolution, votes: Votes) -> Consensus:
-        """A model's quality is held against the items that people have seen, or until then against the content."""
-        pairs, labels, content, seen = (
-            votes.pairs,
-            found.entities.labels,
-            self.flow.evidence,
-            seen_in(self.people.votes),
-        )
+        """A model's quality is held against the items that people have seen, or until then against the content.
+
+        So is that of the people whose word settles those items, who would otherwise be marked down for correcting it.
+        """
+        pairs, labels, content, people = votes.pairs, found.entities.labels, self.flow.evidence, self.people.votes
+        seen, believed = seen_in(people), people.trusted | is_lone(people)
         same = labels[pairs.left] == labels[pairs.right]
         against = np.where(same, SETTLED, -SETTLED) * (seen[pairs.left] & seen[pairs.right])
         if not seen.any():
@@ -125,7 +125,7 @@ class Mix:
             pairs=pairs,
             probability=self.flow.ruled(pairs, found.probability(pairs)),
             same=same,
-            worker_quality=np.where(votes.is_model, quality, found.consensus.worker_quality),
+            worker_quality=np.where(votes.is_model | believed, quality, found.consensus.worker_quality),
             worker_weight=np.where(votes.is_model, weight, found.consensus.worker_weight),
         )
 

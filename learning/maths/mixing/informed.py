@@ -11,7 +11,7 @@ from labeling.maths.arrays import Floats
 from learning.maths.resolution import Resolution
 from learning.maths.scorer import Evidence
 
-SURE = 1.5
+SURE = 0.8
 """The most log odds that the reading adds before people have answered. More would hide the mistakes that it shares."""
 SURE_CONTENT, NO_CANDIDATE = 9.0, -9.0
 DISPUTING = 2.0

@@ -81,7 +81,9 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     previous, answers = read_previous(options.get("previous"), table), _answers(given, table, options)
     rules = golden_rules(dict(options.get("golden") or {}), table.roles, set(table.sources.unique()) - {""})
     said = answers.frame if answers else pl.DataFrame()
-    said, own, heard = with_own_answers(table, settings, said, previous.asked, options, progress)
+    # A language model goes first, and the person then gets what it leaves in doubt.
+    at_first: PersonOptions = {"asked": options.get("asked")} if asking else options
+    said, own, heard = with_own_answers(table, settings, said, previous.asked, at_first, progress)
     items = table.items()
     flow = Workflow(
         items,
@@ -94,6 +96,9 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     asked: list[str] = []
     if asking:
         flow, said, asked = asking.about(table, flow, said)
+        if options.get("ask"):
+            said, own, heard = with_own_answers(table, settings, said, previous.asked, options, progress)
+            flow = flow.given(Votes.from_frame(said, items.ids)) if said.height else flow
     tables = _tables(table, flow, previous, rules) | ({"answers": table.roster.named(said)} if asking or heard else {})
     if own.height:
         tables["asked"] = own

@@ -64,6 +64,18 @@ def test_link_takes_a_model_beside_a_persons_votes(knowing):
     assert found.workers.select("worker", "is_model").rows() == [("me", False), ("model:small", True)]
 
 
+def test_the_model_goes_before_the_person_who_is_asked_and_they_overrule_it(knowing, monkeypatch):
+    def person(table, settings, given, keep, *_):
+        assert set(given["worker"]) == {"model:small"}
+        keep(pl.DataFrame({"hit": "1", "item": table.ids[:2], "group": ["1", "2"]}))
+
+    monkeypatch.setattr("crowdlink.analysis.person_answers.ask_person", person)
+    found = crowdlink.dedupe(ROWS, model_url=knowing.url, model_name="small", ask=True)
+
+    assert found.workers.select("worker", "is_model").rows() == [("me", False), ("model:small", True)]
+    assert found.entities["entity"][:2].n_unique() == 2
+
+
 def test_a_missing_key_is_an_error_that_names_the_variable(knowing, monkeypatch):
     monkeypatch.delenv("CROWDLINK_MODEL_KEY")
 

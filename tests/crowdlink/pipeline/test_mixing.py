@@ -75,7 +75,7 @@ def in_runs_of(size):
 BY_EDITION, BY_WORK = grouping_by(lambda row: row["imprint"]), grouping_by(lambda row: row["title"])
 
 
-def test_a_model_alone_finishes_unchecked_and_the_first_person_to_come_checks_it(chat, settings):
+def test_a_model_alone_finishes_unchecked_and_the_first_person_to_come_checks_it(chat, settings, client):
     settings.PATIENCE_SECONDS = 0
     setup = Setup(chat, BY_EDITION, budget=30)
     summary = setup.api.get(f"{setup.path}runs/latest/")["summary"]
@@ -83,6 +83,9 @@ def test_a_model_alone_finishes_unchecked_and_the_first_person_to_come_checks_it
     assert (setup.state, setup.entities()) == ("finished", in_runs_of(2))
     assert (summary["estimated_quality"], summary["model_answers"]) == (None, len(chat.requests))
     assert setup.api.get(f"{setup.path}dashboard/")["progress"]["ended"]["cause"] == "models_alone"
+    client.force_login(setup.api.user)
+    page = client.get(f"/admin/projects/{setup.project.pk}/").content.decode()
+    assert all(way_in in page for way_in in ("Label it myself", setup.project.worker_path))
 
     turn = ask(make_worker(setup.project))
     assert (turn.hit.audience, setup.state) == ("people", "open")
@@ -146,5 +149,5 @@ def test_a_person_mends_a_convention_and_their_rulings_become_examples(chat):
         ("model:small", len(chat.requests) - 1),
         ("People", 8),
     ]
-    assert sides[0]["quality"] < 1
+    assert sides[0]["quality"] < 0.98 < sides[1]["quality"]
     assert "model-labelled answers, given by model:small" in str(load_model(setup.api.get(f"{setup.path}model/")).notes)
