@@ -1,6 +1,6 @@
 """A workflow in which language models have answered, as two: the models' reading, and people's answers on top of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Bools, Ints, no_progress
 from learning.maths.mixing.competence import Competence
 from learning.maths.mixing.differences import rulings_against, seen_in
-from learning.maths.mixing.informed import informed, weight_of_reading
+from learning.maths.mixing.informed import informed, sureness_before, weight_of_reading
 from learning.maths.mixing.opinion import one_opinion
 from learning.maths.mixing.slips import without_slips
 from learning.maths.resolution import Resolution, resolve_votes
@@ -70,8 +70,9 @@ class Mix:
     @cached_property
     def people(self) -> "Workflow":
         """With people's answers alone, and the reading as part of the content."""
-        votes, content = self.flow.votes, self._read.content
-        return replace(self.flow, votes=votes.by(~votes.is_model), keeper=lambda _: content)
+        votes = self.flow.votes.by(~self.flow.votes.is_model)
+        content = self._read.content(sureness_before(votes))
+        return replace(self.flow, votes=votes, keeper=lambda _: content)
 
     @cached_property
     def resolution(self) -> Resolution:
@@ -119,7 +120,7 @@ class Mix:
         if not seen.any():
             against = np.r_[content.prior, -SETTLED][content.pairs.find(pairs.left, pairs.right)]
         quality = worker_quality(votes, np.zeros(len(votes)), against)
-        weight = self._able * weight_of_reading(self.people.resolution)
+        weight = self._able * weight_of_reading(self.people.resolution, sureness_before(people))
         return replace(
             found.consensus,
             pairs=pairs,
@@ -134,8 +135,10 @@ class Mix:
 class _Reading:
     basis: tuple[object, ...]
     flow: "Workflow"
+    _contents: dict[float, Evidence] = field(default_factory=dict)
 
-    @cached_property
-    def content(self) -> Evidence:
+    def content(self, sure: float) -> Evidence:
         flow = self.flow
-        return informed(flow.evidence, flow.votes, flow.resolution) if len(flow.votes) else flow.evidence
+        if len(flow.votes) and sure not in self._contents:
+            self._contents[sure] = informed(flow.evidence, flow.votes, flow.resolution, sure)
+        return self._contents.get(sure, flow.evidence)

@@ -11,12 +11,13 @@ from labeling.maths.arrays import Floats
 from learning.maths.resolution import Resolution
 from learning.maths.scorer import Evidence
 
-SURE = 0.8
-"""The most log odds that the reading adds before people have answered. More would hide the mistakes that it shares."""
+SURE_FOR_ONE, SURE_FOR_CROWD = 0.8, 3.5
+"""The most log odds that the reading adds before answers have taught its weight. Little is best before a person who is
+believed, since more would hide the mistakes that it shares with the content. But it must outweigh a crowd's noise."""
 SURE_CONTENT, NO_CANDIDATE = 9.0, -9.0
 DISPUTING = 2.0
 """If the scorer that the model taught is this sure of the opposite, half of the reading is taken away."""
-UNSURE = 1.0
+UNSURE = 0.5
 """The most log odds of a match with an item that the model could not tell about."""
 SPREADS = {
     "the language model joins them more than the content does": 0.5,
@@ -27,7 +28,12 @@ SPREADS = {
 """The features that are added, and how far people's answers may be expected to move their weights."""
 
 
-def informed(content: Evidence, opinion: Votes, reading: Resolution) -> Evidence:
+def sureness_before(people: Votes) -> float:
+    answering = people.answers_per_worker > 0
+    return SURE_FOR_CROWD if answering.sum() > 1 and not people.trusted[answering].all() else SURE_FOR_ONE
+
+
+def informed(content: Evidence, opinion: Votes, reading: Resolution, sure: float) -> Evidence:
     """A weight of -1 on the first two features takes a pair back to what the content alone says."""
     pairs = content.pairs | opinion.pairs[opinion.count_same > 0]
     row = content.pairs.find(pairs.left, pairs.right)
@@ -37,7 +43,7 @@ def informed(content: Evidence, opinion: Votes, reading: Resolution) -> Evidence
 
     general = column(content.prior)
     taught = column(reading.learnt.odds) if reading.learnt else general
-    read = logit(reading.probability(pairs)).clip(-SURE, SURE)
+    read = logit(reading.probability(pairs)).clip(-sure, sure)
     disputed = (-np.sign(read) * taught / DISPUTING).clip(0, 1)
     unsure = np.isin(pairs.left, opinion.unsure) | np.isin(pairs.right, opinion.unsure)
     prior = read * (1 - disputed / 2)
@@ -62,7 +68,7 @@ def informed(content: Evidence, opinion: Votes, reading: Resolution) -> Evidence
     )
 
 
-def weight_of_reading(resolution: Resolution) -> float:
+def weight_of_reading(resolution: Resolution, sure: float) -> float:
     """What lies between its "same" and its "different", in log odds, once people's answers have taught."""
     shifts = resolution.learnt.lesson.weights[-len(SPREADS) :][:2] if resolution.learnt else np.zeros(2)
-    return float(SURE * (1 + shifts).clip(0).sum())
+    return float(sure * (1 + shifts).clip(0).sum())

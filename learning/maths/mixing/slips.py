@@ -17,7 +17,7 @@ from learning.maths.scorer import Evidence
 SLOPES, LEVELS = (0.5, 1.5), (-8.0, 4.0)
 """How far the content's log odds may be off."""
 MOST_SLIPS = 0.25
-LEAST_EVIDENCE = 5.0
+LEAST_EVIDENCE = 2.5
 """The log-likelihood that slips must add before any is believed in."""
 UNEXPLAINED = 1.0
 """The log odds that a parted pair must keep once the model has taught the scorer. With less, it follows a rule."""

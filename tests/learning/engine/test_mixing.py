@@ -74,10 +74,23 @@ def test_people_get_what_the_model_could_not_tell():
     desk = read_by(
         lambda hit: [None if item in unsure else group for item, group in zip(hit, by_truth(hit), strict=True)]
     )
-    asked = desk.flow.votes.unsure
 
-    assert len(asked)
-    assert set(asked) <= set(np.concatenate(desk.flow.next_round(Backlog(room=6)).hits))
+    def given_to_people(desk):
+        return set(np.concatenate(desk.flow.next_round(Backlog(room=10)).hits)) & set(unsure)
+
+    assert given_to_people(read_by(by_truth)) < given_to_people(desk) == set(unsure)
+
+
+def test_a_few_careless_answers_from_a_crowd_do_not_undo_a_good_reading():
+    desk, random = read_by(by_truth), np.random.default_rng(0)
+    careless = [
+        pl.DataFrame(
+            {"worker": f"w{n}", "hit": "1", "item": ITEMS.ids[hit], "group": random.choice(list("123"), len(hit))}
+        )
+        for n, hit in enumerate(desk.flow.next_round(Backlog(room=10)).hits)
+    ]
+
+    assert pairwise(TRUTH, with_answers(desk, *careless).entities.labels).f1 > 0.98
 
 
 @pytest.mark.parametrize("groups", [1, 3, 1000])
