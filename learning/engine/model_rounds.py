@@ -17,6 +17,8 @@ from learning.maths.planning.packing import Packer
 from learning.maths.planning.rounds import Backlog
 
 FIRST_ROUND, LARGEST_ROUND = 6, 500
+CHEAP, CHEAP_CALLS = 0.25, 500
+"""A model's first calls are priced at this share of a person's answer. Later ones are not, to bound a large table's."""
 LEAST_GROWTH = 0.1
 """A model has done its part once what is still worth asking is less than this share of its answers."""
 Groups = list[int | None]
@@ -33,7 +35,10 @@ def model_hits(flow: Workflow, backlog: Backlog) -> list[Ints]:
     elif not given and not backlog.set_aside:
         first = plain_hits(flow.evidence, flow.items.block_codes, settings.hit_size, settings.seed)
     asked = flow.mix.reading if flow.mix else flow.given(Votes.none(len(flow.items)), target_quality=None)
-    hits = first + asked.next_round(replace(backlog, pending=first, room=room - len(first), crowd_size=1)).hits
+    cost = CHEAP if given < CHEAP_CALLS else 1
+    hits = (
+        first + asked.next_round(replace(backlog, pending=first, room=room - len(first), crowd_size=1, cost=cost)).hits
+    )
     return hits if len(hits) >= min(LEAST_GROWTH * given, room) else []
 
 

@@ -44,9 +44,9 @@ class Chooser:
     crowd_size: int
     settled: Bools | None = None
 
-    def hits(self, room: int, *, trial: int, priced: bool) -> list[Ints]:
+    def hits(self, room: int, *, trial: int, cost: float) -> list[Ints]:
         """Up to `room` HITs, the best first. The first `trial` are asked whatever the model thinks they are worth."""
-        hits, price = list[Ints](), max(LEAST_GAIN, priced * self._price) * self.hit_size / 10
+        hits, price = list[Ints](), max(LEAST_GAIN, cost * self._price) * self.hit_size / 10
         questions = self._questions((room + 2) * self.hit_size, trial)
         checks = self._packed(self._checks(room * self.hit_size // 6 + self.hit_size))
         numbers = count(int(self.votes.answers_per_worker.sum()) + len(self.taken))

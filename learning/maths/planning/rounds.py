@@ -35,6 +35,8 @@ class Backlog:
     """How many people can answer. By default, as many as have."""
     room: int = 20
     """The most HITs that the round may hold."""
+    cost: float = 1.0
+    """What an answer costs, where a person's is 1."""
 
 
 @dataclass(frozen=True)
@@ -78,5 +80,5 @@ def plan_round(
     chooser = Chooser(
         items, votes, resolution, [*pending, *set_aside], hit_size, workers_per_hit, crowd_size, backlog.settled
     )
-    hits = chooser.hits(room, trial=min(room, trial - len(pending)), priced=target_quality is None)
+    hits = chooser.hits(room, trial=min(room, trial - len(pending)), cost=backlog.cost * (target_quality is None))
     return result(hits) if hits else result([], "No question is left that is worth an answer.")
