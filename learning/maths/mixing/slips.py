@@ -19,12 +19,14 @@ SLOPES, LEVELS = (0.5, 1.5), (-8.0, 4.0)
 MOST_SLIPS = 0.25
 LEAST_EVIDENCE = 2.5
 """The log-likelihood that slips must add before any is believed in."""
+LEAST_ODDS = 3.0
+"""The odds of a slip at which the content is preferred to the model's word."""
 UNEXPLAINED = 1.0
 """The log odds that a parted pair must keep once the model has taught the scorer. With less, it follows a rule."""
 
 
 def without_slips(opinion: Votes, content: Evidence) -> Votes:
-    """The opinion, with "can't tell" for each item that it has more likely than not misplaced.
+    """The opinion, with "can't tell" for each item that it has most likely misplaced.
 
     That such an item is none of those that it does not look like still holds.
     """
@@ -42,7 +44,7 @@ def _slipped(opinion: Votes, row: Ints, content: Evidence) -> Ints:
     shown = np.bincount(ends.ravel(), minlength=opinion.n_items)
     # An item that is misplaced is so in all its pairs, which are one observation.
     worth = 1 / shown[ends].max(axis=0, initial=1)
-    doubted = ~same & (_slip_odds(odds, same, worth) > 1)
+    doubted = ~same & (_slip_odds(odds, same, worth) > LEAST_ODDS)
     if doubted.any():
         features = content.features[row]
         lesson = Lesson.before_answers(content).taught(features, odds, same.astype(float), worth)
