@@ -19,9 +19,9 @@ from learning.maths.resolution import Resolution
 
 LEAST_GAIN = 0.1
 """The least that an answer must be expected to put right, in pairs."""
-PRICE = 2e-4
+PRICE = 1.5e-4
 """It must also be expected to add this much to the F1 of the whole result."""
-MANY_PASSES, PRICE_OF_A_PASS = 3.5, 0.02
+MANY_PASSES, PRICE_OF_A_PASS = 3.5, 0.015
 """Once the average item has been shown this often, showing them all once more must be worth this much F1."""
 SURE = 0.01
 """A chance of being wrong under this only reflects the limit on how sure the content may be."""
