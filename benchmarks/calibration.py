@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression, QuantileRegressor
+from sklearn.linear_model import LogisticRegression
 
 from aggregation.maths.metrics import Score, overlaps, pairwise
 from benchmarks.stages import STAGES, stages
@@ -19,10 +19,12 @@ from learning.maths.estimate import PARTS, WHO, error_odds, expected_scores
 
 SAMPLE, SURE = 300, 0.95
 SIGNS = {
-    "person": (("own false", "one"), ("missed", "one"), ("unfindable",)),
-    "crowd": (("content false", "own false", "one"), ("missed", "one"), ("unfindable",)),
+    "person": (("own false", "one"), ("missed", "own false", "one"), ("unfindable",)),
+    "crowd": (("own false", "content false", "one"), ("missed", "content false", "one"), ("unfindable",)),
 }
-SPREAD_SIGNS = ("one", "few pairs")
+"""Of the false, the missed and the unfindable pairs. Where many merges are in doubt, more matches are missed too."""
+FEW_PAIRS = 3.0
+"""How much the range widens by chance alone, over the root of the number of pairs found."""
 TOO_HIGH, RIDGE = 0.04, 1e-3
 """An estimate further above the truth than the first counts double, since that is the error that does harm."""
 
@@ -126,10 +128,9 @@ def _fit_estimate(cases: Sequence[Case], who: str) -> Weights:
     bounds = [(None if name == "one" else 0, None) for names in parts.values() for name in names]
     weights = named(minimize(loss, start, method="L-BFGS-B", bounds=bounds).x)
     gaps = error_odds(true[2]) - error_odds(expected_scores(signs, weights, who)[2])
-    columns = np.column_stack([signs[name] for name in SPREAD_SIGNS])
-    for end, share in (("low", 0.96), ("high", 0.04)):
-        line = QuantileRegressor(quantile=share, alpha=0, fit_intercept=False).fit(columns, gaps)
-        weights[f"{who}, {end}"] = dict(zip(SPREAD_SIGNS, line.coef_, strict=True))
+    for end, share, few in (("low", 0.95, FEW_PAIRS), ("high", 0.04, -FEW_PAIRS)):
+        rest = np.quantile(gaps - few * signs["few pairs"], share, weights=worth, method="inverted_cdf")
+        weights[f"{who}, {end}"] = {"one": rest, "few pairs": few}
     return weights
 
 

@@ -25,6 +25,8 @@ from learning.maths.estimate import f1_range
 COPY_ROWS = (1500, 700, 250)
 """Each table is also fitted on in other shapes, of these sizes."""
 PAGE_NAMES = 4
+LARGER = {"febrl4": "febrl3", "historical_50k": "historical_5k", "musicbrainz_20k": "musicbrainz_5k"}
+"""These are never fitted on, and are judged on one seed. Each is left out with the table that is like it."""
 LABELS = {"nobody": "No answers", "person": "One careful person", "team": "Four who slip", "crowd": "Careless crowd"}
 
 
@@ -39,10 +41,10 @@ def gathered(name: str, copy: int, seed: int, left_out: Path | None, keep: Path 
     kept = keep and keep / f"{name}-{copy}-{seed}.pickle"
     if kept and kept.exists():
         return pickle.loads(kept.read_bytes())
-    leave_out(name, left_out)
+    leave_out(like := LARGER.get(name, name), left_out)
     records = records_of(name, copy)
     start = Workflow(records.items, Votes.none(len(records.items))).given(seed=seed + copy)
-    cases = list(cases_of(name, FAMILIES.get(name, name), start, records.truth, whole=not copy))
+    cases = list(cases_of(name, FAMILIES.get(like, like), start, records.truth, whole=not copy))
     if kept:
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(pickle.dumps(cases))
@@ -89,8 +91,8 @@ def main() -> None:
     if options.write:
         refit(options.left_out, options.keep)
         return
-    runs = [(name, 0, seed, options.left_out, options.keep) for name in FAMILIES for seed in range(options.seeds)]
-    judged = [case for run in runs for case in gathered(*run)]
+    runs = [(name, seed) for name in (*FAMILIES, *LARGER) for seed in range(1 if name in LARGER else options.seeds)]
+    judged = [case for name, seed in runs for case in gathered(name, 0, seed, options.left_out, options.keep)]
     header = [
         "Simulated workers",
         "Mean error",

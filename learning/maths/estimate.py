@@ -55,8 +55,8 @@ def estimate_quality(signs: Signs, doubts: Doubts, implausible: bool = False) ->
 
 def f1_range(signs: Terms, weights: Weights) -> Range:
     """Someone who is believed and a crowd have weights of their own, and count by their shares of the answers."""
-    ends = np.average([_ends(signs, weights, who) for who in WHO], 0, [1 - signs["crowd"], signs["crowd"]])
-    return Range(*ends.round(4).tolist())
+    person, crowd = (_ends(signs, weights, who) for who in WHO)
+    return Range(*(person + signs["crowd"] * (crowd - person)).round(4).tolist())
 
 
 def expected_scores(signs: Terms, weights: Weights, who: str) -> tuple[Floats, Floats, Floats]:

@@ -22,7 +22,7 @@ def unfindable_matches(items: Items, labels: Ints) -> Floats:
     """How many each item is expected to have."""
     missed = np.zeros(len(labels))
     mates = np.bincount(labels)[labels] - 1
-    if np.count_nonzero(mates) < LEAST_MATCHES or items.content.width < 2:
+    if np.count_nonzero(mates) < LEAST_MATCHES or not items.content.width:
         return missed
     filled = items.content.select(pl.all() != "").to_numpy()
     sources = items.source_codes * (items.source_codes.max() < MOST_SOURCES)

@@ -89,9 +89,8 @@ class Signs:
         believed = (at >= 0) & (votes.trusted[votes.worker] | (not self.crowd))
         if self.crowd:
             cast = (at >= 0) & ~believed
-            said = (
-                np.bincount(at[cast], (votes.share**0.5 * each)[cast], len(rows)) for each in (votes.same, ~votes.same)
-            )
+            said = np.zeros((2, len(rows)))
+            np.add.at(said, (1 - votes.same[cast], at[cast]), votes.share[cast] ** 0.5)
             company = np.log((partition.sizes[partition.labels[pairs.left]] * together - 1).clip(1))
             chance = second_opinion(odds, company, *said)
         else:
