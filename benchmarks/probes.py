@@ -18,8 +18,8 @@ from benchmarks.record_sets import RecordSet
 from benchmarks.tables import careful_answers
 from learning.engine.workflow import Workflow
 
-SEEDS = range(100, 104)
-"""The general scorer is fitted on lower ones."""
+SEEDS = range(200, 204)
+"""The general scorer was fitted, and the rules for parting were tuned, on lower ones."""
 
 
 def probes_of(frame: pl.DataFrame) -> pl.DataFrame:

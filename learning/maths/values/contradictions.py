@@ -15,7 +15,7 @@ from learning.maths.values.table import Values
 RARE, TELLING, _NAMING = 0.5, 0.7, 0.8
 """Rarities of an ordinary value: in more than a category, in a column that tells rows apart, in one that names them."""
 SAME_AMOUNT = 0.95
-_CLEAR, _DOUBTFUL = 0.8, 0.3
+_CLEAR, _DOUBTFUL, _NOTHING = 0.8, 0.3, 0.1
 _PARTING = {"number", "mark", "word", "name", "passage"}
 _PERSONAL_NUMBER = r"^\d{8}"
 
@@ -63,6 +63,10 @@ class Contradictions:
             found = column.compare(left[at], right[at])
             for signal in found.conflicts.keys() & {"number", "mark"}:
                 apart[at[found.at]] |= found.conflicts[signal] > _CLEAR
+        for column, is_han in self._in_characters if len(self.names) == 1 else ():
+            # Names that only sound alike, as 张伟 and 章薇 do, look alike to the search and to the general scorer.
+            at = np.flatnonzero(is_han[left] & is_han[right])
+            apart[at] |= column.compare(left[at], right[at]).within < _NOTHING
         return apart
 
     def moved(self, left: Ints, right: Ints) -> Bools:
@@ -136,3 +140,9 @@ class Contradictions:
     def _frames(self) -> list[tuple[Column, Ints]]:
         named = [column for column in self.columns if column.name in self.names and column.type != "person"]
         return [(column, frames(column)[column.codes]) for column in named]
+
+    @cached_property
+    def _in_characters(self) -> list[tuple[Column, Bools]]:
+        """For the columns of names, the rows whose name is two to four Chinese characters."""
+        named = (column for column in self.columns if column.name in self.names)
+        return [(each, each.texts.str.contains(r"^(\p{Han} ?){2,4}$").to_numpy()[each.codes]) for each in named]

@@ -43,6 +43,8 @@ class Spelling:
         if self._consonants is not None:
             # Latin letters with no accent at all may only have been typed without them.
             signed = np.flatnonzero((self._consonants[one] == self._consonants[other]) & (first <= _LONGEST_WORD))
+            swapped = [sorted(self._strings[one[at]]) == sorted(self._strings[other[at]]) for at in signed]
+            signed = signed[~np.array(swapped, bool) | (distance[signed] > 1)]
             credit[signed] = self._is_ascii[one[signed]] | self._is_ascii[other[signed]]
         credit[self._is_size[one] | self._is_size[other]] = 0
         if self._of_people:

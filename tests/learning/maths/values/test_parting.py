@@ -140,6 +140,8 @@ def test_some_details_part_even_in_an_untidy_table():
     assert parts({"surname": "Marsh Jr."}, {"surname": "Marsh Sr."}, PERSON, person, trust=0)
     assert not parts({"surname": "Marsh Jr."}, {"surname": "Marsh II"}, PERSON, person, trust=0)
     assert parts({"title": "Brass screw 1.5 mm"}, {"title": "Brass screw 15mm"}, PRODUCT, product, trust=0)
+    assert parts({"title": "张伟"}, {"title": "章薇"}, PRODUCT, product, trust=0)
+    assert not parts({"title": "王晓明"}, {"title": "王小明"}, PRODUCT, product, trust=0)
     assert parts({"title": "Learning C"}, {"title": "Learning C++"}, PRODUCT, product, trust=0)
     assert not parts({"title": "Headset 981-000040"}, {"title": "Headset 981000040"}, PRODUCT, product, trust=0)
 
