@@ -14,7 +14,7 @@ from learning.maths.values.parting import parted
 
 BASE_RATE, SCORE, UNLIKE = "base rate of matches", "alike overall", "little in common"
 IDENTICAL, SAME_SOURCE, VETO = "identical", "from the same source", "a detail that parts them"
-ONE_EACH = "a list names a thing once"
+SAME_LIST, ONE_EACH = "from the same list", "a list names a thing once"
 _INPUTS = {
     UNLIKE: "first guess",
     "similar spelling": "similar spelling",
@@ -24,22 +24,25 @@ _INPUTS = {
     "shared numbers and codes": "shared numbers and codes",
     "different numbers and codes": "different numbers and codes",
     SAME_SOURCE: "within a source",
-    "from the same list": "within a source, if they are lists",
+    SAME_LIST: "within a source, if they are lists",
     "ahead of the best rival": "ahead of the best rival in its source, least",
     "one has better matches": "rivals ahead by the columns, most",
     "both have better matches": "rivals ahead by the columns, least",
     "both match the same other records": "share of the smaller circle in common",
 }
 """For each, the general scorer's input that it is."""
-_SWITCHES = {VETO: 0.6, IDENTICAL: 1.0, OTHER_WAY: 0.0}
-"""How far answers may be expected to move each one's weight. For the other features that is fitted."""
+_SPREADS = {BASE_RATE: 1.0, VETO: 0.6, IDENTICAL: 1.0, OTHER_WAY: 0.0, SCORE: 0.2, SAME_LIST: 4.0}
+"""How far answers may be expected to move these weights. For the others that is fitted.
+
+The first answers are about doubtful pairs, often within a list. They must blame the list, and not flatten all scores.
+"""
 MEASURED = (SCORE, *_INPUTS, ONE_EACH)
-GENERAL = (BASE_RATE, *_SWITCHES, *MEASURED)
+GENERAL = (BASE_RATE, VETO, IDENTICAL, OTHER_WAY, *MEASURED)
 """The features of any table. After them comes each of `BY_COLUMN` for every column."""
 BY_COLUMN = ("agrees", "differs", "conflicts", "tells")
 _PLACES = [SECOND.index(name) for name in _INPUTS.values()]
 _ONE_EACH = {
-    "from the same list": -2,
+    SAME_LIST: -2,
     "ahead of the best rival": 2,
     "one has better matches": -0.5,
     "both have better matches": -0.5,
@@ -64,8 +67,8 @@ def general_weights(width: int) -> Floats:
 
 def spreads(fitted: Floats, width: int) -> Floats:
     """For each feature, from the general scorer's for `MEASURED` and `BY_COLUMN`."""
-    measured, columns = np.split(fitted, [len(MEASURED)])
-    return np.concatenate([[1], list(_SWITCHES.values()), measured, np.repeat(columns, width)])
+    named = dict(zip(MEASURED, fitted.tolist(), strict=False)) | _SPREADS
+    return np.append([named[name] for name in GENERAL], np.repeat(fitted[len(MEASURED) :], width))
 
 
 def features_of(look: SecondLook, network: Network, rows: Ints, records: Records, other: SecondLook | None) -> Floats:

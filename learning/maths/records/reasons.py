@@ -8,14 +8,24 @@ import numpy as np
 
 from labeling.maths.arrays import Floats
 from learning.maths.blockwise import NO_MATCH
-from learning.maths.records.features import BASE_RATE, GENERAL, IDENTICAL, SAME_SOURCE, SCORE, UNLIKE, VETO, by_column
+from learning.maths.records.features import (
+    BASE_RATE,
+    GENERAL,
+    IDENTICAL,
+    SAME_LIST,
+    SAME_SOURCE,
+    SCORE,
+    UNLIKE,
+    VETO,
+    by_column,
+)
 
 _APART = (
     BASE_RATE,
     IDENTICAL,
     SAME_SOURCE,
     VETO,
-    "from the same list",
+    SAME_LIST,
     "one has better matches",
     "both have better matches",
 )
