@@ -11,6 +11,7 @@ SNIPPET_WORDS = 12
 ARTICLE_WORDS = 200
 SAMPLED_BLOCKS = 15
 CONTEXT_LETTERS = 12
+PAGES_PER_SITE = 10
 
 NOTE = (
     "The items are compared as web pages, which are the same when they are about the same person or thing. "
@@ -40,11 +41,17 @@ def is_pages(items: Items) -> bool:
     fields = sum(column.n_unique() > 1 and column.str.contains(r"\p{L}").any() for column in sample)
     if not long and fields > (5 if has_address else 2):
         return False
-    if long and has_address and fields <= 3 and items.sources.n_unique() == 1:
+    if long and has_address and fields <= 3 and items.sources.n_unique() == 1 and _is_of_many_sites(sample):
         return True
     blocks = np.unique(items.block_codes[:: len(items) // SAMPLED_BLOCKS + 1])
     from_web = has_address and fields <= 5
     return bool(np.mean([_shares_a_name(items, block, from_web) for block in blocks]) >= 0.5)
+
+
+def _is_of_many_sites(sample: pl.DataFrame) -> bool:
+    """A catalogue's addresses lead to a few shops, and a search's to sites of all kinds."""
+    sites = pl.all().filter(pl.all().str.contains(ADDRESS)).str.extract(r"([\w-]+\.[\w.-]+)").n_unique()
+    return bool(max(sample.select(sites).row(0)) > sample.height / PAGES_PER_SITE)
 
 
 def _shares_a_name(items: Items, block: int, from_web: bool) -> bool:

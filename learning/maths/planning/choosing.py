@@ -117,7 +117,9 @@ class Chooser:
         """Of an answer about ten items, in pairs."""
         sizes, n_items = self.resolution.partition.sizes, max(len(self.items), 1)
         passes = (self.votes.answers_per_worker.sum() + len(self.taken)) * self.hit_size / n_items
-        share = max(PRICE, PRICE_OF_A_PASS * 10 / n_items) if passes >= MANY_PASSES else PRICE
+        # Each block is a result of its own, so many names in one project are served as well as few.
+        for_a_pass, for_a_block = PRICE_OF_A_PASS * 10 / n_items, PRICE / (self.items.block_codes.max(initial=0) + 1)
+        share = max(for_a_block, for_a_pass if passes >= MANY_PASSES else min(PRICE, for_a_pass))
         return share * float(sizes @ stake(1, sizes - 1))
 
     @cached_property

@@ -159,3 +159,14 @@ def test_a_large_block_is_scored_on_neighbours_alone_and_nearly_as_a_small_one(m
         np.corrcoef(sketched.prior, exact.prior[exact.pairs.find(sketched.pairs.left, sketched.pairs.right)])[0, 1]
         > 0.9
     )
+
+
+@pytest.mark.parametrize(("site", "expected"), [("shop", False), ("site{}", True)])
+def test_long_texts_with_addresses_are_pages_only_if_they_come_from_many_sites(site, expected):
+    rows = {
+        "id": [str(n) for n in range(40)],
+        "link": [f"https://{site.format(n)}.example/{n}" for n in range(40)],
+        "about": [f"kettle{n} " * 250 for n in range(40)],
+    }
+
+    assert is_pages(Items.from_frame(pl.DataFrame(rows), ["link", "about"])) == expected
