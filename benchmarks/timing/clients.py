@@ -1,6 +1,7 @@
 """A requester and a worker who call the server in this process, through all of its middleware."""
 
 import io
+from collections import defaultdict
 from typing import Any
 
 from django.test import Client
@@ -41,11 +42,16 @@ class Worker:
     def join(self) -> None:
         self.token = self._call("join/", simulated=True)["token"]
 
-    def answer_a_hit(self) -> None:
+    def answer_a_hit(self, by: str = "") -> None:
+        """Items are grouped by this column, and with none they all go together."""
         task = self._call("next/")
         keys = [item["key"] for item in task["items"]]
         self._call("next/", html=True)
-        answer = {"groups": [keys]} if task["step"] == "group" else {"ranking": keys, "ratings": dict.fromkeys(keys, 3)}
+        groups = defaultdict(list)
+        for item in task["items"]:
+            groups[by and (item["fields"][by] or item["key"])].append(item["key"])
+        ranked = {"ranking": keys, "ratings": dict.fromkeys(keys, 3)}
+        answer = {"groups": list(groups.values())} if task["step"] == "group" else ranked
         self._call("submit/", assignment=task["assignment"], **answer)
 
     def _call(self, name: str, **body: Any) -> Any:

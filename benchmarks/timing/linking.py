@@ -92,7 +92,7 @@ def _audit(meter: Meter, requester: Requester, project: Project) -> None:
     checker = Worker(project)
     checker.path = audit["worker_url"]
     checker.join()
-    meter.repeated("worker: a HIT of the audit", checker.answer_a_hit)
+    meter.repeated("worker: a HIT of the audit", partial(checker.answer_a_hit, by="born"))
     with meter.step("REST: close it, with the run and the comparison that follow"):
         requester.start(project, f"audits/{audit['id']}/close/")
 

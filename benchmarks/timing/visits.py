@@ -6,13 +6,14 @@ from functools import partial
 from django.db import connection
 from django.urls import reverse
 
-from benchmarks.timing.clients import Requester, Worker, finish_jobs, rest_path
+from benchmarks.timing.clients import Requester, Worker, rest_path
 from benchmarks.timing.costs import Meter
 from benchmarks.timing.large_project import large_project, page_urls
+from crowdlink.jobs import run_job
 from crowdlink.pipeline.sweep import sweep
 from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.models import Project
-from labeling.projects.searching import queue_indexing
+from labeling.projects.searching import INDEX_JOB, queue_indexing
 
 LISTS = [
     *("dashboard/", "items/", "workers/", "jobs/", "runs/", "runs/latest/", "models/", "decisions/", "ledger/"),
@@ -30,7 +31,7 @@ def measure(meter: Meter, kind: str, answers: int) -> None:
     project = large_project(requester.user, kind, answers)
     with meter.step("indexing the items"):
         queue_indexing(Project.objects.all())
-        finish_jobs()
+        run_job(project.jobs.get(kind=INDEX_JOB).pk)
     if connection.vendor == "postgresql":
         # As autovacuum would have, while the answers came in.
         connection.cursor().execute("ANALYZE")
