@@ -53,7 +53,7 @@ class ByPair:
         return np.bincount(np.append(self.pairs.left, self.pairs.right), minlength=n_items) > 0
 
     def verdicts(self, pairs: Pairs) -> Ints:
-        return np.append(self.same, np.int64(UNKNOWN))[self.pairs.find(pairs.left, pairs.right)]
+        return np.append(self.same, np.array([UNKNOWN]))[self.pairs.find(pairs.left, pairs.right)]
 
     def telling_pairs(self) -> Pairs:
         return self.pairs
