@@ -23,9 +23,10 @@ def calibrated(signs: Signs) -> Resolution:
     if (learnt := resolution.learnt) is None:
         return resolution
     consensus = resolution.consensus
-    # A sure label stands, and so does the verdict of a crowd whose workers have all been measured.
+    # A rule or a sure label stands, and so does the verdict of a crowd whose workers have all been measured.
     corrected = probability(signs, pairs, learnt.held_out)
     settled = np.isin(consensus.probability, (0, 1)) & (learnt.worth > 0.5)
+    settled |= np.logical_or(*resolution.partition.constraints.settled(pairs, len(signs.items)))
     blended = learnt.worth * consensus.probability + (1 - learnt.worth) * corrected
     return replace(
         resolution,
