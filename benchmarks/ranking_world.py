@@ -24,7 +24,7 @@ class RankingWorld:
     def random(cls, queries: int, candidates: int, seed: int = 0) -> Self:
         rng = np.random.default_rng([seed, 1])
         merit = rng.normal(size=(queries, candidates))
-        return cls(merit, merit + rng.normal(0, merit.shape))
+        return cls(merit, merit + rng.normal(0, SHARED_ERROR, merit.shape))
 
     @property
     def gold(self) -> pl.DataFrame:
