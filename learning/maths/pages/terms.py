@@ -33,6 +33,7 @@ COLUMNS = VIEWS << VIEW_BITS
 SHARD_PAGES = 500
 ADDRESS = r"(?i)^\s*(https?://|www\.)\S+\s*$"
 
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _WORD = re.compile(r"\w\w+")
 _CAPITALISED_RUN = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)*")
 _ADDRESS_WORD = re.compile(r"[a-z]{2,}")
@@ -56,9 +57,8 @@ class Pages:
             .str.slice(0, PAGE_LETTERS)
             for keep in (is_address, ~is_address)
         )
-        return cls(
-            addresses, pl.Series([text if text.isascii() else anyascii(text) for text in texts], dtype=pl.String)
-        )
+        latin = [_NOT_ASCII.sub(lambda run: anyascii(run[0]), text) for text in texts]
+        return cls(addresses, pl.Series(latin, dtype=pl.String))
 
 
 def term_counts(pages: Pages, names: pl.Series, shards: Shards, progress: Progress = no_progress) -> sparse.csr_matrix:

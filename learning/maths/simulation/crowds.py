@@ -1,6 +1,7 @@
 """Simulated workers who group items. Their settings are fixed: figures must stay comparable."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -40,6 +41,8 @@ class BudgetCrowd:
         texts = map(" ".join, items.content.iter_rows()) if items.content.width else [""] * len(items)
         words = HashingVectorizer(token_pattern=r"\w+", alternate_sign=False, norm=None, dtype=np.float32)
         self.words = TfidfTransformer(sublinear_tf=True).fit_transform(words.transform(texts))
+        # A HIT's workers answer one after the other.
+        self._latest_evidence = lru_cache(maxsize=1)(lambda codes: self.evidence(np.array(codes)))
 
     def evidence(self, codes: Ints) -> Floats:
         """How strongly each pair of the items looks the same, before any worker's own bias and noise."""
@@ -56,7 +59,7 @@ class BudgetCrowd:
         size = len(codes)
         if self.kinds[worker] == SPAMMER:
             return random_groups(self.random, size)
-        evidence = self.evidence(np.asarray(codes))
+        evidence = self._latest_evidence(tuple(np.asarray(codes).tolist()))
         groups = np.zeros(size, dtype=int)
         order = self.random.permutation(size)
         for step, place in enumerate(order[1:], start=1):
