@@ -36,8 +36,8 @@ def pause(worker: Worker, reason: str = BY_REQUESTER, *, automatic: bool = False
         # One that was set aside with this answer in hand would now end without it.
         Hit.objects.filter(pk__in=hit_ids, set_aside=True, skips__lt=supply.SKIPS_TO_SET_ASIDE).update(set_aside=False)
         if worker.project.is_adaptive and not worker.is_model:
-            # These were planned long ago. The next round asks again whatever is still worth it.
-            grouping = supply.work_hits(worker.project).filter(pk__in=hit_ids, step=Hit.Step.GROUP)
+            # These were finished with, perhaps long ago. The next round asks again whatever is still worth it.
+            grouping = supply.work_hits(worker.project).filter(pk__in=hit_ids, step=Hit.Step.GROUP, slots=1)
             supply.withdraw(worker.project, list(grouping.values_list("pk", flat=True)))
     worker.assignments.filter(status__in=[Status.COUNTED, Status.LATE]).update(status=Status.EXCLUDED)
     _save(worker, changed=worker.hits_done > 0, paused=True, auto_paused=automatic, pause_reason=reason, counted=0)
