@@ -10,7 +10,8 @@ from benchmarks.load.ours import NEVER, Crowdlink
 from benchmarks.output import print_table
 from tests.harness.deployments import CHECKOUT, Embedded, Production
 
-SETTLING_SECONDS = 25
+# The job runners look for work more often in the minute after a job.
+SETTLING_SECONDS = 65
 # One transaction, so that the sweep does not keep looking at the first while the last are made.
 MAKE = f"""
 import sys
@@ -38,7 +39,7 @@ def shares(server: Crowdlink, counts: list[int], seconds: float) -> Iterator[str
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--projects", type=int, nargs="+", default=[0, 1000])
+    parser.add_argument("--projects", type=int, nargs="+", default=[1000])
     parser.add_argument("--seconds", type=float, default=30)
     options = parser.parse_args()
     rows = []

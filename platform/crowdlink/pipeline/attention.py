@@ -12,6 +12,8 @@ from labeling.runtime.statements import rows
 MARGIN = timedelta(seconds=5)
 # Nearly all that falls due by time alone, such as giving up on a HIT, does so within this long of a change.
 LATELY = timedelta(minutes=10)
+# So many cannot be looked at promptly anyway, and get fewer turns.
+MANY = 50
 _STIRRED = f"""
     SELECT id FROM {Project._meta.db_table} WHERE changed_at > %s
     UNION SELECT project_id FROM {Job._meta.db_table} WHERE finished_at > %s
@@ -31,8 +33,9 @@ def projects_to_look_at(swept_at: datetime) -> set[int]:
     stirred = _stirred(swept_at - MARGIN)
     quiet, idle = _stirred(timezone.now() - LATELY) - stirred, _launched() - stirred
     turn, is_odd = divmod(int(time.time()), 2)
-    waiting = sorted(quiet if quiet and is_odd else idle)
-    return stirred | {waiting[turn % len(waiting)]} if waiting else stirred
+    waiting = sorted(quiet if is_odd and (quiet or len(idle) > MANY) else idle)
+    turn, is_rest = divmod(turn, 2 if len(waiting) > MANY else 1)
+    return stirred | {waiting[turn % len(waiting)]} if waiting and not is_rest else stirred
 
 
 def _stirred(since: datetime) -> set[int]:

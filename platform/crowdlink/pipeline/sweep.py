@@ -104,6 +104,15 @@ CHORES: list[Callable[[], object]] = [storage.delete_abandoned, lambda: queue_in
 def sweep() -> None:
     chosen = projects_to_look_at(swept_at=recovery.record_pulse())
     recovery.requeue_stale()
+    if chosen:
+        _look_at(chosen)
+    settle_audits()
+    steer_studies()
+    send_ready()
+    _do_chores(hour=int(time.time() // 3600))
+
+
+def _look_at(chosen: set[int]) -> None:
     for project in _under_way().filter(pk__in=chosen):
         for step in STEPS:
             try:
@@ -113,10 +122,6 @@ def sweep() -> None:
     for draft in _unread_drafts().filter(pk__in=chosen):
         _when(draft, partial(due.forecast_due, draft), partial(request_forecast, draft))
     queue_indexing(Project.objects.filter(pk__in=chosen))
-    settle_audits()
-    steer_studies()
-    send_ready()
-    _do_chores(hour=int(time.time() // 3600))
 
 
 def _under_way() -> QuerySet[Project]:

@@ -51,7 +51,7 @@ def lower_priority() -> None:
 def _keep_running(arguments: list[str], stop: threading.Event) -> None:
     while not stop.is_set():
         with subprocess.Popen(arguments, stdin=subprocess.DEVNULL) as child:
-            while child.poll() is None and not stop.wait(0.2):
+            while child.poll() is None and not stop.wait(0.5):
                 pass
             child.terminate()
         if not stop.wait(1):
@@ -63,7 +63,7 @@ def _watch_parent(parent: int) -> None:
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(parent)
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.2)
+            time.sleep(0.5)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(10)
     os._exit(1)

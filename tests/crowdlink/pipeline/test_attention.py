@@ -67,6 +67,12 @@ def test_each_idle_project_has_its_turn(at_second):
     assert [at_second(second) for second in range(0, 10, 2)] == [{project.pk} for project in projects]
 
 
+def test_many_idle_projects_get_a_turn_every_fourth_second(at_second, monkeypatch):
+    monkeypatch.setattr(attention, "MANY", 2)
+    projects = idle_projects(3)
+    assert [pk for second in range(12) for pk in at_second(second)] == [project.pk for project in projects]
+
+
 def test_one_that_has_just_gone_quiet_does_not_queue_behind_the_idle(at_second):
     quiet = idle_projects(5)[3]
     Project.objects.filter(pk=quiet.pk).update(changed_at=ago(minutes=1))
