@@ -56,7 +56,8 @@ def through_a_server(frame: pl.DataFrame, seed: int) -> list[float]:
     from benchmarks.table_server import answered_on_server
     from tests.harness.deployments import Embedded
 
-    with tempfile.TemporaryDirectory() as folder, Embedded(folder) as server:
+    scorer = {OTHER_FILE: os.environ.get(OTHER_FILE, "")}
+    with tempfile.TemporaryDirectory() as folder, Embedded(folder, **scorer) as server:
         return list(answered_on_server(server.requester(), frame, ANSWERS, seed))
 
 
