@@ -20,12 +20,14 @@ from learning.maths.planning.rounds import Backlog
 from learning.maths.records.general import OTHER_FILE
 
 ANSWERS = (0, 10, 30, 100)
+LARGER = {"historical_50k": "historical_5k", "musicbrainz_20k": "musicbrainz_5k", "febrl4": "febrl3"}
+"""Each belongs to the family of its smaller kin."""
 
 
 def leave_out(name: str, folder: Path | None) -> None:
     """From now on, here and in the servers started from here, use the scorer fitted without this table's family."""
     if folder:
-        os.environ[OTHER_FILE] = str(folder.resolve() / f"{FAMILIES.get(name, name)}.json")
+        os.environ[OTHER_FILE] = str(folder.resolve() / f"{FAMILIES.get(LARGER.get(name, name), name)}.json")
 
 
 def careful_answers(flow: Workflow, truth: Ints, points: tuple[int, ...] = ANSWERS) -> Iterator[Workflow]:
@@ -45,27 +47,29 @@ def careful_answers(flow: Workflow, truth: Ints, points: tuple[int, ...] = ANSWE
         yield flow
 
 
-def in_process(frame: pl.DataFrame, seed: int) -> list[float]:
+def in_process(frame: pl.DataFrame, seed: int, points: tuple[int, ...] = ANSWERS) -> list[float]:
     records = RecordSet.of(frame)
     start = Workflow(records.items, Votes.none(len(frame))).given(seed=seed)
-    return [pairwise(records.truth, flow.entities.labels).f1 for flow in careful_answers(start, records.truth)]
+    return [pairwise(records.truth, flow.entities.labels).f1 for flow in careful_answers(start, records.truth, points)]
 
 
-def through_a_server(frame: pl.DataFrame, seed: int) -> list[float]:
+def through_a_server(frame: pl.DataFrame, seed: int, points: tuple[int, ...] = ANSWERS) -> list[float]:
     # Only this way needs the tests' harness, and with it Django.
     from benchmarks.table_server import answered_on_server
     from tests.harness.deployments import Embedded
 
     scorer = {OTHER_FILE: os.environ.get(OTHER_FILE, "")}
     with tempfile.TemporaryDirectory() as folder, Embedded(folder, **scorer) as server:
-        return list(answered_on_server(server.requester(), frame, ANSWERS, seed))
+        return list(answered_on_server(server.requester(), frame, points, seed))
 
 
-def rows(options: argparse.Namespace, run: Callable[[pl.DataFrame, int], list[float]]) -> Iterator[list[object]]:
+def rows(options: argparse.Namespace, run: Callable[..., list[float]]) -> Iterator[list[object]]:
     scores = []
     for name in options.tables:
         leave_out(name, options.left_out)
-        scores.append(np.mean([run(table(name), seed) for seed in range(options.seeds)], axis=0))
+        scores.append(
+            np.mean([run(table(name), seed, tuple(options.answers)) for seed in range(options.seeds)], axis=0)
+        )
         yield [name, *scores[-1].tolist()]
     yield ["Mean", *np.mean(scores, axis=0).tolist()]
     yield ["Worst", *np.min(scores, axis=0).tolist()]
@@ -77,9 +81,10 @@ def main() -> None:
     parser.add_argument("--left-out", type=Path, metavar="DIR", help="as written by benchmarks.general_scorer")
     parser.add_argument("--server", action="store_true", help="through a running server, by its public calls")
     parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--answers", type=int, nargs="+", default=ANSWERS)
     options = parser.parse_args()
     title = "Each table's family left out of the fitting" if options.left_out else "Fitted on these very tables"
-    header = ["Table", *(f"{count} answers" for count in ANSWERS)]
+    header = ["Table", *(f"{count} answers" for count in options.answers)]
     print_table(title, header, rows(options, through_a_server if options.server else in_process))
 
 
