@@ -77,6 +77,7 @@ class RecordScorer:
             if only is None and len(further := further_pairs(records, looks, self.general.first, shards)):
                 looks = records.widened(looks, further, norms, shards)
             look = looks.second_look(self.general.first, profile)
+            other: SecondLook | None
             if not profile and (FEWEST_ROWS <= len(items) <= MOST_ROWS or self.weights[GENERAL.index(OTHER_WAY)]):
                 other_way, other = OtherWay.of(looks, records, self.general.first)
             else:
