@@ -17,6 +17,8 @@ SHORT = 24
 _ATOM = rf" ?(?:[{SYLLABLES}]|[\pL\pM--{SYLLABLES}]+|\d+(?:[./]\d+)*|[{MARKS}]+|\p{{Sc}})"
 _JOINED = (2, 3)
 _LONG_NUMBER = 5
+_FEW = 5000
+"""So many texts are looked up sooner than a join starts."""
 
 
 def coded(texts: pl.Series) -> tuple[pl.Series, Ints]:
@@ -27,6 +29,9 @@ def coded(texts: pl.Series) -> tuple[pl.Series, Ints]:
 
 def places(distinct: pl.Series, texts: pl.Series) -> Ints:
     """-1 for a text that is not there."""
+    if len(distinct) + len(texts) < _FEW:
+        place = {text: at for at, text in enumerate(distinct.to_list()) if text is not None}
+        return np.array([place.get(text, -1) for text in texts.to_list()], np.int32)
     known = distinct.to_frame("text").with_row_index()
     found = texts.to_frame("text").join(known, on="text", how="left", maintain_order="left")["index"]
     return found.cast(pl.Int32).fill_null(-1).to_numpy(writable=True)
