@@ -50,7 +50,7 @@ _ONE_EACH = {
 }
 """These weights move together where each list names a thing once, so a few answers can move them all."""
 _IF_LISTS = [SECOND.index(f"{where}, if they are lists") for where in ("within a source", "across sources")]
-_PARTED = -2
+_PARTED = -4
 """The most log odds that a pair keeps if a detail parts it."""
 _SUREST = 12
 """The general score levels off towards these log odds, since no table is known that well before any answer."""
