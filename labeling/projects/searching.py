@@ -47,9 +47,9 @@ def search_items(project: Project, items: QuerySet[Item], text: str, start: int 
 
 def likely_holders(project: Project, words: list[str]) -> list[int] | None:
     """The numbers of the items that hold the rarest of the words. None where reading is as quick as the index."""
-    if project.item_count < FEW or _is_behind(project):
-        return None
     telling = [word for word in words if len(word) >= text_index.SHORTEST_WORD]
+    if not telling or project.item_count < FEW or _is_behind(project):
+        return None
     found = (list(islice(_numbers(project, word), MOST_HOLDERS + 1)) for word in telling)
     return min((numbers for numbers in found if len(numbers) <= MOST_HOLDERS), key=len, default=None)
 

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from aggregation.models import Run
 from aggregation.results import published_runs
 from crowdlink.pipeline import due
+from crowdlink.pipeline.quality import quality_of
 from labeling.crowd.joining import worker_for_token
 from labeling.crowd.myself import may_label
 from labeling.hits.kinds import ENTITIES, goal_of
@@ -31,6 +32,7 @@ def standing(request: HttpRequest, key: str, body: Json) -> Json:
         "project": project,
         "goal": goal_of(project),
         "run": run,
+        "quality": run and quality_of(run),
         "current": run is not None and due.is_current(run, due.seen_by_run(project)),
         "error": last_job.error if last_job and last_job.state == Job.State.FAILED else "",
         "has_login": worker.user is not None and worker.user.has_usable_password(),

@@ -27,7 +27,9 @@ def statements(project):
 def test_the_statements_of_a_page_do_not_grow_with_the_project(kind):
     small, large = (statements(large_project(make_user(), kind, answers)) for answers in (500, 10_000))
     # Past a few thousand answers the dashboard's chart is drawn from a sample, which takes two more.
-    assert large == small | {"dashboard": small["dashboard"] + 2}
+    # Past a thousand items a search asks how far the index has come, which takes one more.
+    search = "search, nothing found"
+    assert large == small | {"dashboard": small["dashboard"] + 2, search: small[search] + 1}
 
 
 def test_the_pages_load_without_the_numerical_libraries():

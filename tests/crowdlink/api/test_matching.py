@@ -57,7 +57,9 @@ def test_unusable_records_are_refused_by_their_number():
         assert (status, message[: len(said)]) == (400, said)
 
 
-def test_matching_needs_a_run_and_follows_the_latest_one():
+def test_matching_needs_a_run_and_follows_the_latest_one(settings):
+    # No run may start by itself after the upload, however slow the machine is.
+    settings.PATIENCE_SECONDS = 3600
     api, path = owner_of(make_open_project())
     assert api.refused("POST", path + "match/", records=[{"name": "A"}])[:2] == (409, "conflict")
     api, path = owner_of(clustered())

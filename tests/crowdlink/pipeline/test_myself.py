@@ -87,6 +87,17 @@ def test_a_stranger_who_took_their_name_is_not_trusted_and_sees_no_results(clien
     assert "among 12 items" in standing(client, project, own_token).json()["html"]
 
 
+def test_they_see_the_quality_as_a_range_once_it_is_checked(client):
+    _, token = myself(project := launched(people(40)))
+    assert "Quality not checked yet" in standing(client, project, token).json()["html"]
+
+    run = project.runs.get()
+    run.summary |= {"estimated_quality": 0.9, "quality": {"low": 0.85, "middle": 0.9, "high": 0.97}}
+    run.save()
+
+    assert "0.85 to 0.97" in standing(client, project, token).json()["html"]
+
+
 def test_an_owner_loses_the_link_with_the_role(client):
     teams.share(project := launched(people(6)), (user := make_user()).username, "owner")
     worker, token = myself(project, user)
