@@ -27,6 +27,7 @@ from learning.maths.records.table import Norms, Records
 from learning.maths.records.widening import further_pairs
 from learning.maths.scorer import OTHER_WAY, Evidence
 from learning.maths.shards import Arrays, Shards, in_process, slices
+from learning.maths.values.idle import idle_notes
 from learning.maths.values.parting import tidiness
 
 NO_CANDIDATES = "No two records have enough in common to be candidates for a match."
@@ -71,7 +72,8 @@ class RecordScorer:
         rows = np.union1d(asked.left, asked.right) if only is not None and profile else np.arange(len(items))
         neighbours = records.neighbours(records.index(), rows, shards)
         pairs, features = Pairs.of(*neighbours) | asked, np.zeros((0, len(names)), np.float32)
-        notes, other_way = () if len(pairs) else (NO_CANDIDATES,), self.other_way if profile else None
+        notes = idle_notes(records.values.columns) if len(pairs) else (NO_CANDIDATES,)
+        other_way = self.other_way if profile else None
         if len(pairs):
             looks = records.looks(pairs, neighbours, norms, shards, lambda done, what: progress(0.3 + done / 2, what))
             if only is None and len(further := further_pairs(records, looks, self.general.first, shards)):

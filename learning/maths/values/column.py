@@ -102,8 +102,14 @@ class Column:
         habits = self.habits | {"filled": self.usual_share}
         return self.given or UsualColumn(self.type, habits, list(self.dummies), self._value_counts, self._token_counts)
 
+    @property
+    def is_idle(self) -> bool:
+        return bool(self.habits.get("idle"))
+
     def search_text(self) -> pl.Series:
-        """By row, as words of a to z and digits."""
+        """By row, as words of a to z and digits. An idle column is compared by itself, but is no part of the record."""
+        if self.is_idle:
+            return pl.repeat("", len(self.codes), dtype=pl.String, eager=True).alias(self.name)
         texts = in_latin(self._abridged())
         if self.type != "email":
             texts = texts.str.replace_all(".", "", literal=True)

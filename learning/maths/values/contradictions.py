@@ -10,6 +10,7 @@ from labeling.maths.cells.amounts import PHYSICAL_UNITS
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column, Compared
 from learning.maths.values.details import frames, other_models, other_passages, same_digits, titles
+from learning.maths.values.idle import WORDED
 from learning.maths.values.table import Values
 
 RARE, TELLING, _NAMING = 0.5, 0.7, 0.8
@@ -24,7 +25,7 @@ class Contradictions:
     def __init__(self, values: Values) -> None:
         self.columns = values.columns
         # A column that is mostly blank names few rows, however rare its values are.
-        worded = [column for column in self.columns if column.type in ("person", "company", "text")]
+        worded = [column for column in self.columns if column.type in WORDED and not column.is_idle]
         naming = {column.name: column.usual_rarity - 1 + column.usual_share for column in worded}
         people = {column.name for column in worded if column.type == "person" and naming[column.name] >= RARE}
         if not people:

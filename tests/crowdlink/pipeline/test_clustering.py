@@ -221,7 +221,9 @@ def test_items_added_later_are_in_every_new_hit(design):
     label(project, 3)
     earlier = list(project.hits.values_list("pk", flat=True))
 
-    add_items(project, people(1, first=10))
+    # A bare surname could be any of several people, so there is something to ask.
+    full, short = people(1, first=10)
+    add_items(project, [full, short | {"name": short["name"].split()[-1], "town": ""}])
     life.reopen(project)
     simulated.catch_up()
 
