@@ -34,7 +34,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddIndex(
             model_name='item',
-            index=models.Index(models.F('project'), labeling.models.items.Start('external_id'), name='items_by_id'),
+            index=models.Index(labeling.models.items.Start('external_id'), models.F('project'), name='items_by_id'),
         ),
         migrations.RunPython(make_text_index, drop_text_index),
     ]

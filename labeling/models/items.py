@@ -45,7 +45,8 @@ class Item(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_item_per_number")]
-        indexes = [models.Index(models.F("project"), Start("external_id"), name="items_by_id")]
+        # With the project first, PostgreSQL takes it to look up numbers too, until it has statistics.
+        indexes = [models.Index(Start("external_id"), models.F("project"), name="items_by_id")]
 
     def __str__(self) -> str:
         return self.external_id
