@@ -20,6 +20,8 @@ from tests.harness.services import wait_for
 pytestmark = pytest.mark.process
 
 HITS, OVERLAP = 60, 3
+# So many that a run cannot end between a look at it and the signal.
+LONG_RUN_ROWS = 20_000
 BY_SURNAME = grouped_by(lambda fields: fields.get("surname"))
 
 
@@ -59,9 +61,9 @@ def children_of(process, word):
 
 
 def start_training(server, requester, project):
-    """Start a run, and return once it has stored its entities and goes on to train."""
+    """Start a run, and return once it has stored its table of entities, with the rest and the training to come."""
     job = requester.post(f"projects/{project['id']}/runs/")
-    wait_for(lambda: server.sql("SELECT id FROM crowdlink_aggregation_entity LIMIT 1"), what="the run to start")
+    wait_for(lambda: server.sql("SELECT id FROM crowdlink_aggregation_runtable LIMIT 1"), what="the run to start")
     return job
 
 
@@ -95,7 +97,7 @@ def test_the_embedded_server_is_killed_while_workers_answer(deploy):
 def test_the_embedded_job_runner_is_stopped_in_mid_training(deploy, number):
     with deploy("embedded") as server:
         requester = server.requester()
-        project = launch(requester, rows=3000)
+        project = launch(requester, rows=LONG_RUN_ROWS)
         work_together(crowd(project, [server.url] * 3), most=30)
         (runner,) = children_of(server.processes["web"], "run-jobs slow")
 
@@ -185,7 +187,7 @@ def test_production_survives_losing_a_web_server_redis_and_postgresql(deploy):
 def test_a_celery_worker_is_killed_in_mid_training_and_the_task_is_delivered_twice(deploy):
     with deploy("production") as server:
         requester = server.requester()
-        project = launch(requester, rows=3000)
+        project = launch(requester, rows=LONG_RUN_ROWS)
         work_together(crowd(project, [server.url] * 3), most=30)
 
         job = start_training(server, requester, project)
