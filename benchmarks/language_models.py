@@ -17,9 +17,9 @@ from aggregation.maths.pairs.votes import Votes
 from benchmarks.data import DATA, read
 from benchmarks.output import print_table
 from labeling.chat.prompts import Question
+from labeling.contents.items import read_items
+from labeling.contents.roles import columns_with
 from labeling.maths.arrays import Ints
-from labeling.tables.items import read_items
-from labeling.tables.roles import columns_with
 from learning.engine.model_rounds import ModelDesk
 from learning.engine.workflow import Workflow
 from learning.maths.planning.pace import room_for

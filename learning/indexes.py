@@ -15,13 +15,13 @@ import polars as pl
 from django.db import connection
 
 from aggregation.results import result_table
+from labeling.contents.roster import Roster
 from labeling.errors import ConflictError
 from labeling.hits.kinds import ENTITIES, goal_of
 from labeling.maths.late import IMPORTING
 from labeling.models import Project
 from labeling.projects.frames.items import items_of
 from labeling.runtime.protocol import Refusal
-from labeling.tables.roster import Roster
 from learning.models import TrainedModel
 from learning.trained import loaded_model, trained_model
 

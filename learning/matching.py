@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from aggregation.results import published_runs
+from labeling.contents.items import ItemTable
+from labeling.contents.joins import JOINED, joined_row, parts_of, target_of
+from labeling.contents.roles import column_with, columns_with
+from labeling.contents.roster import own_id
 from labeling.errors import ConflictError, InputError, listed, quoted
 from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.maths.late import IMPORTING
 from labeling.models import Project, StoredFile
 from labeling.projects.frames.items import roles_of
 from labeling.runtime import storage
-from labeling.tables.items import ItemTable
-from labeling.tables.joins import JOINED, joined_row, parts_of, target_of
-from labeling.tables.roles import column_with, columns_with
-from labeling.tables.roster import own_id
 from labeling.tables.table import column_key
 from learning.indexes import Index, index_of
 from learning.models import TrainedModel

@@ -1,11 +1,11 @@
 """Importing queries with a list of names, from which we pick each query's likeliest candidates."""
 
+from labeling.contents.candidates import read_names
 from labeling.errors import InputError
 from labeling.hits.kinds import KINDS
 from labeling.items.imports.items import add_candidates
 from labeling.items.imports.uploads import job_file
 from labeling.runtime.jobs.attempts import Attempt, job_handler
-from labeling.tables.candidates import read_names
 from labeling.tables.reader import naming
 from learning.maths.names import likeliest_candidates
 

@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from labeling.contents.excerpts import Name, excerpt, name_of_pages
 from labeling.errors import InputError
-from labeling.tables.excerpts import Name, excerpt, name_of_pages
 
 Json = dict[str, Any]
 

@@ -5,11 +5,11 @@ from collections.abc import Collection
 import polars as pl
 from django.db.models import F
 
+from labeling.contents.roster import names_any
 from labeling.models import Hit, Item, Project
 from labeling.projects.frames.answers import excluding
 from labeling.runtime import storage
 from labeling.runtime.bulk import batches
-from labeling.tables.roster import names_any
 
 
 def set_gone(project: Project, numbers: Collection[int], *, gone: bool = True) -> None:

@@ -29,7 +29,7 @@ class Item(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     # From 0 within the project, in the order of import. HITs, answers and results name items by it.
     number = models.PositiveIntegerField()
-    # Its key, which `labeling.tables.roster` explains. Blank once it is erased.
+    # Its key, which `labeling.contents.roster` explains. Blank once it is erased.
     external_id = models.TextField()
     block = models.TextField(blank=True)
     # Column name to text, for every column of the file. A ranking item has "query" and "candidate".

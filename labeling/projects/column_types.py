@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import polars as pl
 
+from labeling.contents.roles import Roles, columns_with
 from labeling.hits.kinds import goal_of
 from labeling.maths.cells.types import SAMPLE, type_of
 from labeling.models import Item, Project
 from labeling.projects.frames.items import guide_of, roles_of
-from labeling.tables.roles import Roles, columns_with
 
 MOST_SHOWN = 100
 """A page waits for this, so in a very wide table the later columns' types are worked out only in a run."""

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from django.db import transaction
 
+from labeling.contents.golden_rules import Rule, golden_columns, golden_rules
 from labeling.errors import InputError, listed, quoted
 from labeling.models import Item, Project
 from labeling.projects.frames.items import roles_of
 from labeling.projects.naming import cells_of
 from labeling.tables import limits
-from labeling.tables.golden_rules import Rule, golden_columns, golden_rules
 from labeling.tables.table import column_key
 
 

@@ -7,6 +7,8 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
+from labeling.contents.golden_rules import golden_rules
+from labeling.contents.items import checked_guide
 from labeling.errors import ConflictError, InputError
 from labeling.hits import budget
 from labeling.hits.kinds import goal_of
@@ -17,8 +19,6 @@ from labeling.models import Job, Membership, Project, User
 from labeling.projects.frames.items import guide_of, roles_of
 from labeling.projects.item_counts import MOST_SOURCES, source_names
 from labeling.runtime.jobs.queue import enqueue_once
-from labeling.tables.golden_rules import golden_rules
-from labeling.tables.items import checked_guide
 
 State = Project.State
 LAUNCH_JOB, CHECKS_JOB = "launch", "make-checks"

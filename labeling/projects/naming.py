@@ -7,12 +7,12 @@ from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce, Trim
 
+from labeling.contents.joins import joined_row
+from labeling.contents.roster import own_id, qualified
 from labeling.errors import InputError, listed, quoted
 from labeling.models import Item, Project
 from labeling.projects.frames.items import roles_of
 from labeling.projects.item_counts import source_names
-from labeling.tables.joins import joined_row
-from labeling.tables.roster import own_id, qualified
 
 
 class Name(NamedTuple):

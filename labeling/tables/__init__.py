@@ -1,1 +1,1 @@
-"""Reading and writing users' files. Imports no Django."""
+"""Users' files as tables of text, and tables as files. Imports no Django."""

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
-from labeling.tables.excerpts import EXCERPT_CHARACTERS, PAGE_TEXT, Name, excerpt, name_of_pages
+from labeling.contents.excerpts import EXCERPT_CHARACTERS, PAGE_TEXT, Name, excerpt, name_of_pages
 from labeling.tables.table import column_key
 from labeling.worker.tasks import Task
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from labeling.contents.joins import parts_of
 from labeling.hits.kinds import goal_of, item_keys
 from labeling.models import Assignment, Project
 from labeling.projects.frames.items import roles_of
-from labeling.tables.joins import parts_of
 from labeling.worker.lookups import cells_and_block
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import polars as pl
 
+from labeling.contents.golden_rules import Rule, golden_columns
+from labeling.contents.items import ItemTable
+from labeling.contents.resolved import in_order_of
+from labeling.contents.roster import own_ids
 from labeling.maths.arrays import Floats, Ints
-from labeling.tables.golden_rules import Rule, golden_columns
-from labeling.tables.items import ItemTable
-from labeling.tables.resolved import in_order_of
-from labeling.tables.roster import own_ids
 from labeling.tables.table import unused_name
 from learning.maths.values import Values
 from learning.maths.values.column import Column

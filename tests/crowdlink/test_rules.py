@@ -9,10 +9,10 @@ from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.people import people
 from crowdlink.cli import main
+from labeling.contents.items import read_items
 from labeling.errors import InputError
 from labeling.maths.arrays import Pairs
 from labeling.maths.guide import Guide
-from labeling.tables.items import read_items
 from learning.engine.workflow import Workflow
 
 CROWD = people(120).select(

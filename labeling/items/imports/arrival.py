@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from labeling.contents.correspondence import SAMPLE_ROWS
+from labeling.contents.edits import content_columns, same_rows
+from labeling.contents.origins import Layout, Origin, id_like, source_name
+from labeling.contents.roles import ID_NAMES, column_with, guess_roles, role_notes
 from labeling.errors import ConflictError, InputError, listed, quoted
 from labeling.models import Item, Project
 from labeling.projects.frames.items import FIRST_SOURCE, layout_of, table_of
-from labeling.tables.correspondence import SAMPLE_ROWS
-from labeling.tables.edits import content_columns, same_rows
-from labeling.tables.origins import Layout, Origin, id_like, source_name
 from labeling.tables.reader import File, preview
-from labeling.tables.roles import ID_NAMES, column_with, guess_roles, role_notes
 from labeling.tables.table import Table, column_key
 
 MODES = {

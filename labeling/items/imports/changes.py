@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from labeling.contents.edits import bearing, content_columns, differing
+from labeling.contents.joins import parts_of, run_together
+from labeling.contents.roles import Roles, column_with
+from labeling.contents.roster import own_ids
 from labeling.items.imports.arrival import cells_sample
 from labeling.models import Project
 from labeling.projects.frames.items import item_batches, keyed_table, layout_of, roles_of
-from labeling.tables.edits import bearing, content_columns, differing
-from labeling.tables.joins import parts_of, run_together
-from labeling.tables.roles import Roles, column_with
-from labeling.tables.roster import own_ids
 
 ROWS = pl.Schema({"number": pl.UInt32(), "key": pl.String(), "gone": pl.Boolean()})
 _VERSIONS = pl.Schema({**ROWS, "block": pl.String(), "data": pl.String(), "differs": pl.Boolean()})

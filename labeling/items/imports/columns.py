@@ -5,15 +5,15 @@ from collections.abc import Mapping
 import polars as pl
 from django.db import transaction
 
+from labeling.contents.items import checked_guide
+from labeling.contents.joins import JOINED, target_of
+from labeling.contents.roles import ROLES, Roles, check_joins, checked_roles, columns_with
 from labeling.errors import ConflictError
 from labeling.hits.kinds import goal_of
 from labeling.maths.guide import Guide
 from labeling.models import Project
 from labeling.projects import life
 from labeling.projects.frames.items import guide_of, roles_of
-from labeling.tables.items import checked_guide
-from labeling.tables.joins import JOINED, target_of
-from labeling.tables.roles import ROLES, Roles, check_joins, checked_roles, columns_with
 from labeling.tables.table import Table, column_key
 
 FIXED_AT_IMPORT = ("id", "block")

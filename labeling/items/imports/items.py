@@ -6,6 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
+from labeling.contents.candidates import read_candidates
+from labeling.contents.origins import Layout
 from labeling.errors import ConflictError, quoted
 from labeling.hits.kinds import ENTITIES, KINDS, RANKINGS, goal_of
 from labeling.items.imports.changes import Changes, as_json
@@ -17,8 +19,6 @@ from labeling.items.imports.uploads import job_file, staged_upload
 from labeling.models import Project
 from labeling.projects.frames.items import ids_and_blocks
 from labeling.runtime.jobs.attempts import Attempt, job_handler
-from labeling.tables.candidates import read_candidates
-from labeling.tables.origins import Layout
 from labeling.tables.reader import File, read_table
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
+from labeling.contents.edits import content_columns, same_rows
+from labeling.contents.items import REPEATED_ID
+from labeling.contents.roster import new_keys
 from labeling.items.imports.arrival import Arrival, arrival_of, items_sample
 from labeling.items.imports.changes import Changes, as_json, blocks_in, compared, held_cells, held_rows
 from labeling.models import Item, Project
 from labeling.runtime.jobs.attempts import Attempt
-from labeling.tables.edits import content_columns, same_rows
-from labeling.tables.items import REPEATED_ID
 from labeling.tables.reader import File, read_batches
-from labeling.tables.roster import new_keys
 from labeling.tables.table import Table
 
 HELD_ALREADY = (

@@ -7,6 +7,7 @@ from itertools import chain
 import polars as pl
 from django.db import connection
 
+from labeling.contents.origins import Layout
 from labeling.errors import ConflictError
 from labeling.items.fetching.requests import fetch_if_only_urls
 from labeling.items.imports.changes import Changes
@@ -18,7 +19,6 @@ from labeling.projects.frames.items import roles_of
 from labeling.projects.searching import reindex, unindex
 from labeling.runtime.bulk import BATCH_ROWS, delete_in_batches, giving_way, insert_rows, refresh_statistics
 from labeling.runtime.jobs.attempts import Attempt
-from labeling.tables.origins import Layout
 
 
 def store_items(

@@ -6,6 +6,10 @@ from typing import Any
 import polars as pl
 from django.db.models import QuerySet
 
+from labeling.contents.answers import read_answers
+from labeling.contents.candidates import only_known, read_scores
+from labeling.contents.gold import read_gold
+from labeling.contents.items import read_pairs
 from labeling.errors import ConflictError, InputError
 from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.items.imports.repeats import without_repeats
@@ -17,10 +21,6 @@ from labeling.projects.frames.items import candidates_of, item_table
 from labeling.projects.frames.stored import stored_frame
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt, job_handler
-from labeling.tables.answers import read_answers
-from labeling.tables.candidates import only_known, read_scores
-from labeling.tables.gold import read_gold
-from labeling.tables.items import read_pairs
 from labeling.tables.reader import read_table
 
 KNOWN: dict[Goal, Callable[[Project], dict[str, Any]]] = {

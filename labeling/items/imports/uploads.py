@@ -7,6 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import IO, Any
 
+from labeling.contents.candidates import keyed_names
+from labeling.contents.joins import target_of
+from labeling.contents.origins import check_source_name
+from labeling.contents.roles import Roles
 from labeling.errors import ConflictError, InputError, quoted
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.items.imports.arrival import MODES, arrival_of, items_sample
@@ -20,11 +24,7 @@ from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt
 from labeling.runtime.jobs.queue import enqueue
 from labeling.tables import limits
-from labeling.tables.candidates import keyed_names
-from labeling.tables.joins import target_of
-from labeling.tables.origins import check_source_name
 from labeling.tables.reader import READING, File
-from labeling.tables.roles import Roles
 
 IMPORTS = ("items", "gold", "answers", "pairs", "scores")
 Upload = StoredFile | IO[bytes] | bytes

@@ -7,14 +7,14 @@ import polars as pl
 from django.db.models import BooleanField, ExpressionWrapper, Q, TextField
 from django.db.models.functions import Cast
 
+from labeling.contents.answers import as_groupings
+from labeling.contents.candidates import SIDES, as_in_files, id_in_key
+from labeling.contents.foreign_answers import MARKS
+from labeling.contents.roster import Roster, names_only
 from labeling.hits.kinds import ENTITIES, RANKINGS, Goal, goal_of
 from labeling.models import Assignment, Hit, Project
 from labeling.projects.frames.items import candidates_of, ids_and_blocks, keyed_table
 from labeling.runtime import storage
-from labeling.tables.answers import as_groupings
-from labeling.tables.candidates import SIDES, as_in_files, id_in_key
-from labeling.tables.foreign_answers import MARKS
-from labeling.tables.roster import Roster, names_only
 
 BATCH_ANSWERS = 2500
 ABOUT_THE_ITEMS = (Hit.Purpose.WORK, Hit.Purpose.AUDIT)

@@ -8,17 +8,17 @@ import polars as pl
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
+from labeling.contents.candidates import KEYED, as_in_files
+from labeling.contents.items import ItemTable, checked_guide
+from labeling.contents.joins import target_of
+from labeling.contents.origins import Layout, Origin
+from labeling.contents.roles import Roles, column_with
+from labeling.contents.roster import Roster
 from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.maths.arrays import Ints
 from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
 from labeling.models import Item, Project
-from labeling.tables.candidates import KEYED, as_in_files
-from labeling.tables.items import ItemTable, checked_guide
-from labeling.tables.joins import target_of
-from labeling.tables.origins import Layout, Origin
-from labeling.tables.roles import Roles, column_with
-from labeling.tables.roster import Roster
 from labeling.tables.table import column_key
 
 BATCH_ITEMS = 5000

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from aggregation.browsing import CurrentEntities
 from aggregation.results import required_run
 from crowdlink.admin.pages import PageRequest, back, project_page, render_page, to_page
+from labeling.contents.golden_rules import RULES, golden_columns
 from labeling.errors import ConflictError, InputError, quoted
 from labeling.hits.kinds import ENTITIES, require_goal
 from labeling.models import Project
@@ -16,7 +17,6 @@ from labeling.projects.access import Role
 from labeling.projects.frames.items import roles_of
 from labeling.projects.golden import overrule, rules_of
 from labeling.projects.item_counts import source_names
-from labeling.tables.golden_rules import RULES, golden_columns
 
 WITH = "with:"
 # Of more sources than this, only the first can be chosen here. REST takes any order.

@@ -16,13 +16,13 @@ from crowdlink.analysis.inputs import (
 )
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, ranking_table, worker_table
+from labeling.contents.answers import Answers, answer_layout, read_answers
+from labeling.contents.candidates import read_candidates
+from labeling.contents.items import ItemTable
 from labeling.errors import InputError
 from labeling.maths.arrays import Bools, Progress, no_progress
 from labeling.maths.guide import Guide
 from labeling.maths.items import Items
-from labeling.tables.answers import Answers, answer_layout, read_answers
-from labeling.tables.candidates import read_candidates
-from labeling.tables.items import ItemTable
 from labeling.tables.reader import Source, read_table
 from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow

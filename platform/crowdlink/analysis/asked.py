@@ -11,13 +11,13 @@ from typing import TypedDict
 
 import polars as pl
 
+from labeling.contents.answers import as_groupings
+from labeling.contents.edits import bearing, content_columns
+from labeling.contents.items import ItemTable
+from labeling.contents.roster import own_ids
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress
-from labeling.tables.answers import as_groupings
-from labeling.tables.edits import bearing, content_columns
-from labeling.tables.items import ItemTable
 from labeling.tables.reader import File, naming, read_table
-from labeling.tables.roster import own_ids
 from labeling.tables.table import Table
 from labeling.tables.writers import write_table
 from learning.engine.settings import Settings

@@ -7,14 +7,14 @@ from typing import TypedDict
 
 import polars as pl
 
+from labeling.contents.items import ItemTable, read_items
+from labeling.contents.joins import JOINED
+from labeling.contents.resolved import deduplicated, in_order_of, with_entities
+from labeling.contents.roles import Roles, told_roles
 from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from labeling.tables.addresses import database_at
-from labeling.tables.items import ItemTable, read_items
-from labeling.tables.joins import JOINED
 from labeling.tables.reader import File, Source, naming
-from labeling.tables.resolved import deduplicated, in_order_of, with_entities
-from labeling.tables.roles import Roles, told_roles
 from labeling.tables.table import column_key
 
 

@@ -12,14 +12,14 @@ from crowdlink.analysis.previous import Earlier, Previous, earlier_evidence, rea
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.sources import IdColumns, by_name, read_sources
 from crowdlink.analysis.tables import entity_table, match_table, worker_table
+from labeling.contents.answers import Answers, read_answers
+from labeling.contents.golden_rules import Rule, golden_rules
+from labeling.contents.items import ItemTable
+from labeling.contents.matches import matches, unmatched
+from labeling.contents.resolved import in_order_of
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress, no_progress
-from labeling.tables.answers import Answers, read_answers
-from labeling.tables.golden_rules import Rule, golden_rules
-from labeling.tables.items import ItemTable
-from labeling.tables.matches import matches, unmatched
 from labeling.tables.reader import Source
-from labeling.tables.resolved import in_order_of
 from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow
 from learning.maths.authors import models_in, with_model_mark

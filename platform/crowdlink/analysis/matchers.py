@@ -10,11 +10,11 @@ from crowdlink.analysis.inputs import about
 from crowdlink.analysis.results import Frame, FrameKind, Results
 from crowdlink.analysis.tables import with_texts
 from crowdlink.charts import Bar, bar_chart
+from labeling.contents.answers import read_answers
+from labeling.contents.candidates import only_known, read_scores
+from labeling.contents.gold import read_gold
 from labeling.errors import InputError
-from labeling.tables.answers import read_answers
-from labeling.tables.candidates import only_known, read_scores
 from labeling.tables.formats.frames import is_pandas
-from labeling.tables.gold import read_gold
 from labeling.tables.reader import Source, read_table
 from labeling.tables.table import Table
 from learning.engine.settings import check_seed

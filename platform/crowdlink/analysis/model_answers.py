@@ -12,11 +12,11 @@ from crowdlink.analysis.results import counted
 from labeling.chat.prompts import Question
 from labeling.chat.server import Endpoint, Result
 from labeling.chat.sitting import DEFAULT_TOKEN_CAP, ServerError, Sitting, StoppedError, TokenAccount, Turn
+from labeling.contents.answers import as_groupings
+from labeling.contents.items import ItemTable
+from labeling.contents.roles import columns_with
 from labeling.errors import InputError
 from labeling.maths.arrays import Ints
-from labeling.tables.answers import as_groupings
-from labeling.tables.items import ItemTable
-from labeling.tables.roles import columns_with
 from learning.engine.model_rounds import Groups, ModelDesk
 from learning.engine.settings import check_range
 from learning.engine.workflow import Workflow

@@ -13,12 +13,12 @@ from crowdlink.analysis.inputs import Columns, about, own_tables, roles_in
 from crowdlink.analysis.matchers import match_names
 from crowdlink.analysis.results import Frame, FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table
+from labeling.contents.items import ItemTable, read_items, read_pairs
+from labeling.contents.joins import target_of
 from labeling.errors import InputError, quoted
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.guide import Guide
 from labeling.maths.items import Items
-from labeling.tables.items import ItemTable, read_items, read_pairs
-from labeling.tables.joins import target_of
 from labeling.tables.reader import Source, read_table
 from labeling.tables.table import column_key
 from labeling.tables.writers import write_whole

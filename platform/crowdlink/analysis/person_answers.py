@@ -13,9 +13,9 @@ import polars as pl
 
 from crowdlink.analysis.own_server import POLL_SECONDS, OwnServer, own_server
 from crowdlink.analysis.results import counted
+from labeling.contents.items import ItemTable
+from labeling.contents.roles import columns_with
 from labeling.maths.arrays import Progress
-from labeling.tables.items import ItemTable
-from labeling.tables.roles import columns_with
 from labeling.tables.table import unused_name
 from learning.engine.settings import Settings
 

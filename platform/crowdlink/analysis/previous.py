@@ -11,12 +11,12 @@ import polars as pl
 from aggregation.maths.lineage import MEMBERS, RETIRED, Lineage
 from crowdlink.analysis.inputs import about
 from crowdlink.analysis.results import SCORES_FILE, Results
+from labeling.contents.edits import content_columns, differing, same_rows
+from labeling.contents.items import REPEATED_ID, ItemTable
+from labeling.contents.roster import Roster, qualified
 from labeling.errors import InputError, quoted
 from labeling.tables.addresses import database_at
-from labeling.tables.edits import content_columns, differing, same_rows
-from labeling.tables.items import REPEATED_ID, ItemTable
 from labeling.tables.reader import NoRowsError, Source, read_table
-from labeling.tables.roster import Roster, qualified
 from labeling.tables.table import Table
 from labeling.tables.writers import FORMATS
 from learning.maths.evidence import Evidence

@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from labeling.contents.roster import Roster
 from labeling.tables.addresses import database_at
 from labeling.tables.formats.frames import is_pandas
 from labeling.tables.reader import Source
-from labeling.tables.roster import Roster
 from labeling.tables.table import column_key
 from labeling.tables.writers import write_table, write_whole
 

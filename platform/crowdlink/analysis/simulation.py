@@ -10,10 +10,10 @@ from crowdlink.analysis.inputs import Columns, about, item_table
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table
 from crowdlink.charts import line_chart
+from labeling.contents.items import ItemTable
 from labeling.errors import InputError
 from labeling.maths.arrays import Ints, Progress, no_progress
 from labeling.maths.items import Items
-from labeling.tables.items import ItemTable
 from labeling.tables.reader import Source
 from learning.engine import simulation
 from learning.engine.settings import Settings

@@ -6,15 +6,15 @@ from string import ascii_lowercase
 from typing import Any, cast
 
 from crowdlink.analysis.inputs import Columns, about, roles_in
+from labeling.contents.items import ItemTable
+from labeling.contents.joins import target_of
+from labeling.contents.origins import source_name
+from labeling.contents.roles import Roles
+from labeling.contents.stacking import stacked
 from labeling.errors import InputError, listed, quoted
 from labeling.maths.guide import Guide
 from labeling.tables.addresses import database_at
-from labeling.tables.items import ItemTable
-from labeling.tables.joins import target_of
-from labeling.tables.origins import source_name
 from labeling.tables.reader import File, Source, read_table
-from labeling.tables.roles import Roles
-from labeling.tables.stacking import stacked
 from labeling.tables.table import Table, column_key
 
 IdColumns = str | Sequence[str] | Mapping[str, str] | None

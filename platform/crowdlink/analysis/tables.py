@@ -8,11 +8,11 @@ from aggregation.maths.entities.clustering import Entities
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.rankings import RankingConsensus
+from labeling.contents.candidates import KEYED, SIDES, as_in_files
+from labeling.contents.matches import matched_pairs
+from labeling.contents.roster import Roster
 from labeling.maths.arrays import Bools, Ints, Pairs
 from labeling.maths.items import Items
-from labeling.tables.candidates import KEYED, SIDES, as_in_files
-from labeling.tables.matches import matched_pairs
-from labeling.tables.roster import Roster
 from learning.engine.workflow import Workflow
 from learning.maths.resolution import Resolution
 

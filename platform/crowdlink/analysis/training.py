@@ -9,9 +9,9 @@ from crowdlink.analysis.aggregation import read_inputs
 from crowdlink.analysis.inputs import Columns, item_table
 from crowdlink.analysis.models import EntityModel, NameMatcher
 from crowdlink.analysis.tables import with_texts
+from labeling.contents.answers import Answers
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress, no_progress
-from labeling.tables.answers import Answers
 from labeling.tables.reader import NoRowsError, Source
 from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow

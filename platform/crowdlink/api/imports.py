@@ -9,6 +9,8 @@ from crowdlink.api.calls import CallRequest, call, project_call
 from crowdlink.api.jobs import QUEUED
 from crowdlink.api.paging import PageQuery, page_by_key, page_of
 from crowdlink.lifecycle.archive import request_archive_import
+from labeling.contents.joins import target_of
+from labeling.contents.roles import ROLES, Roles, columns_with, is_role, told_roles
 from labeling.errors import quoted
 from labeling.items.fetching.requests import request_fetch
 from labeling.items.imports.arrival import MODES
@@ -16,8 +18,6 @@ from labeling.items.imports.uploads import IMPORTS, Preview, preview_upload, req
 from labeling.maths.guide import GUIDE_FIELDS, TYPES, Guide
 from labeling.models import Job, Project, StoredFile
 from labeling.runtime.protocol import Json
-from labeling.tables.joins import target_of
-from labeling.tables.roles import ROLES, Roles, columns_with, is_role, told_roles
 
 # The options that name columns, and the role that each gives.
 COLUMN_OPTIONS = {f"{role}_column": role for role in ROLES if role != "ignored"}

@@ -3,11 +3,11 @@
 from crowdlink.analysis.models import EntityModel, load_model
 from crowdlink.analysis.results import Results, counted
 from crowdlink.applying import APPLY_JOB, ROLE, TABLES
+from labeling.contents.joins import target_of
 from labeling.items.imports.uploads import job_file, staged_upload
 from labeling.projects.frames.items import roles_of
 from labeling.runtime import storage
 from labeling.runtime.jobs.attempts import Attempt, job_handler
-from labeling.tables.joins import target_of
 from labeling.tables.reader import read_table
 from learning.trained import trained_model
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 import polars as pl
 
 from aggregation.results import required_run, result_table, retired_ids
+from labeling.contents.matches import matches, unmatched
+from labeling.contents.resolved import in_order_of
 from labeling.errors import ConflictError
 from labeling.models import Project
 from labeling.projects.frames.items import item_table, roster_of, table_batches
 from labeling.projects.golden import overrules_of, rules_of
-from labeling.tables.matches import matches, unmatched
-from labeling.tables.resolved import in_order_of
 
 
 def named_result(name: str, project: Project) -> pl.DataFrame:

@@ -16,6 +16,8 @@ from crowdlink.exports.entity_tables import (
     successors,
     unmatched_rows,
 )
+from labeling.contents.candidates import SIDES, as_in_files
+from labeling.contents.resolved import deduplicated, with_entities
 from labeling.errors import ConflictError
 from labeling.hits.kinds import ENTITIES, RANKINGS, goal_of
 from labeling.items.fetching.requests import can_fetch, fetch_failures
@@ -23,8 +25,6 @@ from labeling.models import Project
 from labeling.projects.frames.answers import exported_answers
 from labeling.projects.frames.items import candidates_of, original_batches, roster_of
 from labeling.projects.frames.stored import given_gold
-from labeling.tables.candidates import SIDES, as_in_files
-from labeling.tables.resolved import deduplicated, with_entities
 from labeling.tables.writers import Batches
 
 

@@ -8,6 +8,7 @@ from aggregation.models import DoubtfulPair, Entity, RunTable
 from aggregation.results import latest_run
 from crowdlink import applying
 from crowdlink.pipeline.status import request_run
+from labeling.contents.roster import names_any, own_id
 from labeling.hits.kinds import ENTITIES, require_goal
 from labeling.items.corrections import CORRECT_JOB
 from labeling.items.fetching.requests import FAILURES
@@ -18,7 +19,6 @@ from labeling.models.items import one_of
 from labeling.projects import life
 from labeling.projects.searching import reindex
 from labeling.runtime import storage
-from labeling.tables.roster import names_any, own_id
 
 ERASED = "(erased)"
 # Shorter text, such as a year or a country, says nothing of one item and would be found in every message.

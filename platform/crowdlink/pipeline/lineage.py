@@ -7,7 +7,7 @@ from aggregation.models import Run
 from aggregation.publishing import StagedRun
 from aggregation.results import changes_since
 from crowdlink.analysis.tables import match_table
-from labeling.tables.roster import Roster
+from labeling.contents.roster import Roster
 from learning.engine.workflow import Workflow
 from learning.inputs import Inputs
 

@@ -11,10 +11,10 @@ from aggregation.review import decided_rankings
 from crowdlink.pipeline.extras import optional
 from crowdlink.pipeline.review_rows import ranking_rows
 from crowdlink.pipeline.uncounted import with_uncounted_rankers
+from labeling.contents.candidates import SIDES, as_in_files
 from labeling.crowd.quality.checks import items_used
 from labeling.projects.frames.items import candidates_of
 from labeling.projects.frames.stored import gold_frame, matcher_scores
-from labeling.tables.candidates import SIDES, as_in_files
 from learning.inputs import Inputs
 from learning.maths.authors import authorship, models_in, only_models
 from learning.maths.names import MATCHERS, evaluate_matchers, train_name_model

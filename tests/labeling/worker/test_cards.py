@@ -1,4 +1,4 @@
-from labeling.tables.excerpts import Name, excerpt
+from labeling.contents.excerpts import Name, excerpt
 from labeling.worker.cards import LONGEST_TEXT, cards_of, name_in
 from labeling.worker.tasks import Task
 

@@ -1,9 +1,9 @@
 import polars as pl
 import pytest
 
+from labeling.contents.golden_rules import golden_rules
+from labeling.contents.items import read_items
 from labeling.errors import InputError
-from labeling.tables.golden_rules import golden_rules
-from labeling.tables.items import read_items
 from learning.maths.golden import golden_records
 
 TABLE = read_items(b"""id,source,name,phone,street,city,price,updated

@@ -11,6 +11,8 @@ from django.db.models.functions import Coalesce, Greatest, Least
 from crowdlink.lifecycle.archive.layout import INPUT_FILES, PARTS, STATE, Part, read_manifest, refusing_damage
 from crowdlink.lifecycle.archive.requests import ARCHIVE_JOB
 from crowdlink.lifecycle.archive.rows import RowMaker, row_batches
+from labeling.contents.origins import Origin, check_source_name
+from labeling.contents.roles import check_joins, is_role
 from labeling.crowd.pay.earnings import money
 from labeling.crowd.pay.payouts import leave_to_first_server
 from labeling.errors import InputError
@@ -22,9 +24,7 @@ from labeling.runtime.bulk import BATCH_ROWS, batches, delete_in_batches, insert
 from labeling.runtime.jobs.attempts import Attempt, job_handler
 from labeling.secrets import digest, new_secret
 from labeling.tables import limits
-from labeling.tables.origins import Origin, check_source_name
 from labeling.tables.reader import open_zip
-from labeling.tables.roles import check_joins, is_role
 
 NewIds = dict[str, dict[int, int]]
 """For each part that others refer to, its rows' ids in the archive and here."""

@@ -6,15 +6,15 @@ from functools import cached_property
 
 import polars as pl
 
+from labeling.contents.joins import joined_cells, target_of
+from labeling.contents.origins import Origin
+from labeling.contents.roles import Roles, column_with, columns_with, guess_roles, role_notes
+from labeling.contents.roster import SOURCE_COLUMNS, Roster, new_keys, own_ids
+from labeling.contents.spellings import one_spelling, respelled
 from labeling.errors import InputError, listed, quoted
 from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
-from labeling.tables.joins import joined_cells, target_of
-from labeling.tables.origins import Origin
 from labeling.tables.reader import Source, read_table
-from labeling.tables.roles import Roles, column_with, columns_with, guess_roles, role_notes
-from labeling.tables.roster import SOURCE_COLUMNS, Roster, new_keys, own_ids
-from labeling.tables.spellings import one_spelling, respelled
 from labeling.tables.table import Table, column_key, unused_name
 
 REPEATED_ID = "the id {id} is a duplicate."
@@ -25,7 +25,7 @@ class ItemTable:
     """The file's own rows and columns, with an id for each row and a role for each column."""
 
     ids: pl.Series
-    """The keys, which `labeling.tables.roster` explains."""
+    """The keys, which `labeling.contents.roster` explains."""
     cells: pl.DataFrame
     roles: Roles
     notes: tuple[str, ...] = ()

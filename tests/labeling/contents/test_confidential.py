@@ -5,7 +5,7 @@ import pytest
 from stdnum import iban, luhn
 from stdnum.pl import pesel
 
-from labeling.tables.items import read_items
+from labeling.contents.items import read_items
 
 NUMBERS = [f"{n * 7919 + 104729:07}" for n in range(12)]
 

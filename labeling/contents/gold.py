@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from labeling.contents.candidates import keyed_names, refuse_repeated_candidates
+from labeling.contents.items import REPEATED_ID, entity_names, item_pairs, known_ids, with_ids_respelled
+from labeling.contents.roster import Roster, own_ids
+from labeling.contents.spellings import plain
 from labeling.errors import InputError, listed
-from labeling.tables.candidates import keyed_names, refuse_repeated_candidates
 from labeling.tables.cells import booleans, numbers
-from labeling.tables.items import REPEATED_ID, entity_names, item_pairs, known_ids, with_ids_respelled
 from labeling.tables.reader import Source, read_table
-from labeling.tables.roster import Roster, own_ids
-from labeling.tables.spellings import plain
 from labeling.tables.table import Table
 
 ENTITY_COLUMNS = ("entity", "entities", "truth")

@@ -3,10 +3,10 @@ import random
 import polars as pl
 import pytest
 
-from labeling.tables.joins import target_of
-from labeling.tables.origins import id_like
+from labeling.contents.joins import target_of
+from labeling.contents.origins import id_like
+from labeling.contents.stacking import stacked
 from labeling.tables.reader import read_table
-from labeling.tables.stacking import stacked
 
 FIRST = ["Anna", "Jürgen", "Sophie", "Lukas", "Émilie", "Marta", "Pedro", "Klaus", "Greta", "Hugo", "Nils", "Olga"]
 LAST = ["Müller", "Dubois", "García", "Fischer", "Weber", "Moreau", "Becker", "Girard", "Koch", "Bauer", "Wolf", "Roux"]

@@ -9,10 +9,10 @@ from pathlib import PurePath
 import polars as pl
 from anyascii import anyascii
 
+from labeling.contents.correspondence import SAMPLE_ROWS, corresponding, name_the_same
+from labeling.contents.joins import JOINED, parts_of, run_together, target_of
+from labeling.contents.roles import ID_NAMES, Roles, check_joins, column_with, columns_with, guess_roles, role_notes
 from labeling.errors import InputError, listed, quoted
-from labeling.tables.correspondence import SAMPLE_ROWS, corresponding, name_the_same
-from labeling.tables.joins import JOINED, parts_of, run_together, target_of
-from labeling.tables.roles import ID_NAMES, Roles, check_joins, column_with, columns_with, guess_roles, role_notes
 from labeling.tables.table import Table, column_key
 
 LONGEST_NAME = 100

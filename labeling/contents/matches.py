@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from labeling.tables.items import ItemTable
-from labeling.tables.resolved import in_order_of, with_entities
-from labeling.tables.roster import Roster, own_ids
+from labeling.contents.items import ItemTable
+from labeling.contents.resolved import in_order_of, with_entities
+from labeling.contents.roster import Roster, own_ids
 from labeling.tables.table import unused_name
 
 MOST_PAIRED = 200

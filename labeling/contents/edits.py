@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import polars as pl
 from rapidfuzz import fuzz, process
 
-from labeling.tables.joins import target_of
-from labeling.tables.likeness import meanings
+from labeling.contents.joins import target_of
+from labeling.contents.likeness import meanings
 
 _STAMP_WORDS = {"updated", "modified", "changed", "edited", "exported", "synced", "loaded", "seen", "timestamp", "ts"}
 # These are about a thing's state today, and not about which thing it is.

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from labeling.tables.correspondence import SAMPLE_ROWS
-from labeling.tables.items import REPEATED_ID, ItemTable, item_ids
-from labeling.tables.origins import Layout
+from labeling.contents.correspondence import SAMPLE_ROWS
+from labeling.contents.items import REPEATED_ID, ItemTable, item_ids
+from labeling.contents.origins import Layout
+from labeling.contents.roster import new_keys
 from labeling.tables.reader import naming
-from labeling.tables.roster import new_keys
 from labeling.tables.table import Table
 
 

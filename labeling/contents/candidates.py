@@ -6,10 +6,10 @@ names. The two make up the name's key, `text (id)`.
 
 import polars as pl
 
+from labeling.contents.spellings import respelled
 from labeling.errors import InputError
 from labeling.tables.cells import numbers
 from labeling.tables.reader import Source, read_table
-from labeling.tables.spellings import respelled
 from labeling.tables.table import Table
 
 SIDES = ("query", "candidate")

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from labeling.contents.candidates import keyed_names
+from labeling.contents.foreign_answers import MARKS, in_our_layout
+from labeling.contents.items import item_pairs, known_ids, with_ids_respelled
+from labeling.contents.roster import SOURCE_COLUMNS, Roster
+from labeling.contents.spellings import respelled
 from labeling.errors import InputError, listed, quoted
-from labeling.tables.candidates import keyed_names
 from labeling.tables.cells import booleans, not_numbers, numbers
-from labeling.tables.foreign_answers import MARKS, in_our_layout
-from labeling.tables.items import item_pairs, known_ids, with_ids_respelled
 from labeling.tables.reader import Source, read_table
-from labeling.tables.roster import SOURCE_COLUMNS, Roster
-from labeling.tables.spellings import respelled
 from labeling.tables.table import Table
 
 LAYOUTS = {

@@ -1,9 +1,9 @@
 import polars as pl
 import pytest
 
+from labeling.contents.items import read_items, read_pairs
+from labeling.contents.roles import told_roles
 from labeling.errors import InputError
-from labeling.tables.items import read_items, read_pairs
-from labeling.tables.roles import told_roles
 
 
 def pages(names, **more):

@@ -3,11 +3,11 @@ import json
 import polars as pl
 import pytest
 
+from labeling.contents.answers import read_answers
+from labeling.contents.candidates import as_in_files, read_candidates
+from labeling.contents.gold import read_gold
+from labeling.contents.items import read_items
 from labeling.errors import InputError
-from labeling.tables.answers import read_answers
-from labeling.tables.candidates import as_in_files, read_candidates
-from labeling.tables.gold import read_gold
-from labeling.tables.items import read_items
 
 
 def rows(content, mapping=None, columns=4):

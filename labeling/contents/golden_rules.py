@@ -6,9 +6,9 @@ They are written as `{"price": "least", "street,city,zip": "latest:updated", "*"
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from labeling.contents.joins import target_of
+from labeling.contents.roles import is_truth_like
 from labeling.errors import InputError, listed, quoted
-from labeling.tables.joins import target_of
-from labeling.tables.roles import is_truth_like
 from labeling.tables.table import column_key
 
 RULES = {

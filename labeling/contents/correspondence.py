@@ -9,7 +9,7 @@ from itertools import product
 
 import polars as pl
 
-from labeling.tables.likeness import Profile, amounts_in, meanings, names_alike, words_in
+from labeling.contents.likeness import Profile, amounts_in, meanings, names_alike, words_in
 
 SAMPLE_ROWS = 3000
 _MOST_COLUMNS = 60

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from labeling.tables.edits import bearing
+from labeling.contents.edits import bearing
 
 TABLE = pl.DataFrame(
     {
