@@ -98,6 +98,9 @@ class Cells:
             return Cells(self.text[starts[0] : starts[-1] + self.row_lengths[rows][-1]], self.lengths[rows])
         return Cells(self.text[ranges(self._row_starts[rows], self.row_lengths[rows])], self.lengths[rows])
 
+    def followed_by(self, other: "Cells") -> "Cells":
+        return Cells(np.append(self.text, other.text), np.vstack([self.lengths, other.lengths]))
+
 
 class Tokens(NamedTuple):
     """Each token's cell, counted row by row, and its hash."""

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 import polars as pl
 
 from labeling.maths.cells.text import folded
@@ -39,12 +40,17 @@ def read_dates(texts: pl.Series, day_first: bool = True) -> pl.DataFrame:
     frame = frame.cast(dict.fromkeys(("year", "month", "day"), pl.Int32))
     year, month, day, either = (frame[name] for name in ("year", "month", "day", "either"))
     at = parts.str.contains(r"\d").arg_true()
+    has_letters = parts.str.contains("[^0-9 ]").any()
     for layout in _LAYOUTS:
-        fits = parts.gather(at).str.contains(f"^{layout}$")
+        if not len(at):
+            break
+        # The class of all letters takes longer to compile than a few thousand dates take to read.
+        pattern = f"^{layout}$" if has_letters else f"^{layout}$".replace(r"\pL\pM", "a-z")
+        fits = parts.gather(at).str.contains(pattern)
         if not fits.any():
             continue
         here, at = at.filter(fits), at.filter(~fits)
-        found = parts.gather(here).str.extract_groups(f"^{layout}$").struct.unnest()
+        found = parts.gather(here).str.extract_groups(pattern).struct.unnest()
         m, d = _months(found["m"]), found["d"].cast(pl.Int32, strict=False).fill_null(0)
         if layout in (_NUMBERED, _LAYOUTS[5]):
             turned = (d <= 12) & ((m > 12) | (not day_first))
@@ -71,6 +77,8 @@ def _parts(texts: pl.Series) -> pl.Series:
 
 
 def _seconds(texts: pl.Series) -> pl.Series:
+    if not texts.str.contains(":", literal=True).any():
+        return pl.Series("second", np.zeros(len(texts), np.int32))
     time = texts.str.extract_groups(_TIME).struct.unnest()
     hour, minute, second = (pl.col(part).cast(pl.Int32).fill_null(0) for part in "123")
     hour = pl.when(pl.col("4").is_null()).then(hour).otherwise(hour % 12 + 12 * (pl.col("4") == "pm"))

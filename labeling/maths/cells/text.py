@@ -5,6 +5,7 @@ What does carry meaning stays: the script, vowel signs and tones, decimal points
 
 import unicodedata
 
+import numpy as np
 import polars as pl
 from anyascii import anyascii
 
@@ -28,6 +29,7 @@ SCRIPTS = (
 )
 # Accents, the optional vowel points of Arabic and Hebrew, and characters that take no space.
 _OPTIONAL = r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0640\p{Cf}\ufe00-\ufe0f]"
+_BEYOND_ASCII = (pl.first().str.len_bytes() != pl.first().str.len_chars()).arg_true()
 _VARIANTS = {
     **{letter: anyascii(letter) for letter in "ßæœøłđðþı"},
     **dict(zip("ςىیکة٫٬⁄♯", "σييكه.,/#", strict=True)),
@@ -106,10 +108,8 @@ def with_numerals(texts: pl.Series) -> pl.Series:
 
 def scripts(texts: pl.Series) -> pl.Series:
     """0 for Latin letters alone, and otherwise a number for the script."""
-    numbers = pl.zeros(len(texts), pl.UInt8, eager=True)
-    at = _beyond_ascii(texts)
-    at = at.filter(texts.gather(at).str.contains(r"[\pL--\p{Latin}]"))
-    if len(at):
+    numbers, at = pl.Series(np.zeros(len(texts), np.uint8)), _beyond_ascii(texts)
+    if len(at) and len(at := at.filter(texts.gather(at).str.contains(r"[\pL--\p{Latin}]"))):
         found = (pl.when(pl.first().str.contains(f"[{letters}]")).then(n) for n, letters in enumerate(SCRIPTS, 1))
         numbers.scatter(at, texts.gather(at).to_frame().select(pl.coalesce(*found, len(SCRIPTS) + 1)).to_series())
     return numbers
@@ -127,14 +127,14 @@ def in_latin(texts: pl.Series) -> pl.Series:
 
 
 def _beyond_ascii(texts: pl.Series) -> pl.Series:
-    return (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
+    return texts.to_frame().select(_BEYOND_ASCII).to_series()
 
 
 def _rewritten(texts: pl.Series, needed: str, steps: list[tuple[str, str]]) -> pl.Series:
     """One quick search spares most texts the slower replacements."""
-    if not len(at := texts.str.contains(needed).arg_true()):
+    if not (found := texts.str.contains(needed)).any():
         return texts
-    some = pl.first()
+    at, some = found.arg_true(), pl.first()
     for pattern, replacement in steps:
         some = some.str.replace_all(pattern, replacement)
     return texts.clone().scatter(at, texts.gather(at).to_frame().select(some).to_series())

@@ -22,7 +22,7 @@ class RecordMatcher:
     """Indexes the known records once. A new record's scores do not depend on the other new ones."""
 
     def __init__(self, scorer: RecordScorer, known: Items) -> None:
-        self._scorer, self._items = scorer, known
+        self._scorer = scorer
         self._known, self._norms, _ = scorer.reading(known)
         self._index = self._known.index()
         self._blocks, self._sources = known.blocks.unique().sort(), known.sources.unique().sort()
@@ -31,25 +31,22 @@ class RecordMatcher:
         """Each pair's left is a known record, and its right a new one, numbered on from the known."""
         scorer, known, names = self._scorer, self._known, feature_names(new.content.columns)
         blocks, sources = _codes(self._blocks, new.blocks), _codes(self._sources, new.sources)
-        cells = Records.of(new, scorer.ignored, usual=self._norms.usual).cells
-        query, found = self._index.search(cells, blocks, sources)
+        read = Records.of(new, scorer.ignored, usual=self._norms.usual)
+        query, found = self._index.search(read.cells, blocks, sources)
         if not len(query):
             return Evidence(Pairs.of(), np.zeros((0, len(names)), np.float32), names, np.zeros(0, np.float32))
         linked = np.arange(len(query)) - np.searchsorted(query, query) < LINKED
         near, neighbours = self._neighbourhoods(query, found, linked)
-        together = replace(
-            Records.of(self._items.take(near).followed_by(new), scorer.ignored, usual=self._norms.usual),
-            blocks=np.append(known.blocks[near], blocks),
-            # A record that names no known source is judged as in a table of one.
-            sources=np.append(known.sources[near], sources) * (new.sources != "").any(),
-        )
+        # A record that names no known source is judged as in a table of one.
+        sources = np.append(known.sources[near], sources) * (new.sources != "").any()
+        together = read.after(known, near, np.append(known.blocks[near], blocks), sources)
         given = [not column.has_nulls() for column in new.content]
         norms, pairs = replace(self._norms, information=self._norms.information * given), Pairs.of(*neighbours)
         look = together.looks(pairs, neighbours, norms).second_look(scorer.general.first, scorer.profile)
         wanted = np.sort(pairs.find(*(codes[: len(query)][linked] for codes in neighbours)))
         other = scorer.other_way.look(look.looks, together, scorer.general.first) if scorer.other_way else None
         features = scorer.features(look, wanted, together, other)
-        pairs = Pairs(near[pairs.left[wanted]], pairs.right[wanted] - len(near) + len(self._items))
+        pairs = Pairs(near[pairs.left[wanted]], pairs.right[wanted] - len(near) + len(known.blocks))
         order = np.argsort(pairs.keys)
         return Evidence(pairs[order], features[order], names, log_odds(features[order], scorer.weights))
 

@@ -59,6 +59,7 @@ class Records:
     sources: Ints
     written: pl.DataFrame
     """The cells as they came."""
+    cells: Cells
 
     @classmethod
     def of(
@@ -67,11 +68,12 @@ class Records:
         blank = pl.repeat("", len(items), dtype=pl.String, eager=True)
         content = items.content.with_columns(blank.alias(name) for name in ignored)
         values = Values.of(content, {**(types or {}), **items.types}, usual)
-        return cls(values, items.block_codes, items.source_codes, content)
+        return cls(values, items.block_codes, items.source_codes, content, Cells.of(values.search_text()))
 
-    @cached_property
-    def cells(self) -> Cells:
-        return Cells.of(self.values.search_text())
+    def after(self, known: "Records", rows: Ints, blocks: Ints, sources: Ints) -> Self:
+        """With these rows of the table whose norms they were read by in front, and with the codes of them all."""
+        values, written = self.values.after(known.values, rows), pl.concat([known.written[rows], self.written])
+        return type(self)(values, blocks, sources, written, known.cells.take(rows).followed_by(self.cells))
 
     @cached_property
     def contradictions(self) -> Contradictions:

@@ -1,7 +1,8 @@
 """Values cut into atoms: words, numbers and signs. K123 and K-123 have the same two, and A12s has one more than A12."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 from typing import Self
 
 import numpy as np
@@ -111,12 +112,11 @@ class Atoms:
     @cached_property
     def _runs(self) -> tuple[Ints, ...]:
         """Atoms in a row that another value writes as one, as "mac book": the value, first atom, size and token."""
-        found = []
-        for size in _JOINED:
+        found = [np.zeros((4, 0), np.int64)]
+        for size in (size for size in _JOINED if size <= self.counts.max(initial=0)):
             first = np.flatnonzero(self.value[size - 1 :] == self.value[: max(0, len(self.value) - size + 1)])
             first = first[self.counts[self.value[first]] <= SHORT]
-            parts = {str(step): self.tokens.gather(self.token[first + step]) for step in range(size)}
-            token = places(self.tokens, pl.DataFrame(parts).select(pl.concat_str(pl.all())).to_series())
+            token = places(self.tokens, reduce(add, (self.tokens[self.token[first + step]] for step in range(size))))
             first, token = first[token >= 0], token[token >= 0]
             keep = ~self.is_number[token] | (self.lengths[token] >= _LONG_NUMBER)
             found.append(np.stack([self.value[first], first, np.full(len(first), size), token])[:, keep])

@@ -60,11 +60,16 @@ class Column:
         habits = dict(given.habits) if given else {}
         tones = habits.setdefault("tones", kind in ("person", "text") and has_tones(raw))
         values = _read(folded(pl.concat([pl.Series([""]), raw]), bool(tones)), kind, habits)
-        _, codes = coded(values["text"])
-        # Of several spellings of a value the most exact stands for all, whichever rows are here.
-        values = values.sort(values.columns).unique("text", keep="first").sort("text")
+        values, codes = _distinct(values)
         column = cls(cells.name, kind, habits, values, codes[1:][raw_codes], n_rows, given=given)
         return column.without(given.dummies) if given else column
+
+    def after(self, known: "Column", rows: Ints) -> Self:
+        """With these rows of the column that it was `given` in front. They are not parsed again."""
+        used, places = np.unique(known.codes[rows], return_inverse=True)
+        values, codes = _distinct(pl.concat([known.values[used], self.values], how="vertical_relaxed"))
+        is_dummy = np.append(known.dummy_rows[rows], self.dummy_rows) if known.dummies else self.dummy_rows
+        return replace(self, values=values, codes=codes[np.append(places, len(used) + self.codes)], dummy_rows=is_dummy)
 
     def without(self, dummies: list[str]) -> Self:
         if not dummies:
@@ -198,13 +203,24 @@ class Column:
         return Counts.of(atoms.tokens, np.bincount(atoms.token, rows[atoms.value], len(atoms.tokens)))
 
 
+def _distinct(values: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
+    """Of several spellings of a value the most exact stands for all, whichever rows are here. And each one's place."""
+    ranked = values.with_row_index("place").sort("text", *(name for name in values.columns if name != "text"))
+    texts, codes = ranked["text"], np.empty(len(values), np.int32)
+    is_first = np.append(True, (texts.slice(1) != texts.slice(0, len(texts) - 1)).to_numpy())
+    codes[ranked.drop_in_place("place").to_numpy()] = np.cumsum(is_first) - 1
+    return ranked[np.flatnonzero(is_first)], codes
+
+
 def _read(texts: pl.Series, kind: str, habits: Habits) -> pl.DataFrame:
     values = READERS[kind](texts, habits)
     text = values["text"]
     if "parsed" in values:
         values = values.with_columns(pl.col("parsed").fill_null(False))
-        at = (~values["parsed"]).arg_true()
-        text = text.scatter(at, words(texts.gather(at)))
-    at = (~texts.str.contains(r"\d")).arg_true()
+        if len(at := (~values["parsed"] & (texts != "")).arg_true()):
+            text = text.scatter(at, words(texts.gather(at)))
+        text = text.fill_null("")
+    if not len(at := (~texts.str.contains(r"\d") & (text != "")).arg_true()):
+        return values.with_columns(text=text)
     said = words(texts.gather(at)) if kind in MEASURES else text.gather(at)
     return values.with_columns(text=text.scatter(at.filter(says_nothing(said)), ""))

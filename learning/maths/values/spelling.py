@@ -1,6 +1,7 @@
 """Whether two words that differ may still mean the same: by a slip, as a short form, or as a nickname."""
 
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
@@ -63,14 +64,18 @@ class Spelling:
         credit[self.sex[one] * self.sex[other] < 0] = 0
         return credit
 
+    def _are_in(self, words: Iterable[str]) -> Bools:
+        """Handing the words to Polars would take longer than a few records' whole comparison."""
+        return np.fromiter(map(frozenset(words).__contains__, self._strings), bool, len(self._strings))
+
     @cached_property
     def sex(self) -> Ints:
         """1 for a man's title and -1 for a woman's."""
-        return self._tokens.is_in(MALE).to_numpy().astype(np.int8) - self._tokens.is_in(FEMALE).to_numpy()
+        return self._are_in(MALE).astype(np.int8) - self._are_in(FEMALE)
 
     @cached_property
     def is_generation(self) -> Bools:
-        return self._tokens.is_in(GENERATIONS).to_numpy()
+        return self._are_in(GENERATIONS)
 
     @cached_property
     def _consonants(self) -> Ints | None:
@@ -81,11 +86,11 @@ class Spelling:
 
     @cached_property
     def _known(self) -> Bools:
-        return self._tokens.is_in(given_names()).to_numpy()
+        return self._are_in(given_names())
 
     @cached_property
     def _is_honour(self) -> Bools:
-        return self._tokens.is_in(HONOURS).to_numpy()
+        return self._are_in(HONOURS)
 
     @cached_property
     def _has_forms(self) -> Bools:
@@ -94,8 +99,10 @@ class Spelling:
     @cached_property
     def _sounds(self) -> Ints:
         """Other names are left as they are spelt."""
-        said = sounds(self._tokens).zip_with(pl.Series(self._known), self._tokens + " ")
-        return said.rank("dense").to_numpy()
+        said = [_sounds()[token] for token in self._strings[self._known]]
+        codes = np.arange(len(self._strings))
+        codes[self._known] = -1 - np.array(said, int)
+        return codes
 
     @cached_property
     def _masculine(self) -> Ints:
@@ -114,7 +121,24 @@ class Spelling:
 
     @cached_property
     def _nicknames(self) -> Ints:
-        names, shorts = (places(self._tokens, pl.Series(side)) for side in zip(*name_forms(), strict=True))
-        both = (names >= 0) & (shorts >= 0)
-        names, shorts = names[both].astype(np.int64), shorts[both].astype(np.int64)
+        forms = _short_forms()
+        place = {token: at for at, token in enumerate(self._strings.tolist()) if token in forms}
+        found = [(at, place[short]) for name, at in place.items() for short in forms[name] if short in place]
+        names, shorts = np.array(found, np.int64).reshape(-1, 2).T
         return np.append((names << 32) | shorts, (shorts << 32) | names)
+
+
+@cache
+def _short_forms() -> dict[str, list[str]]:
+    """For every name that is or has a short form."""
+    forms: dict[str, list[str]] = {name: [] for pair in name_forms() for name in pair}
+    for name, short in name_forms():
+        forms[name].append(short)
+    return forms
+
+
+@cache
+def _sounds() -> dict[str, int]:
+    """A code for each given name, shared by those that sound alike."""
+    names = sorted(given_names())
+    return dict(zip(names, sounds(pl.Series(names)).rank("dense"), strict=True))

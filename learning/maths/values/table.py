@@ -41,6 +41,11 @@ class Values:
             columns = with_idle_marked(columns)
         return cls(tuple(columns), n_rows)
 
+    def after(self, known: "Values", rows: Ints) -> Self:
+        """With these rows of the table whose `usual` it was read with in front."""
+        columns = (column.after(other, rows) for column, other in zip(self.columns, known.columns, strict=True))
+        return type(self)(tuple(columns), self.n_rows)
+
     @cached_property
     def usual(self) -> Usual:
         return Usual(self.n_rows, {column.name: column.usual for column in self.columns})
