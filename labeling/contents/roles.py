@@ -8,7 +8,7 @@ import polars as pl
 from labeling.contents.confidential import is_confidential
 from labeling.contents.joins import JOINED, target_of
 from labeling.errors import InputError, listed, quoted
-from labeling.tables.header import UNNAMED
+from labeling.tables.grid import UNNAMED
 from labeling.tables.reader import Source, preview
 from labeling.tables.table import Table, column_key
 

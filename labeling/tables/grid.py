@@ -1,21 +1,22 @@
 """From a grid of cells, as in a CSV file or a sheet, to tables: naming the columns and fitting the rows to them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import polars as pl
 
 from labeling.errors import InputError, quoted
 from labeling.tables import limits
-from labeling.tables.header import HEAD_ROWS, UNNAMED, Head, Row, header_notes, header_row
+from labeling.tables.header import HEAD_ROWS, Head, header_row
 from labeling.tables.table import Table, column_key
 
+UNNAMED = "unnamed column"
 BETWEEN = "\0"
 """A grid comes in batches of text, each row with this between its cells. No cell holds one."""
 TOTALS = r"(?i)^\W*(grand |sub)?(totals?|sum|summe)[\W\d]*\x00[\W\d]*\d\W*$"
 
 
-def column_names(header: Row) -> list[str]:
+def column_names(header: Sequence[str]) -> list[str]:
     """The names as typed, without the spaces around them."""
     limits.check_columns(len(header))
     header = [name.encode(errors="replace").decode() for name in header]
@@ -44,14 +45,12 @@ def grid_tables(batches: Iterable[pl.Series], told: int | None) -> Iterator[Tabl
         raise InputError(f"Row {told} cannot be the header: it is empty, or the file ends before it.")
     if not head:
         raise InputError("The file is empty.")
-    at = header_row(head) if told is None else told
+    at, notes = header_row(head) if told is None else (told, [])
     header = head[at] if at else _made_up_header(head, first["width"].head(HEAD_ROWS).to_list())
     named = max(place for place, name in enumerate(header, 1) if name.strip())
-    # Some programs end each row at its last value. In other files, a short row has lost a separator.
-    lengths = [len(row) for number, row in head.items() if number > at]
-    ends_early = 2 * sum(1 < length < named for length in lengths) > len(lengths)
-    least = 0 if ends_early else named
-    notes = header_notes(head, at) if told is None else []
+    # Mechanical Turk and a few other programs end a row at its last value. Elsewhere, a short row has lost a separator.
+    short = sum(1 < len(row) < named for number, row in head.items() if number > at)
+    least = 0 if "HITId" in header or 2 * short > sum(number > at for number in head) else named
     for rows in chain([first.filter(pl.col("row") > at)], rest):
         _refuse_misfits(rows, least, named, len(header))
         sums = rows.tail(1).filter(pl.col("text").str.contains(TOTALS))["row"]

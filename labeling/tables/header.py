@@ -1,130 +1,88 @@
-"""Which of a file's first rows is its header. Where a guess could cost a row of data, the user is asked instead."""
+"""Which of a file's first rows is its header. A row is taken only on evidence, and otherwise the user is asked."""
 
 import re
-import statistics
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from labeling.errors import InputError, quoted
+from labeling.maths.cells.types import hinted_by
+from labeling.tables.cells import UNSURE
 
-Row = Sequence[str]
-Head = Mapping[int, Row]
+Head = Mapping[int, Sequence[str]]
 """The first rows that are not blank, by their numbers."""
 
 HEAD_ROWS = 60
 TITLE_ROWS = 12
-UNNAMED = "unnamed column"
-# The tables of one column that the manual describes.
-LISTS = ("name", "query", "candidate", "url")
+# One sign, such as a name in lower case, is something that a row of data may show by chance.
+ENOUGH = 2
+# The columns that the manual asks for by name.
+OURS = ("id", "block", "source", "name", "url", "query", "candidate", "worker", "left", "right", "entity")
 CODE = re.compile(r"\d|\w@|://")
-LOWER_CASE_WORDS = re.compile(r"[a-z_ ]+")
 
 
-def header_row(head: Head) -> int:
-    sizes = {number: sum(1 for cell in row if cell.strip()) for number, row in head.items()}
-    if max(sizes.values()) == 1:
-        return _list_header(head)
-    header = _below_the_title(head, sizes)
-    if (sign := heading_sign(head, header)) < 0:
-        raise _maybe_none(head, header)
-    if not sign and (rival := _rival(head, header)):
-        raise _either(head, header, rival)
-    return header
+def header_row(head: Head) -> tuple[int, list[str]]:
+    """Its number, and a note if rows stand above it or the evidence was only just enough."""
+    sizes = {number: len(_filled(head[number])) for number in list(head)[:TITLE_ROWS]}
+    above = {number: max((sizes[at] for at in sizes if at < number), default=0) for number in sizes}
+    starts = [at for place, at in enumerate(sizes) if place < 3 or sizes[at] > above[at] or at - 1 not in head]
+    signs = {at: found for at in starts if (found := heading_signs(head, at)) >= ENOUGH}
+    widest = max(sizes, key=sizes.__getitem__)
+    best = max(signs, key=lambda at: (min(sizes[at], 3), signs[at]), default=0)
+    if not best or (sizes[best] == 1 and sizes[widest] > 2):
+        raise InputError(
+            f"Is row {_shown(head, widest)} a header, or data like the rows below it? Set the header to the number "
+            "of the row that names the columns, or to none if no row does. If its cells look wrong, set the separator."
+        )
+    if not above[best]:
+        note = f"Row {_shown(head, best)} was taken as the header. If it is data, set the header to none."
+        return best, [note] * (signs[best] == ENOUGH)
+    is_apart, is_narrow = best - 1 not in head, above[best] <= max(2, sizes[best] / 2)
+    is_title = is_apart or is_narrow if above[best] < sizes[best] else is_apart and is_ours(head[best])
+    if not is_title or signs[best] < max(signs.values()):
+        upper = max((at for at in sizes if at < best), key=sizes.__getitem__)
+        raise InputError(
+            f"Is the header row {_shown(head, upper)} or row {_shown(head, best)}? Set the header to {upper} or {best}."
+        )
+    return best, [f"Row {_shown(head, best)} was taken as the header, and the rows above it as a title."]
 
 
-def header_notes(head: Head, header: int) -> list[str]:
-    """What the user should know of a guess that was not in doubt enough to ask."""
-    if header > min(head):
-        return [f"Row {_shown(head, header)} was taken as the header, and the rows above it as a title."]
-    is_list = max(map(len, head.values())) == 1
-    if names_a_list(head[header]) if is_list else heading_sign(head, header) > 0:
-        return []
-    return [f"Row {_shown(head, header)} was taken as the header. If it is data, set the header to none."]
+def heading_signs(head: Head, number: int) -> int:
+    """How many signs set this row apart from the rows below it. It loses three if a cell fits its column."""
+    below = [row for at, row in head.items() if at > number and row != head[number]]
+    signs, fits = 0, False
+    for place, cell in enumerate(cell.strip() for cell in head[number]):
+        values = Counter(_filled([row[place] for row in below if place < len(row)]))
+        styles = set(map(style, values))
+        if cell in values or (CODE.search(cell) and style(cell) in styles):
+            fits = True
+        elif cell and signs < 3 * ENOUGH:
+            signs += (is_ours([cell]) or bool(hinted_by(cell[:100]))) + (cell in OURS or is_ours(head[number]))
+            signs += _unlike(cell, values, styles) if values else 0
+    return signs - 3 * fits
 
 
-def _rival(head: Head, header: int) -> int | None:
-    """A title may be as wide as the table. The header then stands after a gap, or right above the first id."""
-    first_cells = {number: row[:1] for number, row in head.items()}
-    # It takes a few rows to show what the data is like.
-    for later in list(head)[:-3][:TITLE_ROWS]:
-        stands_out = later - 1 not in head or (later <= header + 2 and _sign_of_cells(first_cells, later) > 0)
-        if later > header and stands_out and _sign_of_cells(head, later) > 0:
-            return later
-    return None
+def _unlike(cell: str, values: Counter[str], styles: set[str]) -> int:
+    """A word above numbers is enough. A new value among repeated ones, or another case or length, is one sign."""
+    if all(map(CODE.search, values)):
+        return ENOUGH if not CODE.search(cell) and cell.lower() not in (*UNSURE, "unknown", "-") else 0
+    is_shorter = " " not in cell and all(" " in value for value in values)
+    return min(values.values()) > 1 or style(cell) not in styles or is_shorter
 
 
-def _below_the_title(head: Head, sizes: Mapping[int, int]) -> int:
-    """The first row that fills the table's width, or a narrower one above it, since a column may have no heading."""
-    usual = max(2, statistics.median_low(list(sizes.values())[len(sizes) // 2 :]))
-    full = next(number for number, size in sizes.items() if size >= usual)
-    # One cell above three or more is a title, and cannot be a header.
-    narrow = next(number for number, size in sizes.items() if size > 1 or usual == 2)
-    sign = heading_sign(head, full)
-    if narrow == full or sign < 0 or heading_sign(head, narrow) > 0:
-        return narrow
-    slim = all(size <= max(2, usual / 2) for number, size in sizes.items() if number < full)
-    set_apart = full - 1 not in head
-    if slim + set_apart + sign >= 2:
-        return full
-    if sign or set_apart or 2 * sizes[narrow] <= usual or len(head[narrow]) < usual:
-        raise _either(head, narrow, full)
-    return narrow
+def style(cell: str) -> str:
+    """What the values of one column share: `C12` and `C7` are both `C0`, and words go by their case."""
+    if not CODE.search(cell):
+        return "a" if cell.islower() else "A" if cell.isupper() else "Aa"
+    return "@" if "@" in cell or "://" in cell else "0" if re.match(r"\W*\d", cell) else re.sub(r"\d+", "0", cell[:100])
 
 
-def heading_sign(head: Head, number: int) -> int:
-    """1 if the row reads like headings for the rows below it, -1 if it reads like one of them, and else 0."""
-    lower = [bool(LOWER_CASE_WORDS.fullmatch("".join(row))) for at, row in head.items() if at >= number]
-    return 1 if lower[0] and not any(lower[1:]) else _sign_of_cells(head, number)
+def is_ours(row: Sequence[str]) -> bool:
+    return "".join(row).strip().lower() in OURS
 
 
-def _sign_of_cells(head: Head, number: int) -> int:
-    row = head[number]
-    below = [other for at, other in head.items() if at > number and other != row]
-    words_over_codes = codes_over_codes = repeats = 0
-    for at, cell in enumerate(cell.strip() for cell in row):
-        column = [text for other in below if at < len(other) and (text := other[at].strip())]
-        if cell and column and CODE.search(cell):
-            codes_over_codes += _shape(cell) in map(_shape, column)
-        elif cell and column:
-            words_over_codes += all(map(CODE.search, column))
-            repeats += cell in column
-    if words_over_codes > codes_over_codes / 2:
-        return 1
-    return -1 if not words_over_codes and (codes_over_codes or repeats) else 0
-
-
-def _shape(code: str) -> str:
-    """What the values of one column share: `C12` and `C7` are both `C0`."""
-    if "@" in code or "://" in code:
-        return "@"
-    return "0" if re.match(r"\W*\d", code) else re.sub(r"\d+", "0", code[:100])
-
-
-def names_a_list(row: Row) -> bool:
-    return "".join(row).strip().lower() in LISTS
-
-
-def _list_header(head: Head) -> int:
-    first = next(iter(head))
-    for number in list(head)[:TITLE_ROWS]:
-        if number - 1 not in head and names_a_list(head[number]):
-            return number
-    if heading_sign(head, first) > 0:
-        return first
-    raise _maybe_none(head, first, " If each line holds several columns, set the separator.")
+def _filled(cells: Sequence[str]) -> list[str]:
+    return list(filter(None, map(str.strip, cells)))
 
 
 def _shown(head: Head, number: int) -> str:
-    return f"{number} ({quoted(', '.join(cell.strip() for cell in head[number] if cell.strip()))})"
-
-
-def _maybe_none(head: Head, number: int, more: str = "") -> InputError:
-    return InputError(
-        f"Is row {_shown(head, number)} a header, or data like the rows below it? Set the header to the number of "
-        f"the row that names the columns, or to none if no row does.{more}"
-    )
-
-
-def _either(head: Head, upper: int, lower: int) -> InputError:
-    return InputError(
-        f"Is the header row {_shown(head, upper)} or row {_shown(head, lower)}? Set the header to {upper} or {lower}."
-    )
+    return f"{number} ({quoted(', '.join(_filled(head[number])))})"

@@ -14,7 +14,7 @@ from typing import IO, Any, cast
 
 import polars as pl
 
-from labeling.errors import InputError, quoted
+from labeling.errors import InputError, listed, quoted
 from labeling.tables import limits
 from labeling.tables.addresses import database_at
 from labeling.tables.formats.delimited import read_delimited
@@ -22,11 +22,12 @@ from labeling.tables.formats.frames import frame_table, from_pandas, is_pandas, 
 from labeling.tables.formats.json_records import read_json
 from labeling.tables.formats.saved_pages import is_page, read_saved_pages, users_files
 from labeling.tables.formats.spreadsheet import read_spreadsheet
-from labeling.tables.streams import file_encoding, open_text
+from labeling.tables.streams import SAMPLE_BYTES, file_encoding, open_text
 from labeling.tables.table import Table
 
 # Also after a comment or a code fence: that is broken JSON, and must not pass for CSV.
 JSON_START = re.compile(r"""\s*(?:(?:#|//|```).*\n\s*)*(?:\{\s*["'}]|\[\s*[\[\]{"])""")
+NOT_ASCII = re.compile(r"[A-Za-z]{0,20}[^\0-\x7f]\w{0,20}")
 
 Source = Any
 """A path, bytes, a seekable binary file, a `File`, a `Table`, or a polars or pandas data frame."""
@@ -179,13 +180,16 @@ def _file_batches(stream: IO[bytes], file: File, *, packed: bool = False) -> Ite
 def _text_batches(stream: IO[bytes], file: File) -> Iterator[Table]:
     encoding = file_encoding(stream, file.encoding)
     with open_text(stream, encoding) as text:
-        is_json = not file.separator and JSON_START.match(text.read(4000))
-    guessed = not file.encoding and not encoding.startswith("utf")
-    notes = [f"The text was read as {encoding}. If letters look wrong, save it as UTF-8 or name its encoding."]
+        start = text.read(SAMPLE_BYTES)
+    is_json = not file.separator and JSON_START.match(start[:4000])
     tables = (
         read_json(stream, encoding) if is_json else read_delimited(stream, encoding, file.separator, file.header_row())
     )
-    return (table.noting(*notes * guessed) for table in tables)
+    if file.encoding or encoding.startswith("utf"):
+        return tables
+    example = f", which gives {listed(words[:5])}" if (words := list(dict.fromkeys(NOT_ASCII.findall(start)))) else ""
+    note = f"The text was read as {encoding}{example}. If letters look wrong, save it as UTF-8 or name its encoding."
+    return (table.noting(note) for table in tables)
 
 
 def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:

@@ -11,6 +11,8 @@ from labeling.errors import InputError, quoted
 from labeling.tables import formulas, limits
 from labeling.tables.workbook import write_workbook
 
+LIKE_ROWS = r"[\r\n].*,(?:[^ ]|$)|,(?:[^ ].*)?[\r\n]"
+
 Batches = Iterable[pl.DataFrame]
 """Frames with the same columns. There is at least one, though it may have no rows."""
 
@@ -21,7 +23,9 @@ def _csv(batches: Batches) -> Iterator[bytes]:
             pl.col(pl.String).replace("", None), pl.col(pl.Boolean).cast(pl.Int8)
         )
         safe.columns = formulas.escape_names(batch.columns)
-        yield safe.write_csv(include_header=place == 0).encode()
+        # A cell whose lines could pass for rows is told from two stray quotes by the quotes around its neighbours.
+        like_rows = any(column.str.contains(LIKE_ROWS).any() for column in safe.select(pl.col(pl.String)))
+        yield safe.write_csv(include_header=place == 0, quote_style="always" if like_rows else "necessary").encode()
 
 
 def _json_lines(batches: Batches) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import IO
@@ -14,12 +14,11 @@ import polars as pl
 from labeling.errors import InputError, quoted
 from labeling.tables import formulas, limits
 from labeling.tables.grid import BETWEEN, column_names, grid_tables
-from labeling.tables.header import HEAD_ROWS, Head, heading_sign, names_a_list
+from labeling.tables.header import ENOUGH, HEAD_ROWS, heading_signs, is_ours, style
 from labeling.tables.streams import SAMPLE_BYTES, open_text
 from labeling.tables.table import Table
 
 SEPARATORS = "\t;,|"
-UNQUOTED = "\t|"
 NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "none": BETWEEN}
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 LINE_END = re.compile(r"\r\n?|\n")
@@ -63,37 +62,28 @@ def _unescaped(table: Table) -> Table:
 
 def _dialect(sample: str, told: str, header: int | None) -> Dialect:
     """The separator that splits the most rows alike. If none does, or it may be punctuation, each line is a cell."""
-    heads = {separator: _head(sample, separator, header or 0) for separator in told or SEPARATORS}
-    fits = {separator: _fit(head) for separator, head in heads.items()}
-    separator = max(fits, key=fits.__getitem__)
-    head, (share, width) = heads[separator], fits[separator]
-    lines = LINE_END.split(sample, (header or 0) + HEAD_ROWS)[max(header or 0, 1) - 1 :][:HEAD_ROWS]
-    unquoted = re.sub('"[^"]*"', '"', "\n".join(lines))
-    spaced = f"{separator} " in unquoted and not re.search(rf'\t|{re.escape(separator)}[^\s"]', unquoted)
-    first = next(iter(head.values()), [])
-    if spaced and head and not told:
-        full = next((number for number, row in head.items() if len(row) == width), 0)
-        splits = share >= 0.5 and ((share == 1 and width > 2) or heading_sign(head, full) > 0)
+    quoted_cell = rf'(?<![^\r\n{re.escape(told or SEPARATORS)}])( *)("(?:[^"]|"")*+)(?:"|\Z)'
+    bare = LINE_END.split(re.sub(quoted_cell, lambda cell: cell[1] + re.sub(r"\W", '"', cell[2][:40]), sample))
+    whole = bare[:-1] or bare
+    lines = dict(islice(((at, line) for at, line in enumerate(whole, 1) if at >= (header or 0) and line), HEAD_ROWS))
+    separator = max(told or SEPARATORS, key=lambda separator: _fit(lines.values(), separator))
+    share, width = _fit(lines.values(), separator)
+    head = {at: line.replace('"', "").split(separator) for at, line in lines.items()}
+    text, first = "\n".join(lines.values()), next(iter(head.values()), [])
+    spaced = f"{separator} " in text and not re.search(rf'\t|{re.escape(separator)}[^\s"]', text)
+    if spaced:
+        full = next((at for at, row in head.items() if len(row) == width))
+        splits = share >= 0.5 and ((share == 1 and width > 2) or heading_signs(head, full) >= ENOUGH)
     else:
-        splits = bool(told) or share >= 0.5 or len(first) > 1
-    if not splits or (len(first) == 1 and not told and (header or names_a_list(first))):
+        splits = share >= 0.5 or len(first) > 1
+    if not told and (not splits or (len(first) == 1 and (header or is_ours(first)))):
         return Dialect(BETWEEN, 1, spaced=False, told=False)
     return Dialect(separator, width, spaced, bool(told))
 
 
-def _head(sample: str, separator: str, start: int) -> Head:
-    """The first rows. Tabs and bars are split with and without quoting, since one stray quote hides all the rest."""
-    heads = []
-    for quote in ('"', None) if separator in UNQUOTED else '"':
-        lines = io.StringIO(sample, newline="")
-        rows = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=separator != " ")
-        heads.append(dict(islice(((at, row) for at, row in enumerate(rows, 1) if at >= start and any(row)), HEAD_ROWS)))
-    return max(heads, key=_fit)
-
-
-def _fit(head: Head) -> tuple[float, int]:
+def _fit(lines: Iterable[str], separator: str) -> tuple[float, int]:
     """The share of the rows that are split into the commonest number of cells, and that number. Titles count less."""
-    widths = [len(row) for row in head.values()]
+    widths = [line.count(separator) + 1 for line in lines]
     widths += widths[len(widths) // 2 :] * 3
     counts = Counter(width for width in widths if width > 1)
     width = max(counts, key=lambda width: (counts[width], width), default=1)
@@ -146,13 +136,17 @@ def _parsed(chunk: str, dialect: Dialect, done: int, *, is_last: bool) -> tuple[
 
 def _swallows_rows(record: str, dialect: Dialect) -> bool:
     """Whether each line of a row that spans several would be a whole row by itself, but for two stray quotes."""
-    lines = [line for line in LINE_END.split(record) if line]
-    if dialect.separator in ",;":
-        # Prose has commas too, but a space follows them.
-        lines = [line.replace(f"{dialect.separator} ", "") for line in lines]
-        if dialect.told or len(lines) + dialect.width < 5:
-            return False
-    return all(line.count(dialect.separator) + 1 == dialect.width for line in lines)
+    all_quoted = record.startswith('"') and record.rstrip().endswith('"') and f'"{dialect.separator}"' in record
+    if all_quoted or (dialect.told and dialect.separator in ",;"):
+        return False
+    # Prose has commas too, but a space follows them.
+    between = re.escape(dialect.separator) + "(?! )" * (dialect.separator in ",;" and not dialect.spaced)
+    rows = [re.split(between, line) for line in LINE_END.split(record.replace('"', "")) if line]
+    if any(len(row) != dialect.width for row in rows):
+        return False
+    # Two lines of two cells come about by chance, so they must also look alike.
+    is_small = dialect.separator in ",;" and len(rows) + dialect.width < 5
+    return not is_small or any(len(set(map(style, column))) == 1 for column in zip(*rows, strict=True))
 
 
 def _stop_quoting(dialect: Dialect, line: str, cause: str, number: int) -> None:

@@ -1,7 +1,9 @@
+import polars as pl
 import pytest
 
 from labeling.errors import InputError
 from labeling.tables.reader import File, read_table
+from labeling.tables.writers import stream_table
 from tests.labeling.tables.test_reader import as_csv, as_xlsx
 
 PEOPLE = ["Ada Byron", "Bo Lindqvist", "Cy Okafor", "Di Moreau", "Ed Tanaka", "Flo Petrov", "Gus Haddad", "Hal Ruiz"]
@@ -29,7 +31,7 @@ def read(content, **options):
 
 
 def test_a_row_of_words_that_headers_use_is_data(rows):
-    rows[5] = ["ID", "Name", "Text"]
+    rows[0][1], rows[5] = "Full name", ["ID", "Name", "Text"]
 
     assert read(as_csv(rows)) == rows
 
@@ -76,20 +78,37 @@ def test_a_file_with_no_header_is_asked_about_and_loses_no_row(saved):
     assert read(saved(rows), header="none") == [["column 1", "column 2", "column 3"], *rows]
 
 
-def test_a_first_row_of_words_is_asked_about_if_one_recurs_below_and_else_pointed_out(saved):
-    rows = [[PEOPLE[n], TOWNS[n], ["Cook", "Baker"][n % 2]] for n in range(8)]
-
+@pytest.mark.parametrize(
+    "first",
+    [["Ivy Novak", "Brno"], ["Cher", "Paris"], ["Ivy Novak", "Cape Town"], ["Jo", "Leeds"]],
+)
+def test_a_first_row_of_plain_words_that_could_be_data_is_asked_about(saved, first):
     with pytest.raises(InputError, match="a header, or data"):
-        read(saved(rows))
-    (note,) = read_table(saved([row[:2] for row in rows])).notes
-    assert note.startswith("Row 1 ('Ada Byron, Leeds') was taken as the header.")
-    assert "'adidas'" in read_table("\n".join(["adidas", *PEOPLE]).encode()).notes[0]
+        read(saved([first, *zip(PEOPLE, TOWNS, strict=True)]))
+
+
+@pytest.mark.parametrize("header", [["Full name", "City"], ["wer", "woher"], ["Kunde", "Ort"], ["query", "Other"]])
+def test_two_signs_make_a_row_of_plain_words_the_header(saved, header):
+    rows = [header, *map(list, zip(PEOPLE, TOWNS, strict=True))]
+
+    assert read(saved(rows)) == rows
+
+
+def test_a_header_that_is_only_just_evident_is_pointed_out(saved):
+    (note,) = read_table(saved([["Full name", "City"], *zip(PEOPLE, TOWNS, strict=True)])).notes
+
+    assert note.startswith("Row 1 ('Full name, City') was taken as the header.")
     assert read_table(saved(TABLES["with numbers"])).notes == ()
 
 
-def test_two_cells_above_a_table_of_words_are_asked_about():
-    with pytest.raises(InputError, match="Set the header to 1 or 2"):
-        read(as_csv([["Report:", "Members"], *TABLES["only words"]]))
+@pytest.mark.parametrize("first", [["adidas"], ["Ivy Novak", "unknown"], ["Ivy Novak", "n/a"]])
+def test_one_odd_value_does_not_make_a_header(first):
+    with pytest.raises(InputError, match="a header, or data"):
+        read(as_csv([first, *([name, f"555 01{at}"][: len(first)] for at, name in enumerate(PEOPLE))]))
+
+
+def test_two_cells_above_a_table_of_words_are_a_title():
+    assert read(as_csv([["Report:", "Members"], *TABLES["only words"]])) == TABLES["only words"]
 
 
 LISTS = {
@@ -150,6 +169,28 @@ def test_stray_quotes_in_a_csv_that_would_swallow_rows_are_refused(rows):
 
     with pytest.raises(InputError, match="Row 3 opens a quote that closes on a later line"):
         read("".join(",".join(row) + "\n" for row in rows))
+
+
+@pytest.mark.parametrize(
+    "lines", ['1,"Bo\n2,Disc 7"', '"Bo,1\nDisc 7",2', 'Ada Byron,"Leeds\nBo Lind,Lyon"', '1, "Bo\n2, Disc 7"']
+)
+def test_stray_quotes_on_two_rows_of_two_cells_are_refused(lines):
+    with pytest.raises(InputError, match="Row 2 opens a quote that closes on a later line"):
+        read(f"id,{' ' * (', ' in lines)}name\n{lines}\n")
+
+
+def test_a_cell_of_two_lines_with_a_comma_is_one_cell_and_our_own_exports_are_never_in_doubt():
+    rows = [["id", "address"], ["1", "1 High St\nLeeds,LS1"]]
+    like_rows = pl.DataFrame({"id": ["1", "4"], "name": ["Bo\n2,Cy\n3,Di", ""]})
+
+    assert read(as_csv(rows)) == rows
+    assert read_table(b"".join(stream_table(like_rows))).cells.equals(like_rows)
+
+
+def test_any_row_of_a_mechanical_turk_file_may_end_early():
+    rows = [["HITId", "Answer.same", "Approve", "Reject"], ["H1", "yes", "x", ""], ["H2", "no", "x", ""], ["H3", "no"]]
+
+    assert read(as_csv(rows)) == [*rows[:3], ["H3", "no", "", ""]]
 
 
 def test_rows_may_end_at_their_last_value_if_that_is_the_files_way(rows):

@@ -88,7 +88,8 @@ def test_excels_code_pages_of_other_locales_are_read_and_named(encoding, name):
     table = read_table(f"id;name\r\n1;{name}\r\n".encode(encoding))
 
     assert table.cells["name"].to_list() == [name]
-    assert name.encode(encoding).decode(re.search(r"read as (\S+)\.", table.notes[0])[1]) == name
+    assert name.encode(encoding).decode(re.search(r"read as (\S+),", table.notes[0])[1]) == name
+    assert f"'{name.split()[-1]}'" in table.notes[0]
 
 
 def test_the_first_accent_may_come_late_in_a_large_file():
