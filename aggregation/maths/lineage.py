@@ -54,7 +54,11 @@ class Lineage:
         rows = self.members.join(before.members.rename({"entity": "previous"}), on="id", how="full", coalesce=True)
         entity, previous = pl.col("entity"), pl.col("previous")
         stirred = pl.col("id").is_in(edited.implode()) | entity.is_null() | previous.is_null()
-        links = rows.group_by("entity", "previous").agg(stirred=stirred.any())
+        rows = rows.select("entity", "previous", stirred=stirred)
+        touched = rows.filter(pl.col("stirred") | (entity != previous))
+        ids = pl.concat([touched["entity"], touched["previous"]]).drop_nulls().implode()
+        rows = rows.filter(entity.is_in(ids) | previous.is_in(ids))
+        links = rows.group_by("entity", "previous").agg(pl.col("stirred").any())
         is_changed = pl.col("stirred").any().over("entity") | pl.col("stirred").any().over("previous")
         change = (
             pl.when(previous.is_null())
@@ -74,8 +78,11 @@ class Lineage:
     def _retired_beside(self, members: pl.DataFrame) -> pl.DataFrame:
         """An id leads to the entity that holds most of its items, or else to where its successor leads."""
         leaving = self.members.with_columns(successor=pl.lit(None, pl.Int64)).select(RETIRED.names())
-        retired = pl.concat([self.retired, leaving]).join(members, on="entity", how="anti")
-        moved = pl.concat([retired.select("id", "entity"), self.members.join(retired, on="entity", how="anti")])
+        retired = pl.concat([self.retired, leaving])
+        retired = retired.filter(~np.isin(retired["entity"].to_numpy(), members["entity"].to_numpy()))
+        heirs = self.members.join(retired, left_on="entity", right_on="successor", how="semi")
+        moved = pl.concat([retired.select("id", "entity"), heirs.join(retired, on="entity", how="anti")])
+        members = members.filter(pl.col("id").is_in(moved["id"].implode()))
         homes = (
             moved.join(members.rename({"entity": "home"}), on="id")
             .group_by("entity", "home")

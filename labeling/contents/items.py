@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
 from labeling.contents.joins import joined_cells, target_of
@@ -12,6 +13,7 @@ from labeling.contents.roles import Roles, column_with, columns_with, guess_role
 from labeling.contents.roster import SOURCE_COLUMNS, Roster, new_keys, own_ids
 from labeling.contents.spellings import one_spelling, respelled
 from labeling.errors import InputError, listed, quoted
+from labeling.maths.arrays import Ints
 from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
 from labeling.tables.reader import Source, read_table
@@ -58,9 +60,20 @@ class ItemTable:
     def key_columns(self) -> dict[str, str]:
         return {role: name for role in KEY_ROLES if (name := column_with(self.roles, role))}
 
+    @cached_property
+    def codes(self) -> Ints:
+        """Each row's place among the `items`."""
+        codes = np.empty(len(self.ids), np.int32)
+        codes[self._order.to_numpy()] = np.arange(len(codes))
+        return codes
+
+    @cached_property
+    def _order(self) -> pl.Series:
+        return self.ids.arg_sort()
+
     def items(self) -> Items:
         """What the methods may see. Columns go by their keys, so that a model fits files in any case."""
-        order = self.ids.arg_sort()
+        order = self._order
         content = {column_key(name): self.joined[name] for name in columns_with(self.roles, "shown", "model")}
         return Items(
             ids=self.ids.gather(order).alias("id"),

@@ -7,6 +7,7 @@ from labeling.contents.resolved import in_order_of, with_entities
 from labeling.contents.roster import Roster, own_ids
 from labeling.tables.table import unused_name
 
+SIDES = ("left", "right")
 MOST_PAIRED = 200
 """A row is paired with the first so many rows of its entity in each source, lest the table grow as their square."""
 LONG_TEXT = 1000
@@ -14,25 +15,27 @@ LONG_TEXT = 1000
 
 
 def matched_pairs(roster: Roster, entities: pl.DataFrame) -> pl.DataFrame:
-    """`left, right, entity`: keys of one entity and, where there are several, of two sources, the earlier first."""
-    rows = _rows(roster, entities).filter(pl.col("members") > 1).select("id", "entity", "row", "place")
-    first = rows.filter(pl.int_range(pl.len()).over("entity", "place") < MOST_PAIRED)
+    """`left, right, entity`: rows of one entity and, where there are several, of two sources, the earlier first."""
+    rows = _rows(roster, entities).filter(pl.col("members") > 1).select("entity", "row", "place", "members")
+    large = rows.filter(pl.col("members") > MOST_PAIRED)
+    rest = large.filter(pl.int_range(pl.len()).over("entity", "place") >= MOST_PAIRED)
+    first = rows.join(rest, on="row", how="anti")
     before = "place" if roster.has_sources else "row"
     pairs = pl.concat(
         left.join(right, on="entity").filter(pl.col(before) < pl.col(f"{before}_right"))
-        for left, right in ((first, rows), (rows.join(first, on="row", how="anti"), first))
+        for left, right in ((first, rows), (rest, first))
     )
-    return pairs.sort("row", "row_right").select(left="id", right="id_right", entity="entity")
+    return pairs.sort("row", "row_right").select(left="row", right="row_right", entity="entity")
 
 
 def matches(table: ItemTable, pairs: pl.DataFrame) -> pl.DataFrame:
-    """`pairs` with their `probability`, as users get them: each side's source, id and cells."""
+    """`pairs` of rows with their `probability`, as users get them: each side's source, id and cells."""
     sources, names = _sources(table), table.source_columns()
     short = [column for column in table.cells if column.str.len_bytes().sum() <= LONG_TEXT * len(column)]
     named, cells = [], []
     for side, could_be in (("left", names[:-1] or names), ("right", names[1:] or names)):
-        rows = pairs[side].replace_strict(table.ids, pl.int_range(len(table.ids), eager=True), return_dtype=pl.UInt32)
-        named += [sources.gather(rows).alias(f"{side}_source"), own_ids(pairs[side]).alias(f"{side}_id")]
+        rows = pairs[side]
+        named += [sources.gather(rows).alias(f"{side}_source"), own_ids(table.ids.gather(rows)).alias(f"{side}_id")]
         cells += [(side, column.gather(rows)) for column in short if any(column.name in file for file in could_be)]
     columns = {column.name: column for column in (*named, pairs["probability"], pairs["entity"])}
     for side, column in cells:
@@ -43,7 +46,7 @@ def matches(table: ItemTable, pairs: pl.DataFrame) -> pl.DataFrame:
 def unmatched(table: ItemTable, entities: pl.DataFrame) -> pl.DataFrame:
     """The rows with no match: in another source, where there are several."""
     rows = _rows(table.roster, entities)
-    others = pl.col("place" if table.roster.has_sources else "row").n_unique().over("entity") > 1
+    others = (pl.col("place").n_unique().over("entity") if table.roster.has_sources else pl.col("members")) > 1
     keys = {"source": _sources(table), "id": own_ids(table.ids)}
     content = {name for columns in table.source_columns() for name in columns}
     for column in table.cells:
@@ -64,4 +67,4 @@ def _sources(table: ItemTable) -> pl.Series:
 def _rows(roster: Roster, entities: pl.DataFrame) -> pl.DataFrame:
     """The entities row for row, with the `place` at which each row's source first appears."""
     rows = in_order_of(roster.keys, entities).with_row_index("row").with_columns(source=roster.sources)
-    return rows.with_columns(place=pl.col("row").min().over("source"))
+    return rows.with_columns(place=pl.col("row").min().over("source") if roster.has_sources else 0)

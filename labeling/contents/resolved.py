@@ -9,6 +9,8 @@ def in_order_of(ids: pl.Series, entities: pl.DataFrame) -> pl.DataFrame:
     """The table of entities, row for row beside these ids. An item that it does not list has no entity yet."""
     if "members" not in entities.columns:
         entities = entities.with_columns(members=pl.len().over("entity"))
+    if entities["id"].equals(ids):
+        return entities
     return ids.to_frame("id").join(entities, on="id", how="left", maintain_order="left")
 
 

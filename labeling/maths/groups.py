@@ -53,6 +53,13 @@ def best_within(groups: Ints, scores: Floats, n_groups: int) -> Ints:
     return np.where(best < len(groups), best, -1)
 
 
+def sharing(hashes: NDArray[np.uint64], groups: Ints) -> Ints:
+    """For each row, how many rows of its group have its hash."""
+    keys = hashes + groups.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    _, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return counts[which]
+
+
 def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
     """A label for each node, shared by those that the edges connect, in the order of their first nodes."""
     # Imported here, since the web server uses this module, and SciPy slows its start.

@@ -2,8 +2,10 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import polars as pl
 
@@ -85,14 +87,21 @@ def write_table(table: pl.DataFrame | Batches, path: Path, format: str = "") -> 
 
 
 def write_whole(chunks: Iterable[bytes], path: Path) -> None:
+    with whole_file(path) as file:
+        file.writelines(chunks)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[IO[bytes]]:
+    """What is written takes the place of the file only once it is complete."""
     if path.exists() and not path.is_file():
         # A pipe or a device, such as /dev/stdout, must be written to and not replaced.
         with path.open("wb") as file:
-            file.writelines(chunks)
+            yield file
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         with (draft := Path(folder, "draft")).open("wb") as file:
-            file.writelines(chunks)
+            yield file
         draft.replace(path)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from labeling.maths.arrays import Floats, Ints
+from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.groups import firsts, ranges, rank_within, stable_order
 from learning.maths.products import top_products
 from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, shard_function, unpack_matrix
@@ -32,6 +32,9 @@ _TABLE_CLOSE_PAIRS = 20_000_000
 # A key and its row share one integer, so that a plain sort builds every key's list. No file has more rows.
 _ROW_BITS = np.uint64(25)
 _ROW_MASK = np.uint64((1 << 25) - 1)
+_BEYOND_FILTER, _SAMPLE = 41, 30_000
+# The arrays of so many letters stay in the processor's cache.
+_CACHED_LETTERS = 100_000
 _BLOCK_SALT = np.uint64(0x94D049BB133111EB)
 
 Keys = NDArray[np.uint64]
@@ -54,8 +57,9 @@ class Index:
     sources: Ints
 
     @classmethod
-    def of(cls, cells: Cells, blocks: Ints, sources: Ints) -> Self:
-        entries = _indexed_entries(cells, blocks, sources)
+    def of(cls, cells: Cells, blocks: Ints, sources: Ints, asking: Ints | None = None) -> Self:
+        """If only the records at `asking` will search it, it needs only the keys that they look up."""
+        entries = _indexed_entries(cells, blocks, sources, None if asking is None else _wanted(cells, blocks, asking))
         entries.sort()
         rows = (entries & _ROW_MASK).astype(np.int32)
         entries >>= _ROW_BITS
@@ -115,13 +119,9 @@ def _queries(index: Index, cells: Cells, blocks: Ints) -> sparse.csr_matrix:
     key = np.searchsorted(index.keys, wanted).clip(max=len(index.keys) - 1)
     known = index.keys[key] == wanted
     key, weights, row = key[known], weights[known], (entries[known] & _ROW_MASK).astype(np.int64)
+    rarest, keep = _rarest_first(row, index.counts[key], max(BUDGET, _TABLE_BUDGET // table_size))
+    key, weights, row = key[rarest], weights[rarest], row[rarest]
     counts = index.counts[key]
-    order = stable_order(counts)
-    order = order[stable_order(row[order])]
-    key, weights, row, counts = key[order], weights[order], row[order], counts[order]
-    spent = np.cumsum(counts) - counts
-    spent -= np.maximum.accumulate(np.where(firsts(row), spent, 0))
-    keep = spent < max(BUDGET, _TABLE_BUDGET // table_size)
     rarity = _rarity(counts, table_size) ** 2
     weights = weights * rarity
     own = np.bincount(row, weights * keep) / np.sqrt(np.bincount(row, rarity)).clip(1e-9)
@@ -130,10 +130,33 @@ def _queries(index: Index, cells: Cells, blocks: Ints) -> sparse.csr_matrix:
     return sparse.csr_matrix((weights, key[keep], bounds), shape=(len(cells), len(index.keys)))
 
 
-def _indexed_entries(cells: Cells, blocks: Ints, sources: Ints) -> Keys:
+def _rarest_first(row: Ints, counts: Ints, budget: int) -> tuple[Ints, Bools]:
+    """The order of these keys by their rows and counts, and in that order those that each row can afford."""
+    order = stable_order(counts)
+    order = order[stable_order(row[order])]
+    spent = np.cumsum(counts[order]) - counts[order]
+    return order, spent - np.maximum.accumulate(np.where(firsts(row[order]), spent, 0)) < budget
+
+
+def _wanted(cells: Cells, blocks: Ints, rows: Ints) -> Bools:
+    """By their first bits, the rarest keys of these records. A sample of the table tells which those are."""
+    step = len(cells) // _SAMPLE + 1
+    sample = np.sort(_entries(cells.take(slice(None, None, step)), blocks[::step], len(cells))[0])
+    entries = np.sort(_entries(cells.take(rows), blocks[rows], len(cells))[0])
+    seen = np.searchsorted(sample, entries | _ROW_MASK, "right") - np.searchsorted(sample, entries & ~_ROW_MASK)
+    order, keep = _rarest_first((entries & _ROW_MASK).astype(np.int64), seen * step + 1, BUDGET // 2)
+    wanted = np.zeros(1 << (64 - _BEYOND_FILTER), bool)
+    wanted[entries[order[keep]] >> _BEYOND_FILTER] = True
+    return wanted
+
+
+def _indexed_entries(cells: Cells, blocks: Ints, sources: Ints, wanted: Bools | None) -> Keys:
     parts, sums = [], sources.astype(np.uint64)
-    for rows in cells.chunks(SHARD_LETTERS):
-        entries = np.sort(_entries(cells.take(rows), blocks[rows], len(cells))[0]) + np.uint64(rows.start)
+    for rows in cells.chunks(_CACHED_LETTERS):
+        entries = _entries(cells.take(rows), blocks[rows], len(cells))[0]
+        if wanted is not None:
+            entries = entries.compress(wanted.take((entries >> _BEYOND_FILTER).view(np.int64)))
+        entries = np.sort(entries) + np.uint64(rows.start)
         parts.append(entries := entries[firsts(entries)])
         np.add.at(sums, (entries & _ROW_MASK).astype(np.intp), entries & ~_ROW_MASK)
     # Records with the same sum of keys are copies.
@@ -147,9 +170,12 @@ def _entries(cells: Cells, blocks: Ints, table_size: int) -> tuple[Keys, Ints]:
     # The larger the table, the longer a run of letters must be to be rare.
     gram_size = 3 + (table_size > 500) + (table_size > 5000)
     tokens = joined(tokenizer.words(), tokenizer.words(2, across_cells=True), tokenizer.grams(gram_size))
-    row = tokens.cell // cells.width
-    keys = (tokens.hash + blocks[row].astype(np.uint64) * _BLOCK_SALT) & ~_ROW_MASK
-    return keys | row.astype(np.uint64), tokens.cell
+    row, keys = tokens.cell // cells.width, tokens.hash
+    if blocks.any():
+        keys += blocks[row].astype(np.uint64) * _BLOCK_SALT
+    keys &= ~_ROW_MASK
+    keys |= row.view(np.uint32)
+    return keys, tokens.cell
 
 
 def _rarity(counts: Ints, table_size: int) -> Floats:

@@ -16,7 +16,8 @@ from learning.maths.shards import Arrays, slices
 CELL_LETTERS = 500
 """So much of a cell is searched, and counts in comparing whole records. Cell by cell, all of it is compared."""
 
-_BLANK_WORDS = ["n a", "nan", "nil", "none", "null", "unknown", "missing", "not available"]
+_PLAIN = bytes(code if chr(code).isalnum() and code < 128 else ord(" ") for code in range(256)).lower()
+_CHUNK_CELLS = 100_000
 _CHUNK_LETTERS = 1_000_000
 _SHORT_CELL = 60
 _SPACE = ord(" ")
@@ -26,32 +27,36 @@ _POWERS = np.array([pow(_BASE, power, 1 << 64) for power in range(CELL_LETTERS +
 _MIX = np.uint64(0xBF58476D1CE4E5B9)
 
 
-def plain(texts: pl.Series) -> pl.Series:
-    """Lower-case Latin letters and digits, with a space after each word. Words for "no value" are blank."""
-    texts = texts.fill_null("").str.slice(0, 2 * CELL_LETTERS)
-    foreign = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
-    if len(foreign):
-        texts = texts.scatter(foreign, [anyascii(text) for text in texts.gather(foreign)])
-    words = pl.first().str.to_lowercase().str.replace_all("[^a-z0-9]+", " ")
-    words = words.str.slice(0, CELL_LETTERS).str.strip_chars()
-    blank = pl.first().is_in(["", *_BLANK_WORDS])
-    ended = pl.when(blank).then(pl.lit("")).otherwise(pl.first() + " ")
-    return texts.to_frame().select(words).select(ended).to_series()
+def _in_ascii(texts: pl.Series) -> pl.Series:
+    texts = texts.fill_null("")
+    if len(foreign := (texts.str.len_bytes() != texts.str.len_chars()).arg_true()):
+        texts = texts.scatter(foreign, [anyascii(text) for text in texts.gather(foreign).str.slice(0, CELL_LETTERS)])
+    return texts.str.slice(0, CELL_LETTERS) if (texts.str.len_bytes() > CELL_LETTERS).any() else texts
 
 
 @dataclass(frozen=True)
 class Cells:
-    """The `plain` text of all cells end to end, row by row, and each cell's length as rows by columns."""
+    """The text of all cells end to end, row by row, and each cell's length as rows by columns.
+
+    The text has only lower-case Latin letters and digits, with a space after each word.
+    """
 
     text: NDArray[np.uint8]
     lengths: Ints
 
     @classmethod
     def of(cls, content: pl.DataFrame) -> Self:
-        by_column = plain(pl.concat([pl.Series(dtype=pl.String), *content.get_columns()], rechunk=True))
-        by_row = by_column.gather(np.arange(len(by_column)).reshape(content.shape[::-1]).T.ravel())
-        text = np.frombuffer(by_row.str.join("").item().encode(), dtype=np.uint8)
-        return cls(text, by_row.str.len_bytes().to_numpy().astype(np.int32).reshape(content.shape))
+        texts, lengths = [np.zeros(0, np.uint8)], [np.zeros(0, np.int32)]
+        for part in content.iter_slices(_CHUNK_CELLS // max(content.width, 1) + 1):
+            by_column = _in_ascii(pl.concat(part.get_columns(), rechunk=True))
+            by_row = by_column.gather(np.arange(len(by_column), dtype=np.uint32).reshape(part.shape[::-1]).T.ravel())
+            text = np.frombuffer(f"{by_row.str.join(' ').item()} ".encode().translate(_PLAIN), np.uint8)
+            sizes, is_space = by_row.str.len_bytes().to_numpy().astype(np.int32) + 1, text == _SPACE
+            spare = is_space & np.append(True, is_space[:-1])
+            cell = np.searchsorted(np.cumsum(sizes), np.flatnonzero(spare), "right")
+            texts.append(text[~spare])
+            lengths.append(sizes - np.bincount(cell, minlength=len(sizes)).astype(np.int32))
+        return cls(np.concatenate(texts), np.concatenate(lengths).reshape(content.shape))
 
     @classmethod
     def unpack(cls, arrays: Arrays) -> Self:

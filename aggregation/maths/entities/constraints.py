@@ -44,6 +44,14 @@ class Constraints:
             different |= across[joined[across.left] != joined[across.right]]
         return replace(self, different=different)
 
+    def among(self, wanted: Bools) -> Self:
+        """For these items alone, numbered in their order."""
+        codes = np.cumsum(wanted, dtype=np.int32) - 1
+        kept = (pairs[wanted[pairs.left] & wanted[pairs.right]] for pairs in (self.same, self.different))
+        same, different = (Pairs(codes[pairs.left], codes[pairs.right]) for pairs in kept)
+        sources, apart = (None if each is None else each[..., wanted] for each in (self.sources, self.apart))
+        return replace(self, same=same, different=different, sources=sources, apart=apart)
+
     def joined(self, n_items: int) -> Ints:
         """The clusters that the "same" decisions make by themselves."""
         return components(n_items, self.same.left, self.same.right)

@@ -1,7 +1,8 @@
 """Greedy correlation clustering, with many merges or moves at each step so that it vectorises."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from labeling.maths.groups import best_within, components, rank_within
 
 PASSES = 3
 MOVE_STEPS = 12
+_LEAST_GAIN = 1e-3
 GROWTH = 4
 """In one step a cluster takes in one newcomer, or up to its own size over this."""
 
@@ -22,18 +24,48 @@ def search(n_items: int, links: Links, weights: LinkWeights, constraints: Constr
     hopeful = (links.votes > 0) | (links.strength(1, 1, weights) > 0)
     region = components(n_items, labels[links.one[hopeful]], labels[links.other[hopeful]])[labels]
     links = links[region[links.one] == region[links.other]]
+    # Most regions of a large table are one item, or two that nothing keeps apart.
+    is_open = np.bincount(region)[region] > 2
+    is_open |= np.bincount(region, constraints.restricted(n_items) | constraints.pinned(n_items))[region] > 0
+    is_open[links.one[links.votes != 0]] = is_open[links.other[links.votes != 0]] = True
+    labels = np.where(is_open, labels, n_items + region)
+    return _renumbered(_within(is_open, partial(_searched, region[is_open], weights), labels, links, constraints))
+
+
+def _searched(region: Ints, weights: LinkWeights, labels: Ints, links: Links, constraints: Constraints) -> Ints:
     if (decisive := links.votes > -PRIOR_LIMITS[0]).any():
         # A vote that outweighs any content joins two entities. Taken first, it would tear one item out of its own.
         for merged in merges(labels, replace(links, votes=links.votes * ~decisive), weights, constraints):
             labels = merged
-    for _ in range(PASSES):
+    for merged in merges(labels, links, weights, constraints):
+        labels = merged
+    free = ~constraints.pinned(len(labels))
+    is_restless = np.isin(region, region[_best_moves(labels, links, weights, constraints, free)[1] > _LEAST_GAIN])
+    return _within(is_restless, partial(_improved, weights), labels, links, constraints)
+
+
+def _improved(weights: LinkWeights, labels: Ints, links: Links, constraints: Constraints) -> Ints:
+    labels = _move_items(labels, links, weights, constraints)
+    for _ in range(PASSES - 1):
         for merged in merges(labels, links, weights, constraints):
             labels = merged
         moved = _move_items(labels, links, weights, constraints)
         if moved is labels:
             break
         labels = moved
-    return _renumbered(labels)
+    return labels
+
+
+def _within(
+    wanted: Bools, improve: Callable[[Ints, Links, Constraints], Ints], labels: Ints, links: Links, rules: Constraints
+) -> Ints:
+    """The labels, with those of some whole regions improved. Each step then costs only as much as those have items."""
+    if not wanted.any():
+        return labels
+    codes, links, labels = np.cumsum(wanted, dtype=np.int32) - 1, links[wanted[links.one]], labels.copy()
+    links = replace(links, one=codes[links.one], other=codes[links.other])
+    labels[wanted] = labels.max() + 1 + improve(_renumbered(labels[wanted]), links, rules.among(wanted))
+    return labels
 
 
 def merges(
@@ -66,19 +98,8 @@ def _move_items(labels: Ints, links: Links, weights: LinkWeights, constraints: C
     restricted, restless = constraints.restricted(n_items), np.ones(n_items, bool)
     free = ~constraints.pinned(n_items)
     for _ in range(MOVE_STEPS):
-        sizes = np.bincount(labels, minlength=2 * n_items)
-        options = links.to_clusters(labels, restless & free)
-        own = labels[options.one] == options.other
-        strength = options.strength(1, sizes[options.other] - own, weights)
-        staying = np.bincount(options.one[own], strength[own], n_items)
-        rows = np.flatnonzero(~own & (strength > 0))
-        rows = rows[~constraints.forbid_move(labels, options.one[rows], options.other[rows])]
-        best = best_within(options.one[rows], strength[rows], n_items)
-        best = rows[best[best >= 0]]
-        target, gain = n_items + np.arange(n_items), -staying.astype(float)
-        target[options.one[best]] = options.other[best]
-        gain[options.one[best]] += strength[best]
-        restless = gain > 1e-3
+        target, gain = _best_moves(labels, links, weights, constraints, restless & free)
+        restless, sizes = gain > _LEAST_GAIN, np.bincount(labels, minlength=2 * n_items)
         if not len(item := np.flatnonzero(restless)):
             break
         go = item[_admitted(labels[item], target[item], gain[item], np.ones_like(item), sizes, restricted[item])]
@@ -88,6 +109,24 @@ def _move_items(labels: Ints, links: Links, weights: LinkWeights, constraints: C
         labels[go] = target[go]
         labels = _renumbered(labels)
     return labels
+
+
+def _best_moves(
+    labels: Ints, links: Links, weights: LinkWeights, constraints: Constraints, wanted: Bools
+) -> tuple[Ints, Floats]:
+    """For each wanted item, the cluster that suits it best beside its own, and what it would gain there."""
+    n_items, options = len(labels), links.to_clusters(labels, wanted)
+    own = labels[options.one] == options.other
+    strength = options.strength(1, np.bincount(labels)[options.other] - own, weights)
+    staying = np.bincount(options.one[own], strength[own], n_items)
+    rows = np.flatnonzero(~own & (strength > 0))
+    rows = rows[~constraints.forbid_move(labels, options.one[rows], options.other[rows])]
+    best = best_within(options.one[rows], strength[rows], n_items)
+    best = rows[best[best >= 0]]
+    target, gain = n_items + np.arange(n_items), -staying.astype(float)
+    target[options.one[best]] = options.other[best]
+    gain[options.one[best]] += strength[best]
+    return target, gain
 
 
 def _admitted(source: Ints, target: Ints, gain: Floats, load: Ints, sizes: Ints, bound: Bools) -> Bools:

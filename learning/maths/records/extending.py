@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from labeling.maths.arrays import Bools, Ints, Pairs, Progress, pair_keys
-from labeling.maths.groups import rank_within
+from labeling.maths.groups import firsts, rank_within
 from labeling.maths.items import Items
 from learning.maths.candidates import Index
 from learning.maths.records.features import feature_names
@@ -71,7 +71,7 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
     is_open = is_new.copy()
     is_open[bereft[bereft >= 0]] = True
     kept = np.flatnonzero((ends >= 0).all(axis=0) & ~is_open[ends].any(axis=0))
-    keys, features, prior = pair_keys(*ends[:, kept]), earlier.features[kept], earlier.prior[kept]
+    keys, prior, features = pair_keys(*ends[:, kept]), earlier.prior[kept], earlier.features[:0]
     copies = np.arange(len(items), dtype=np.int32) + len(codes)
     copies[codes[codes >= 0]] = (
         np.arange(len(codes))[codes >= 0] if earlier.copies is None else earlier.copies[codes >= 0]
@@ -87,29 +87,39 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
         left, right = near[read.pairs.left], near[read.pairs.right]
         fresh = is_open[left] | is_open[right]
         keys = np.append(keys, pair_keys(left[fresh], right[fresh]))
-        features, prior = np.vstack([features, read.features[fresh]]), np.append(prior, read.prior[fresh])
+        features, prior = read.features[fresh], np.append(prior, read.prior[fresh])
         copies[near] = pl.Series(copies[near]).to_frame().select(pl.first().min().over(pl.Series(read.copies)))[:, 0]
     order = np.argsort(keys, kind="stable")
+    # The features are most of the memory, so they are copied only once.
+    merged = earlier.features.take(np.append(kept, np.zeros(len(features), int))[order], axis=0)
+    merged[order >= len(kept)] = features[order[order >= len(kept)] - len(kept)]
     return replace(
         earlier,
         pairs=Pairs.from_keys(keys[order]),
-        features=features[order],
+        features=merged,
         prior=prior[order],
-        copies=pl.Series(copies).rank("dense").cast(pl.Int32).to_numpy() - 1,
+        copies=(np.cumsum(np.bincount(copies) > 0, dtype=np.int32) - 1)[copies],
         basis=basis | {"changed": changed},
     )
 
 
 def _places(then: Ints, now: Ints) -> Ints:
     """Each earlier row's place today, or -1. Equal rows are paired off in their order."""
-    old, new = (
-        pl.DataFrame(
-            {"hash": hashes, "nth": rank_within(np.unique(hashes, return_inverse=True)[1], np.zeros(len(hashes)))}
-        )
-        for hashes in (then, now)
-    )
-    found = old.join(new.with_row_index(), ["hash", "nth"], "left", maintain_order="left")
-    return found["index"].cast(pl.Int32).fill_null(-1).to_numpy()
+    then, now = _told_apart(then), _told_apart(now)
+    old, new = np.argsort(then), np.argsort(now)
+    at = new[np.searchsorted(now[new], then[old]).clip(max=len(now) - 1)]
+    places = np.empty(len(then), np.int32)
+    places[old] = np.where(now[at] == then[old], at, -1)
+    return places
+
+
+def _told_apart(hashes: Ints) -> Ints:
+    """With 1 added to the second of equal hashes, 2 to the third, and so on."""
+    ordered = np.sort(hashes)
+    at = np.flatnonzero(pl.Series(hashes).is_in(pl.Series(ordered[~firsts(ordered)]).implode()))
+    hashes = hashes.copy()
+    hashes[at] += rank_within(np.unique(hashes[at], return_inverse=True)[1], np.zeros(len(at))).astype(hashes.dtype)
+    return hashes
 
 
 def _around(items: Items, is_open: Bools, ignored: tuple[str, ...], likely: Ints, shards: Shards) -> Ints:
@@ -118,7 +128,8 @@ def _around(items: Items, is_open: Bools, ignored: tuple[str, ...], likely: Ints
         return np.arange(len(items))
     rows, blocks, sources = np.flatnonzero(is_open), items.block_codes, items.source_codes
     cells = Cells.of(items.content.drop(ignored))
-    query, found = Index.of(cells, blocks, sources).search(cells.take(rows), blocks[rows], sources[rows], shards)
+    index = Index.of(cells, blocks, sources, asking=rows)
+    query, found = index.search(cells.take(rows), blocks[rows], sources[rows], shards)
     query, found = query[found != rows[query]], found[found != rows[query]]
     side = 2 * query + (sources[found] != sources[rows[query]])
     is_near = is_open.copy()

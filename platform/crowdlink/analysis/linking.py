@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Unpack
 
+import numpy as np
 import polars as pl
 
 from aggregation.maths.pairs.votes import Votes
@@ -16,7 +17,6 @@ from labeling.contents.answers import Answers, read_answers
 from labeling.contents.golden_rules import Rule, golden_rules
 from labeling.contents.items import ItemTable
 from labeling.contents.matches import matches, unmatched
-from labeling.contents.resolved import in_order_of
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress, no_progress
 from labeling.tables.reader import Source
@@ -126,10 +126,12 @@ def _answers(source: Source, table: ItemTable, options: Options) -> Answers | No
 
 
 def _tables(table: ItemTable, flow: Workflow, previous: Previous, rules: list[Rule]) -> dict[str, pl.DataFrame]:
-    entities = entity_table(flow.items, flow.entities, flow.entity_ids)
+    by_code = entity_table(flow.items, flow.entities, flow.entity_ids)
+    by_code = by_code.with_columns(members=np.bincount(flow.entities.labels)[flow.entities.labels].astype(np.uint32))
+    entities = by_code[table.codes]
     return {
-        "entities": table.roster.named(in_order_of(table.ids, entities).drop("members")),
-        "matches": matches(table, match_table(table.roster, flow, entities)),
+        "entities": table.roster.named(entities.drop("members")),
+        "matches": matches(table, match_table(table.roster, table.codes, flow, by_code)),
         "unmatched": unmatched(table, entities),
         "golden": golden_records(table, entities, rules),
         **own_tables(table, entities),

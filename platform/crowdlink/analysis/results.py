@@ -1,6 +1,5 @@
 """What the Python API returns: tables, in the kind of data frame that it was given."""
 
-import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,7 +14,7 @@ from labeling.tables.addresses import database_at
 from labeling.tables.formats.frames import is_pandas
 from labeling.tables.reader import Source
 from labeling.tables.table import column_key
-from labeling.tables.writers import write_table, write_whole
+from labeling.tables.writers import whole_file, write_table, write_whole
 
 Frame = Any
 """A pandas data frame if one was given, and otherwise a polars one."""
@@ -119,8 +118,8 @@ class Results(Mapping[str, Frame]):
             paths.append(Path(folder, f"{name}.svg"))
             write_whole([svg.encode()], paths[-1])
         if self.scores:
-            np.savez(content := io.BytesIO(), allow_pickle=False, **self.scores)
-            write_whole([content.getvalue()], Path(folder, SCORES_FILE))
+            with whole_file(Path(folder, SCORES_FILE)) as file:
+                np.savez(file, allow_pickle=False, **self.scores)
         return paths
 
 

@@ -58,10 +58,10 @@ def entity_table(items: Items, entities: Entities, keys: Ints | pl.Series | None
     )
 
 
-def match_table(roster: Roster, flow: Workflow, entities: pl.DataFrame) -> pl.DataFrame:
-    """`left, right, entity, probability`, by the items' keys."""
-    pairs = matched_pairs(roster, entities)
-    left, right = flow.items.codes(pairs["left"]), flow.items.codes(pairs["right"])
+def match_table(roster: Roster, codes: Ints, flow: Workflow, entities: pl.DataFrame) -> pl.DataFrame:
+    """`left, right, entity, probability`, by the rows of the roster. `codes` has each row's place among the items."""
+    pairs = matched_pairs(roster, entities[codes])
+    left, right = codes[pairs["left"].to_numpy()], codes[pairs["right"].to_numpy()]
     distinct = Pairs.of(left, right)
     probability = flow.probability(distinct)[distinct.find(left, right)]
     return pairs.with_columns(probability=probability.astype(float).round(DECIMALS))

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 import polars as pl
 
 from aggregation.results import required_run, result_table, retired_ids
-from labeling.contents.matches import matches, unmatched
+from labeling.contents.matches import SIDES, matches, unmatched
 from labeling.contents.resolved import in_order_of
 from labeling.errors import ConflictError
+from labeling.maths.items import codes_in
 from labeling.models import Project
 from labeling.projects.frames.items import item_table, roster_of, table_batches
 from labeling.projects.golden import overrules_of, rules_of
@@ -33,7 +34,8 @@ def beside_entities(
 
 def match_rows(project: Project) -> pl.DataFrame:
     table = item_table(project)
-    return matches(table, table.roster.about(since_upgrade("matches", project)))
+    pairs = table.roster.about(since_upgrade("matches", project))
+    return matches(table, pairs.with_columns(pl.Series(side, codes_in(table.ids, pairs[side])) for side in SIDES))
 
 
 def unmatched_rows(project: Project) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from aggregation.models import Run
 from aggregation.publishing import StagedRun
 from aggregation.results import changes_since
 from crowdlink.analysis.tables import match_table
+from labeling.contents.matches import SIDES
 from labeling.contents.roster import Roster
 from learning.engine.workflow import Workflow
 from learning.inputs import Inputs
@@ -23,4 +24,5 @@ def stage_matches(staged: StagedRun, inputs: Inputs, flow: Workflow, entities: p
     place = flow.items.sources.replace_strict(places, default=0, return_dtype=pl.Int64).to_numpy()
     order = np.lexsort((inputs.numbers, place))
     roster = Roster(flow.items.ids.gather(order), flow.items.sources.gather(order))
-    staged.add_table("matches", match_table(roster, flow, entities))
+    pairs = match_table(roster, order, flow, entities)
+    staged.add_table("matches", pairs.with_columns(roster.keys.gather(pairs[side]).alias(side) for side in SIDES))

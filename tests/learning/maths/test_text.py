@@ -1,7 +1,12 @@
 import numpy as np
 import polars as pl
 
-from learning.maths.text import CELL_LETTERS, Cells, Tokenizer, plain
+from learning.maths.text import CELL_LETTERS, Cells, Tokenizer
+
+
+def plain(texts):
+    cells = Cells.of(texts.to_frame())
+    return pl.Series([cells.take(np.array([row])).text.tobytes().decode() for row in range(len(cells))])
 
 
 def tokenizer(*cells):
@@ -14,8 +19,8 @@ def test_case_accents_script_and_punctuation_are_folded():
     assert texts[1] == "Иван Петров"
 
 
-def test_words_for_no_value_are_blank():
-    assert plain(pl.Series(["", " - ", "N/A", "NULL", "unknown", None])).to_list() == [""] * 6
+def test_a_cell_with_no_letter_or_digit_is_blank():
+    assert plain(pl.Series(["", " - ", "a", None])).to_list() == ["", "", "a ", ""]
 
 
 def test_a_huge_cell_is_cut():
