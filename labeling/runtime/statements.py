@@ -10,6 +10,9 @@ from django.db.models import Model
 
 def rows(sql: str, params: list[Any]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # Django's cursor writes the values into the text, so PostgreSQL would parse and plan it every time.
+            cursor.cursor = connection.Database.Cursor(connection.connection)  # type: ignore[attr-defined]
         adapt = connection.ops.adapt_datetimefield_value
         cursor.execute(sql, [adapt(value) if isinstance(value, datetime) else value for value in params])
         return cursor.fetchall()
@@ -17,8 +20,12 @@ def rows(sql: str, params: list[Any]) -> list[tuple[Any, ...]]:
 
 @cache
 def columns(*models: type[Model]) -> str:
-    """The columns from which `instances` builds these models."""
-    return ", ".join(f'{model._meta.db_table}."{field.column}"' for model in models for field in model._meta.fields)
+    """The columns from which `instances` builds these models. Among several, a table goes by its model's name."""
+    return ", ".join(
+        f'{model._meta.model_name}."{field.column}"' if len(models) > 1 else f'"{field.column}"'
+        for model in models
+        for field in model._meta.fields
+    )
 
 
 def instances(row: tuple[Any, ...], *models: type[Model]) -> list[Any]:

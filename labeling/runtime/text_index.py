@@ -57,7 +57,10 @@ def find(project: int, words: Sequence[str], among: range, limit: int) -> list[i
         values = [f"%{connection.ops.prep_for_like_query(word)}%" for word in words]
     sql = f"SELECT rowid FROM {TABLE} WHERE {' AND '.join(['rowid >= %s AND rowid < %s', *tests])} ORDER BY 1 LIMIT %s"
     ends = [project * SPAN + end for end in (among.start, among.stop)]
-    return [key % SPAN for (key,) in rows(sql, [*ends, *values, limit])]
+    # Not a prepared statement: the best plan depends on the words.
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [*ends, *values, limit])
+        return [key % SPAN for (key,) in cursor.fetchall()]
 
 
 def settle() -> None:

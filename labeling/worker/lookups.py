@@ -8,15 +8,22 @@ from labeling.runtime.statements import columns, instances, rows
 from labeling.secrets import digest
 
 WORKER, PROJECT, TURN, HIT = (model._meta.db_table for model in (Worker, Project, Assignment, Hit))
-_CALLER = f"{WORKER} JOIN {PROJECT} ON {PROJECT}.id = {WORKER}.project_id"
-_BY_TOKEN = f'WHERE {WORKER}.token_digest = %s AND {PROJECT}."key" = %s'
+_CALLER = f"{WORKER} AS worker JOIN {PROJECT} AS project ON project.id = worker.project_id"
+_BY_TOKEN = 'WHERE worker.token_digest = %s AND project."key" = %s'
+_WITH_LEASE = f"""
+    SELECT {columns(Worker, Project)}, EXISTS (SELECT 1 FROM {TURN} WHERE worker_id = worker.id AND status = 'leased')
+    FROM {_CALLER} {_BY_TOKEN}
+"""
+_WITH_ASSIGNMENT = f"""
+    SELECT {columns(Worker, Project, Assignment, Hit)} FROM {_CALLER}
+    JOIN {TURN} AS assignment ON assignment.worker_id = worker.id JOIN {HIT} AS hit ON hit.id = assignment.hit_id
+    {_BY_TOKEN} AND assignment.id = %s
+"""
 
 
 def worker_and_lease(project_key: str, token: str) -> tuple[Worker, bool] | None:
     """The token's worker, and whether they hold a lease."""
-    holds = f"EXISTS (SELECT 1 FROM {TURN} WHERE worker_id = {WORKER}.id AND status = 'leased')"
-    sql = f"SELECT {columns(Worker, Project)}, {holds} FROM {_CALLER} {_BY_TOKEN}"
-    for row in rows(sql, [digest(token), project_key]):
+    for row in rows(_WITH_LEASE, [digest(token), project_key]):
         worker, worker.project = instances(row, Worker, Project)
         return worker, bool(row[-1])
     return None
@@ -24,12 +31,7 @@ def worker_and_lease(project_key: str, token: str) -> tuple[Worker, bool] | None
 
 def worker_and_assignment(project_key: str, token: str, pk: int) -> tuple[Worker, Assignment] | None:
     """The token's worker and this assignment, if it is theirs."""
-    sql = f"""
-        SELECT {columns(Worker, Project, Assignment, Hit)} FROM {_CALLER}
-        JOIN {TURN} ON {TURN}.worker_id = {WORKER}.id JOIN {HIT} ON {HIT}.id = {TURN}.hit_id
-        {_BY_TOKEN} AND {TURN}.id = %s
-    """
-    for row in rows(sql, [digest(token), project_key, pk]):
+    for row in rows(_WITH_ASSIGNMENT, [digest(token), project_key, pk]):
         worker, worker.project, assignment, assignment.hit = instances(row, Worker, Project, Assignment, Hit)
         return worker, assignment
     return None

@@ -55,7 +55,8 @@ def database(url: str, data_dir: Path) -> dict[str, Any]:
         config = environ.Env.db_url_config(url)
         if config.get("ENGINE") != "django.db.backends.postgresql":
             raise ImproperlyConfigured("DATABASE_URL must begin with postgres://. Leave it unset for SQLite.")
-        return {**config, "CONN_MAX_AGE": 600}
+        # Only the statements of `labeling.runtime.statements` can be prepared. The ORM's are all different texts.
+        return {**config, "CONN_MAX_AGE": 600, "OPTIONS": {"prepare_threshold": 2, **config.get("OPTIONS", {})}}
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     return {
         "ENGINE": "django.db.backends.sqlite3",
