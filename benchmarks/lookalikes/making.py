@@ -63,7 +63,7 @@ def table(
             members.append(look_alike(members[0]))
         for member in members:
             first = written(member, 0)
-            if (key := tuple(first.values())) in seen:
+            if (key := tuple(cell.lower() for cell in first.values())) in seen:
                 continue
             seen.add(key)
             copies = rng.choice([1, 1, 1, 2, 3]) * (rng.random() < copied)

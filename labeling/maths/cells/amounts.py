@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 _UNITS: dict[str, dict[str, float]] = {
-    "kg": {"mg": 1e-6, "g gr gram grams gramm г": 1e-3, "kg kgs kilo kilos kilogram kilograms кг": 1, "t tonnes": 1e3}
-    | {"oz ounce ounces": 0.028349523125, "lb lbs pound pounds": 0.45359237},
+    "kg": {"mcg μg": 1e-9, "mg": 1e-6, "g gr gram grams gramm г": 1e-3, "kg kgs kilo kilos kilogram kilograms кг": 1}
+    | {"t tonnes": 1e3, "oz ounce ounces": 0.028349523125, "lb lbs pound pounds": 0.45359237},
     "m": {"mm мм": 1e-3, "cm см": 0.01, "m meter meters metre metres м": 1, "km км": 1e3, "mi mile miles": 1609.344}
     | {'in inch inches "': 0.0254, "ft foot feet '": 0.3048, "yd yard yards": 0.9144},
     "l": {"ml cc мл": 1e-3, "cl": 0.01, "dl": 0.1, "l ltr liter liters litre litres л": 1, "floz": 0.0295735295625}
@@ -15,6 +15,8 @@ _UNITS: dict[str, dict[str, float]] = {
     "gb": {"kb": 1e-6, "mb": 1e-3, "gb": 1, "tb": 1e3},
     "w": {"w watt watts": 1, "kw": 1e3},
     "hz": {"hz": 1, "khz": 1e3, "mhz": 1e6, "ghz": 1e9},
+    "v": {"v volt volts": 1, "kv": 1e3},
+    "ah": {"mah": 1e-3, "ah": 1},
     "s": {"ms": 1e-3},
     "": {"k": 1e3, "万": 1e4, "million mio mn": 1e6, "亿": 1e8, "billion bn": 1e9, "% pcs": 1},
     "usd": {"$ us$ usd dollar dollars": 1},
@@ -32,22 +34,26 @@ _UNITS: dict[str, dict[str, float]] = {
     },
 }
 UNIT = {name: unit for unit, sizes in _UNITS.items() for names in sizes for name in names.split()}
-PHYSICAL_UNITS = ("kg", "m", "l", "gb", "w", "hz")
+PHYSICAL_UNITS = ("kg", "m", "l", "gb", "w", "hz", "v", "ah")
 SIZE = {name: float(size) for sizes in _UNITS.values() for names, size in sizes.items() for name in names.split()}
 _AMOUNT = (
     r"^(?<minus>[-(])?\+?(?<before>[\pL\p{Sc}]*)\.? ?(?<minus_too>-)?"
-    r"(?<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?<power>e[-+]\d\d?)?(?:[.,]-)?"
+    r"(?<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?<power>e[-+]\d\d?)?(?:[.,]-|(?<minus_after>-))?"
     r" ?(?<after>(?:fl\.? ?oz|[\pL\p{Sc}%\x22'])*)\.?\)?$"
 )
-_SMALL_UNITS = {"kg": "g", "m": "mm", "l": "ml", "gb": "gb", "w": "w", "hz": "mhz"}
-_METRIC = [
-    name for name, unit in UNIT.items() if unit in _SMALL_UNITS and f"{SIZE[name]:e}"[:8] == "1.000000" and name != "t"
-]
-_QUANTITY = re.compile(rf"(\d+(?:\.\d+)?) ?({'|'.join(_METRIC)})\b")
+_SMALL_UNITS = {"kg": "g", "m": "mm", "l": "ml", "gb": "gb", "w": "w", "hz": "mhz", "ah": "mah"}
+_IN_TEXT = {
+    name: _SMALL_UNITS[unit]
+    for name, unit in UNIT.items()
+    if unit in _SMALL_UNITS and f"{SIZE[name]:e}"[:8] == "1.000000" and name not in ("t", *_SMALL_UNITS.values())
+} | {name: small for small, names in (("oz", "lb lbs"), ("in", "ft foot feet")) for name in names.split()}
+"""The unit into which a quantity is turned where it stands among words."""
+_QUANTITY = rf"(\d+(?:\.\d+)?) ?({'|'.join(_IN_TEXT)})\b"
 _CLOCK = r"^(?:(?<h>\d+):)?(?<m>\d+):(?<s>\d\d(?:\.\d+)?)$"
 _SPELT_TIME = (
-    r"^(?:pt)?(?:(?<h>[\d.]+) ?(?:h|hrs?|hours?|std)\.?,? ?)?(?:(?<m>[\d.]+) ?(?:m|mins?|minutes?|minuten)\.?,? ?)?"
-    r"(?:(?<s>[\d.]+) ?(?:s|secs?|sek|seconds?)\.?)?$"
+    r"^(?:pt)?(?:(?<h>[\d.]+) ?(?:h|hrs?|hours?|std|ч|小时|时间)\.?,? ?)?"
+    r"(?:(?<m>[\d.]+) ?(?:m|mins?|minut\w+|мин|分钟?|분)\.?,? ?(?:and )?)?"
+    r"(?:(?<s>[\d.]+) ?(?:s|secs?|sek|se[cgk][ou]nd\w*|сек|秒|초)\.?)?$"
 )
 
 
@@ -70,7 +76,7 @@ def read_amounts(texts: pl.Series, decimal_comma: bool = False) -> pl.DataFrame:
     size = pl.col("after").replace_strict(SIZE, default=1.0)
     # A unit stands after its number. Before it, as in M12, it would be part of a code.
     is_amount = pl.col("before").is_in(["", *_currencies()]) & units[1].is_not_null()
-    sign = 1 - 2 * (pl.col("minus").is_not_null() | pl.col("minus_too").is_not_null()).cast(pl.Int8)
+    sign = 1 - 2 * pl.coalesce("minus", "minus_too", "minus_after").is_not_null().cast(pl.Int8)
     number = pl.concat_str("digits", "power", ignore_nulls=True).cast(pl.Float64, strict=False)
     amounts = found.select(
         amount=pl.when(is_amount).then(sign * number * size),
@@ -82,16 +88,21 @@ def read_amounts(texts: pl.Series, decimal_comma: bool = False) -> pl.DataFrame:
 
 
 def in_one_unit(texts: pl.Series) -> pl.Series:
-    """Texts that are `words`, with each kind of metric quantity in one unit: 1.5 kg is 1500g, and 50 kg is not 50g."""
+    """Texts that are `words`, with each kind of quantity in one unit: 1.5 kg is 1500g, and 50 kg is not 50g."""
 
     def converted(found: re.Match[str]) -> str:
-        small = _SMALL_UNITS[UNIT[found[2]]]
-        return found[0] if found[2] == small else f"{float(found[1]) * SIZE[found[2]] / SIZE[small]:.12g}{small}"
+        small = _IN_TEXT[found[2]]
+        return f"{float(found[1]) * SIZE[found[2]] / SIZE[small]:.12g}{small}"
 
-    others = "|".join(name for name in _METRIC if name not in _SMALL_UNITS.values())
-    at = texts.str.contains(rf"\d ?({others})\b").arg_true()
-    return (
-        texts.clone().scatter(at, [_QUANTITY.sub(converted, text) for text in texts.gather(at)]) if len(at) else texts
+    if not len(at := texts.str.contains(_QUANTITY).arg_true()):
+        return texts
+    return texts.clone().scatter(at, [re.sub(_QUANTITY, converted, text) for text in texts.gather(at)])
+
+
+def with_decimal_points(texts: pl.Series) -> pl.Series:
+    """Folded texts of a column that has decimal commas, in which 2.500 is a whole number and 1,250 is not."""
+    return texts.str.replace_all(r"\b([1-9]\d{0,2})\.(\d{3})(\D|$)", "${1}${2}${3}").str.replace_all(
+        r"(\d),(\d{3})(\D|$)", "${1}.${2}${3}"
     )
 
 

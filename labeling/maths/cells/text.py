@@ -4,6 +4,7 @@ What does carry meaning stays: the script, vowel signs and tones, decimal points
 """
 
 import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -15,7 +16,7 @@ SYLLABLES = r"\p{Han}\p{Hangul}"
 """In these scripts each character says as much as a word."""
 VOWEL_SIGNS = r"[\pM\u0e30-\u0e33\u0e40-\u0e44]"
 """With tones. Thai writes some as letters."""
-MARKS = "+#−%≤≥♭"
+MARKS = "+#−%≤≥♭±∗"
 SCRIPTS = (
     r"\p{Han}\p{Hiragana}\p{Katakana}",
     *(
@@ -38,6 +39,10 @@ _VARIANTS = {
     **{chr(code): chr(code - 0x60) for code in range(ord("ァ"), ord("ヶ") + 1)},
 }
 _NUMBERS = [
+    # With two points it is a code or a date, and three zeros after a point or a space are thousands.
+    (r"\b([1-9]\d{0,2})[. ]000(?:[. ](000))?([^\d.,]|$)", "${1}000${2}${3}"),
+    (r"(\d{3})\.(\d+)\.(\d)", "${1} ${2} ${3}"),
+    (r"(\d) ?(?:per ?cent|prozent|pour ?cent|por ?ciento)\b", "${1}%"),
     (r"(\d),(\d{3})\b", "${1}${2}"),
     (r"(\d),(\d{3})\b", "${1}${2}"),
     (r"(\d),(\d{1,2}(?:[^\d,]|$))", "${1}.${2}"),
@@ -54,6 +59,8 @@ _SIGNS = [
     (r"(^|\s)<=? ?(\d)", "${1}≤${2}"),
     (r"(^|\s)>=? ?(\d)", "${1}≥${2}"),
     (r"(^|\s)(\pL{1,2})-(\s|$)", "${1}${2}−${3}"),
+    (r"(^|\s)(\pL)\*(\s|$)", "${1}${2}∗${3}"),
+    (r"\b(\pL) \+\+(\s|$)", "${1}++${2}"),
     # Between two words a plus joins them, and before a number it says nothing. Nor does the # of #12.
     (r"(^|[\s(:=])[+#]+|[+#]([\pL\d]{2})", "${1} ${2}"),
 ]
@@ -86,12 +93,12 @@ def folded(texts: pl.Series, tones: bool = False) -> pl.Series:
 
 def words(texts: pl.Series) -> pl.Series:
     """Folded texts as words with one space between them. 1,50 and 1.5 are one word, and 15 is another."""
-    texts = _rewritten(texts, r"['\x01\x02]", [(r"(\pL)'(\pL)", "${1}${2}"), (r"[\x01\x02]", " ")])
-    texts = _rewritten(_rewritten(texts, r"\d", _NUMBERS), "[-+#&<>]", _SIGNS)
+    texts = rewritten(texts, r"['\x01\x02]", [(r"(\pL)'(\pL)", "${1}${2}"), (r"[\x01\x02]", " ")])
+    texts = rewritten(rewritten(texts, r"\d", _NUMBERS), "[-+#&<>*]", _SIGNS)
     texts = texts.str.replace_all(rf"[^\pL\pM\d\p{{Sc}}{MARKS}\x01\x02]+", " ").str.strip_chars()
     whole = [(rf"\b{word}\b", meant) for word, meant in _WHOLE_WORDS.items()]
-    texts = _rewritten(texts, rf"\b({'|'.join(_WHOLE_WORDS)})\b", whole)
-    return _rewritten(texts, r"[\x01\x02]| plus\b", [(r"\x01", "."), (r"\x02", "/"), (r"(\d) plus\b", "${1}+")])
+    texts = rewritten(texts, rf"\b({'|'.join(_WHOLE_WORDS)})\b", whole)
+    return rewritten(texts, r"[\x01\x02]| plus\b", [(r"\x01", "."), (r"\x02", "/"), (r"(\d) plus\b", "${1}+")])
 
 
 def header_words(name: str) -> str:
@@ -103,7 +110,7 @@ def header_words(name: str) -> str:
 def with_numerals(texts: pl.Series) -> pl.Series:
     """Texts that are `words`, with "part i" as "part 1"."""
     steps = [(rf"{_COUNTED}{roman}\b", f"${{1}} {n}") for roman, n in (("i", 1), ("v", 5), ("vi", 6), ("x", 10))]
-    return _rewritten(texts, rf"{_COUNTED}(i|v|vi|x)\b", steps)
+    return rewritten(texts, rf"{_COUNTED}(i|v|vi|x)\b", steps)
 
 
 def scripts(texts: pl.Series) -> pl.Series:
@@ -130,7 +137,7 @@ def _beyond_ascii(texts: pl.Series) -> pl.Series:
     return texts.to_frame().select(_BEYOND_ASCII).to_series()
 
 
-def _rewritten(texts: pl.Series, needed: str, steps: list[tuple[str, str]]) -> pl.Series:
+def rewritten(texts: pl.Series, needed: str, steps: Iterable[tuple[str, str]]) -> pl.Series:
     """One quick search spares most texts the slower replacements."""
     if not (found := texts.str.contains(needed)).any():
         return texts

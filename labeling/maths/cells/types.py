@@ -12,7 +12,7 @@ from labeling.maths.cells.blanks import says_nothing
 from labeling.maths.cells.companies import has_legal_form
 from labeling.maths.cells.contacts import read_places
 from labeling.maths.cells.dates import read_dates
-from labeling.maths.cells.people import could_be_people
+from labeling.maths.cells.people import could_be_people, mostly_given_names
 from labeling.maths.cells.text import folded, header_words, words
 
 SAMPLE = 200
@@ -27,18 +27,24 @@ _HEADERS = {
     "address": r"addr|street|adres|strasse|direccion|endereco|indirizzo|адрес|地址|住所|주소",
     "phone": r"phone|mobil|\btel|\bfax|\bcell|телефон|电话|電話|手机|전화",
     "code": r"zip|post ?(al)? ?code|\bplz\b|code|sku|isbn|\bean\b|\bupc\b|\bid\b|\bssn\b",
-    "number": r"price|amount|cost|total|salary|weight|length|duration|height|width|size|quantity|preis|prix|precio",
+    "number": r"price|amount|cost|total|salary|weight|length|duration|height|width|size|quantity|preis|prix|precio"
+    r"|qty|stock|rating|score|\bcount\b",
     "birth": r"birth|\b(dob|born|bday)\b|geb(urt|oorte|oren)|naissance|nascimento|nacimiento|nascita"
     r"|рождения|出生|生年|생년",
     "angle": r"^(\w+ )?(lat|latitud\w*|lon|lng|long|longitud\w*|breite\w*|lange\w*grad|широта|долгота|纬度|经度)$",
     "ordinal": r"house|\b(flat|apt|apartment|suite|room|floor|episode|season|volume|edition|size)\b"
-    r"|(street|unit) ?n[our]|hausn|huisn|civico|etage|\b(дом|кв|квартира)\b",
+    r"|(street|unit) ?n[our]|hausn|huisn|civico|etage|\b(дом|кв|квартира)\b|^(nr|toev\w*)$",
+    "variant": r"\b(size|colou?r|capacity|storage|memory|ram|strength|dos(e|age)|grade|variant|flavou?r|voltage|power"
+    r"|diameter|sph(ere)?|cyl|gro(ss|ess)e|farbe|taille|couleur|talla|tamano|tamanho|cor|taglia|colore|maat|kleur"
+    r"|rozmiar|kolor|размер|цвет)\b|颜色|尺[码寸]|容量|规格|さいす|^色$|색상",
+    "age": r"^(age|alter|edad|idade|eta|leeftijd|wiek|yas|возраст|年[龄齢]|나이)\b",
 }
 _STREET = (
     r"\b(st|street|rd|road|ave?|avenue|blvd|boulevard|lane|ln|drive|dr|way|court|place|square|terrace|close|apt|suite"
     r"|flat|rue|chemin|calle|avenida|paseo|plaza|camino|via|viale|piazza|vicolo|strada|rua|travessa|praca|rodovia|ul"
     r"|ulica|aleja|sok|sokak|cad|mah|jalan|jl|ул|улица|пер|пр|вул|मार्ग|नगर)\b"
-    r"|(strasse|str|weg|gasse|platz|allee|ring|straat|laan|gatan|vagen|vej|gata|katu)\b|[路街号]|丁目|[로길] ?\d"
+    r"|(strasse|str|weg|gasse|platz|allee|ring|straat|laan|gatan|vagen|vej|gata|katu)\b"
+    r"|[路街号]|丁目|[市区町村郡]\D*\d+ \d|[로길] ?\d"
 )
 _HOUSE_NUMBER = r"^\d+\pL? \pL{2}|[\pL\pM]{2} \d+(/\d+)?\pL?( \d+)?$"
 
@@ -111,7 +117,7 @@ def _type_of_words(said: pl.Series, hints: set[str]) -> str:
         return "text"
     numbered = _share(said, r"\d")
     streets = _share(said, _STREET) > (0.15 if _share(said, _HOUSE_NUMBER) > _MOST else 0.3)
-    if "address" in hints or (numbered > 0.5 and streets):
+    if "address" in hints or (numbered > 0.5 and streets) or _share(said, r"^\d{1,5} \pL{3,} \pL{3}") > _MOST:
         return "address"
     if "person" in hints:
         return "person"
@@ -119,7 +125,9 @@ def _type_of_words(said: pl.Series, hints: set[str]) -> str:
         return "company"
     if "place" in hints or numbered > 0.2:
         return "text"
-    return "person" if could_be_people(said).sum() > (0.15 if "name" in hints else 0.3) * len(said) else "text"
+    if could_be_people(said).sum() > (0.15 if "name" in hints else 0.3) * len(said):
+        return "person"
+    return "person" if mostly_given_names(said.unique().to_list()) else "text"
 
 
 def _share(texts: pl.Series, pattern: str) -> float:

@@ -1,7 +1,6 @@
 """Small differences by which a reader knows two people apart, however alike the rest of their names is."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import polars as pl
 
 from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.cells.blanks import says_nothing
-from labeling.maths.cells.people import FEMALE, MALE, given_names, name_forms, sounds
+from labeling.maths.cells.people import FEMALE, MALE, is_one_name
 from labeling.maths.cells.text import folded, scripts, words
 from learning.maths.names.lexicon import GENERATION, PARTICLES, TITLES
 from learning.maths.names.spelling import split_words
@@ -77,17 +76,9 @@ def _differ(one: _Name, other: _Name) -> bool:
     mine, theirs = one.words - other.words, other.words - one.words
     if len(mine) == len(theirs) == 1 and all(len(word) == 1 for word in mine | theirs):
         return True
-    if len(mine) == len(theirs) == 1 and _are_two_names(*sorted(mine | theirs)):
+    if len(mine) == len(theirs) == 1 and is_one_name(*sorted(mine | theirs)) is False:
         return True
     return bool(mine and theirs and (one.masculine & theirs or other.masculine & mine))
-
-
-@lru_cache(maxsize=1 << 14)
-def _are_two_names(first: str, second: str) -> bool:
-    """As Joan and John are: both are known, and neither is a form or a spelling of the other."""
-    if not {first, second} <= given_names() or {(first, second), (second, first)} & name_forms():
-        return False
-    return not second.startswith(first) and sounds(pl.Series([first, second])).n_unique() == 2
 
 
 def _masculine(words: list[str]) -> frozenset[str]:

@@ -101,9 +101,10 @@ class Atoms:
 
     @cached_property
     def _earlier(self) -> Ints:
-        """How often a number has stood in its value already, since flat 12 at number 12 needs both matched."""
+        """How often a number or a letter has stood in its value already: flat 12 at number 12 needs both matched."""
         earlier = np.zeros(len(self.token), np.int32)
-        at = np.flatnonzero(self.is_number[self.token] & (self.counts[self.value] <= SHORT // 2))
+        is_counted = self.is_number | (self.lengths == 1)
+        at = np.flatnonzero(is_counted[self.token] & (self.counts[self.value] <= SHORT // 2))
         keys = (self.value[at].astype(np.int64) << 32) | self.token[at]
         order = np.argsort(keys, kind="stable")
         earlier[at[order]] = np.arange(len(at)) - np.searchsorted(keys[order], keys[order])

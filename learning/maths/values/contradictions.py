@@ -9,7 +9,15 @@ from labeling.maths.arrays import Bools, Ints
 from labeling.maths.cells.amounts import PHYSICAL_UNITS
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column, Compared
-from learning.maths.values.details import frames, other_models, other_passages, same_digits, titles
+from learning.maths.values.details import (
+    frames,
+    has_titles,
+    other_models,
+    other_passages,
+    renumbered,
+    same_digits,
+    titles,
+)
 from learning.maths.values.idle import WORDED
 from learning.maths.values.table import Values
 
@@ -17,8 +25,13 @@ RARE, TELLING, _NAMING = 0.5, 0.7, 0.8
 """Rarities of an ordinary value: in more than a category, in a column that tells rows apart, in one that names them."""
 SAME_AMOUNT = 0.95
 _CLEAR, _DOUBTFUL, _NOTHING = 0.8, 0.3, 0.1
+_YEARS = 0.6
+"""The distance of dates that are a year and a half apart."""
 _PARTING = {"number", "mark", "word", "name", "passage"}
 _PERSONAL_NUMBER = r"^\d{8}"
+_LETTER = r"^([a-emo]|x{0,3}[sl]|ab|\dxl)[+−]?$"
+"""Sizes, grades and the letters of flats. Y and N, or T and F, are none."""
+_BIRTH_YEARS, _BORN_BEFORE = 15, 2000
 
 
 class Contradictions:
@@ -36,17 +49,21 @@ class Contradictions:
         self.names = people | {name for name, rarity in naming.items() if rarity == best and best >= RARE}
         """The columns that say who or what a row is about."""
         self.of_people, self.is_named = bool(people), best >= _NAMING or len(people) > 1
+        self.traits = {column.name for column in self.columns if self._is_trait(column)}
+        """The columns in which a thing never changes, and differs from its like: a birthday, a size or a colour."""
 
     def between(self, left: Ints, right: Ints, found: dict[int, Compared]) -> Bools:
         """Columns by pairs. Only the columns at the places in `found` are looked at."""
         clear = np.zeros((len(self.columns), len(left)), bool)
         born, phone, email, code = (self._share(kind, left, right) for kind in ("date", "phone", "email", "code"))
+        # Twins have one birthday, but not one mailbox or identity number. Nobody takes a wholly new name.
+        renamed = born & (email | code)
+        renamed[renamed] = self._share_a_name(left[renamed], right[renamed])
         for place, each in found.items():
             column = self.columns[place]
             clear[place, each.at] = self._in(column, each, left[each.at], right[each.at])
             if column.type == "person":
-                # Twins have one birthday, but not one mailbox or identity number.
-                clear[place] &= ~(born & (email | code))
+                clear[place] &= ~renamed
             elif column.type in ("address", "text", "company") and (self.of_people or column.name not in self.names):
                 # Someone who has moved keeps a phone number, an e-mail address or a birthday.
                 clear[place] &= ~(phone | email | (born & self.of_people & (column.name not in self.names)))
@@ -86,16 +103,20 @@ class Contradictions:
             return other_models(column.texts, one, other)
         if "parsed" in column.values:
             # A date or an amount that a slip has made unreadable contradicts nothing.
-            is_far = found.conflicts.get("distance", 0 * found.alike) > _CLEAR
+            is_far = found.conflicts.get("distance", 0 * found.alike) > (_YEARS if column.type == "date" else _CLEAR)
             # One recording is timed a few seconds longer here than there.
             is_amount = column.type == "number" and not column.habits["seconds"]
             differ = found.alike < SAME_AMOUNT if is_amount else is_far
-            if is_amount and not self._identifies(column):
+            if is_amount and self.of_people and column.name in self.traits:
+                differ &= np.abs(np.subtract(*column.values["amount"].to_numpy()[[one, other]])) >= _BIRTH_YEARS
+            elif is_amount and not self._identifies(column):
                 differ &= same_digits(column.texts, one, other)
             return differ & column.values["parsed"].to_numpy()[[one, other]].all(axis=0)
         # Towns and categories go by many names, so another word among them says little.
-        is_category = column.type == "text" and column.usual_rarity < RARE
+        is_category = column.type == "text" and column.usual_rarity < RARE and column.name not in self.traits
         clear = other_passages(column, one, other) if column.type == "text" else np.zeros(len(one), bool)
+        if column.type == "address":
+            clear = renumbered(column.texts, one, other)
         for signal in found.conflicts.keys() & _PARTING - ({"word"} if is_category else set()):
             clear |= found.conflicts[signal] > _CLEAR
         if column.name in self.names and "word" in found.conflicts:
@@ -105,9 +126,20 @@ class Contradictions:
         return clear
 
     def _identifies(self, column: Column) -> bool:
-        """Whether its numbers are sizes or house numbers, or all that tells rows apart. A price may change."""
+        """Whether it holds sizes, house numbers, a short range, or all that tells rows apart. A price is none."""
         is_size = column.values["unit"].is_in(PHYSICAL_UNITS).sum() > len(column.values) / 4
-        return is_size or "ordinal" in hinted_by(column.name) or not self.is_named
+        hints = hinted_by(column.name)
+        is_range = column.usual_rarity < RARE and not self.of_people and "number" not in hints
+        return is_size or is_range or column.name in self.traits or "ordinal" in hints or not self.is_named
+
+    def _is_trait(self, column: Column) -> bool:
+        hints = hinted_by(column.name)
+        if column.type == "date":
+            return "birth" in hints or (self.of_people and _are_birthdays(column))
+        if self.of_people:
+            return column.type == "number" and "age" in hints
+        is_lettered = column.counts @ column.texts.str.contains(_LETTER).to_numpy() > 0.8 * column.counts.sum()
+        return column.type in ("text", "number", "code") and ("variant" in hints or is_lettered)
 
     def _agree_elsewhere(self, column: Column, left: Ints, right: Ints) -> Bools:
         agree = np.zeros(len(left), bool)
@@ -116,6 +148,15 @@ class Contradictions:
                 found = other.compare(left, right)
                 agree[found.at] |= found.alike > _CLEAR
         return agree
+
+    def _share_a_name(self, left: Ints, right: Ints) -> Bools:
+        """Or lack one to compare."""
+        unrelated = np.zeros(len(left), int)
+        people = [column for column in self.columns if column.type == "person" and column.name in self.names]
+        for column in people if len(left) else ():
+            found = column.compare(left, right)
+            unrelated[found.at] += found.within < _DOUBTFUL
+        return unrelated < max(len(people), 1)
 
     def _share(self, kind: str, left: Ints, right: Ints) -> Bools:
         shared = np.zeros(len(left), bool)
@@ -135,7 +176,7 @@ class Contradictions:
 
     @cached_property
     def _titles(self) -> list[Ints]:
-        return [each[column.codes] for column in self.columns if column.type == "person" for each in titles(column)]
+        return [each[column.codes] for column in self.columns if has_titles(column) for each in titles(column)]
 
     @cached_property
     def _frames(self) -> list[tuple[Column, Ints]]:
@@ -147,3 +188,11 @@ class Contradictions:
         """For the columns of names, the rows whose name is two to four Chinese characters."""
         named = (column for column in self.columns if column.name in self.names)
         return [(each, each.texts.str.contains(r"^(\p{Han} ?){2,4}$").to_numpy()[each.codes]) for each in named]
+
+
+def _are_birthdays(column: Column) -> bool:
+    """With no header to go by, dates of birth are known by being older and more spread out than those of visits."""
+    if not len(years := column.values["year"].drop_nulls().to_numpy()):
+        return False
+    early, middle, late = np.quantile(years, [0.1, 0.5, 0.9])
+    return bool(late - early >= _BIRTH_YEARS and middle < _BORN_BEFORE)

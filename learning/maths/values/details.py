@@ -1,10 +1,11 @@
 """Differences that are small beside a value's length, and that no slip of the hand makes."""
 
 import re
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Postfix, Prefix
 
 from labeling.maths.arrays import Bools, Ints
 from labeling.maths.cells.people import FEMALE, MALE
@@ -13,9 +14,14 @@ from learning.maths.values.atoms import SHORT
 from learning.maths.values.column import Column
 
 _GENERATION = r"\b(jr|sr|filho|neto|[234])\b"
+_TITLED = r"(^| )jr$|^mrs$"
 _PASSAGE = 5
 """A slip spoils two pairs of neighbouring words, and a moved sentence one. So many in a row are a passage."""
-_UNSPACED = rf"[{SYLLABLES}\p{{Hiragana}}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}]"
+_LETTERED = r"[\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_UNSPACED = rf"[{SYLLABLES}{_LETTERED}]"
+_LETTERS_IN_A_LINK = 5
+"""Where a script has letters but no spaces, so many stand for two words."""
+_REWORDED = 60
 _CODE = re.compile(r"([^\W\d]+)(\d+)(\D*)")
 
 
@@ -24,13 +30,25 @@ def titles(column: Column) -> list[Ints]:
     # At the front of a name, Sr. is Señor.
     texts = column.texts.str.replace(r"^sr ", "senor ").str.replace(r"\b2\b", "jr")
     generation = texts.str.extract(_GENERATION).rank("dense").fill_null(0).to_numpy()
-    title = texts.str.extract(r"^(\S+) ").fill_null("")
+    title = texts.str.extract(r"^(\S+)").fill_null("")
     return [generation, title.is_in(MALE).to_numpy() + 2 * title.is_in(FEMALE).to_numpy()]
+
+
+def has_titles(column: Column) -> bool:
+    """Whether a column that is not known to hold people has their titles, by themselves or after names."""
+    return column.type == "person" or (column.type == "text" and column.texts.str.contains(_TITLED).any())
+
+
+def renumbered(texts: pl.Series, one: Ints, other: Ints) -> Bools:
+    """Whether these addresses differ in their numbers alone, be it only in their order: 4/12 is not 12/4."""
+    first, second = (texts.gather(side).str.replace_all(r"\d+", "0") for side in (one, other))
+    return (first == second).to_numpy() & (one != other)
 
 
 def frames(column: Column) -> Ints:
     """For each value, a code for what is left without its sizes, signs and points. 0 if that is next to nothing."""
-    rest = column.texts.str.replace_all(rf"\b[\d.]+ ?(gb|g|mm|ml|w)\b|[{MARKS}\p{{Sc}} ./]", "")
+    size = r"\b\d\d?\b" if column.type == "company" else r"\b[\d.]+ ?(gb|g|mm|ml|w)\b"
+    rest = column.texts.str.replace_all(rf"{size}|[{MARKS}\p{{Sc}} ./]", "")
     return rest.set(rest.str.len_bytes() < 5, None).rank("dense").fill_null(0).to_numpy()
 
 
@@ -40,25 +58,39 @@ def other_passages(column: Column, one: Ints, other: Ints) -> Bools:
     lengths = column.texts.str.len_bytes().to_numpy()
     at = np.flatnonzero((one != other) & (np.minimum(lengths[one], lengths[other]) > 4 * SHORT))
     codes, ends = np.unique([one[at], other[at]], return_inverse=True)
-    words = column.texts.gather(codes).str.extract_all(rf"{_UNSPACED}|[\S--{_UNSPACED}]+").to_list()
-    texts = [_Text(each) for each in words]
+    said = column.texts.gather(codes)
+    words = said.str.extract_all(rf"{_UNSPACED}|[\S--{_UNSPACED}]+").to_list()
+    is_lettered = (said.str.count_matches(_LETTERED) > said.str.len_chars() / 4).to_list()
+    texts = [_Text(each, _LETTERS_IN_A_LINK if is_lettered[at] else 2) for at, each in enumerate(words)]
     differ[at] = [texts[a].differs(texts[b]) for a, b in ends.reshape(2, -1).T.tolist()]
     return differ
 
 
 class _Text:
-    def __init__(self, words: list[str]) -> None:
-        self._links = list(map(hash, pairwise(words)))
+    def __init__(self, words: list[str], span: int) -> None:
+        self._words, self._span = words, span
+        self._links = list(map(hash, zip(*(words[at:] for at in range(span)), strict=False)))
         self._known, self._numbers = set(self._links), {word for word in words if word[0].isdigit()}
 
     def differs(self, other: "_Text") -> bool:
         if min(len(self._links), len(other._links)) < SHORT:
             return False
         renumbered = self._numbers - other._numbers and other._numbers - self._numbers
-        return bool(renumbered) or (self._adds_to(other) and other._adds_to(self))
+        return bool(renumbered) or (self._adds_to(other) and other._adds_to(self)) or self._fills_in_otherwise(other)
 
     def _adds_to(self, other: "_Text") -> bool:
-        return bytes(_PASSAGE) in bytes(map(other._known.__contains__, self._links))
+        return bytes(_PASSAGE + self._span - 2) in bytes(map(other._known.__contains__, self._links))
+
+    def _fills_in_otherwise(self, other: "_Text") -> bool:
+        """Whether the two are one form, word for word, but for a few words in one place."""
+        start = Prefix.similarity(self._words, other._words)
+        mine, theirs = self._words[start:], other._words[start:]
+        end = Postfix.similarity(mine, theirs)
+        mine, theirs = mine[: len(mine) - end], theirs[: len(theirs) - end]
+        if not self._span <= min(len(mine), len(theirs)) <= _PASSAGE * self._span:
+            return False
+        gap = " " * (self._span < _LETTERS_IN_A_LINK)
+        return fuzz.token_set_ratio(gap.join(mine), gap.join(theirs)) < _REWORDED
 
 
 def other_models(texts: pl.Series, one: Ints, other: Ints) -> Bools:

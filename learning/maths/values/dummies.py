@@ -16,6 +16,7 @@ _MOST_DUMMIES = 8
 _TIMES_COMMONER = 2.5
 _TRIALS = 24
 _WITNESSES = 12
+_UNRELATED = 0.25
 _IDENTIFYING = 0.5
 """The rarity of an ordinary value in a column that tells rows apart."""
 _NAMES_THINGS = ("company", "text", "number")
@@ -75,12 +76,17 @@ def _some_rows(column: Column, code: int, witnesses: list[tuple[Column, Ints]]) 
 
 
 def _are_strangers(pairs: Ints, witnesses: list[tuple[Column, Ints]]) -> bool:
-    """Whether the other columns mostly disagree. That these rows share another suspect value speaks for neither."""
+    """Whether the names disagree, or the other columns mostly do. Another suspect value speaks for neither."""
+    names = [witness for witness in witnesses if witness[0].type == "person"]
+    return _mostly_disagree(pairs, witnesses) or _mostly_disagree(pairs, names, _UNRELATED)
+
+
+def _mostly_disagree(pairs: Ints, witnesses: list[tuple[Column, Ints]], within: float = 0.7) -> bool:
     unlike = heard = 0.0
     for column, suspects in witnesses:
         found = column.compare(*pairs)
         counted = ~(np.isin(column.codes[pairs[0][found.at]], suspects) & (found.alike == 1))
         weight = _ordinary_rarity(column)
-        unlike += weight * np.count_nonzero(counted & (found.within < 0.7))
+        unlike += weight * np.count_nonzero(counted & (found.within < within))
         heard += weight * np.count_nonzero(counted)
     return heard > 0 and unlike > 0.7 * heard

@@ -21,8 +21,6 @@ _TIDY, _UNTIDY = 0.07, 0.14
 _DRIFTING = 0.2
 _FEWEST_MATCHES = 4
 _SAMPLE_CELLS = 50_000
-_BIRTH_YEARS, _BORN_BEFORE = 15, 2000
-"""With no header to go by, dates of birth are known by being older and more spread out than those of visits."""
 _LONG_TEXT = 200
 
 
@@ -94,7 +92,7 @@ class _Matches:
         column, alike, weight = self.table.columns[place], self.alike[place], self.weight[place]
         if column.is_idle or self._is_remark(place):
             return 0
-        if column.name in self.table.names or self._is_birthday(column):
+        if column.name in self.table.names | self.table.traits:
             return 1
         drifts = weight @ ((alike > _UNRELATED) & (alike < SAME_AMOUNT)) > _DRIFTING * (weight.sum() + 1)
         if not self._may_part(column, drifts):
@@ -111,10 +109,10 @@ class _Matches:
     def loose_share(self, trusted: Bools) -> Floats:
         """Of the pairs with no contradiction. A contradiction is what is in question, so it speaks for neither."""
         worded = trusted & [column.type not in ("number", "code") for column in self.table.columns]
-        # A town may be written without its "City", and a long text may be cut short.
+        # A town may be written without its "City", a firm without its form, and a long text may be cut short.
         columns = self.table.columns
         is_short = [np.mean(column.texts.str.len_bytes().to_numpy()) < _LONG_TEXT for column in columns]
-        is_telling = np.array([column.usual_rarity >= TELLING for column in columns]) & is_short
+        is_telling = np.array([each.usual_rarity >= TELLING and each.type != "company" for each in columns]) & is_short
         loose = np.where(is_telling[:, None], self.alike, self.within)[worded] < _LOOSE
         has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < _ELSEWHERE).any(axis=0)
         calm = ~self.clear[trusted].any(axis=0) & ~has_moved
@@ -147,11 +145,3 @@ class _Matches:
         if column.type == "date":
             return not (self.table.of_people and self.table.is_named)
         return column.type not in ("phone", "email", "url")
-
-    def _is_birthday(self, column: Column) -> bool:
-        if column.type != "date" or "birth" in hinted_by(column.name):
-            return column.type == "date"
-        if not self.table.of_people or not len(years := column.values["year"].drop_nulls().to_numpy()):
-            return False
-        early, middle, late = np.quantile(years, [0.1, 0.5, 0.9])
-        return bool(late - early >= _BIRTH_YEARS and middle < _BORN_BEFORE)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from labeling.maths.cells.amounts import has_decimal_comma, in_one_unit, read_amounts
+from labeling.maths.cells.amounts import has_decimal_comma, in_one_unit, read_amounts, with_decimal_points
 from labeling.maths.cells.companies import without_legal_form
 from labeling.maths.cells.contacts import calling_codes, read_emails, read_phones, read_places, read_urls
 from labeling.maths.cells.dates import is_day_first, read_dates
-from labeling.maths.cells.text import with_numerals, words
+from labeling.maths.cells.text import rewritten, with_numerals, words
 
 Habits = dict[str, float]
 """How a column writes its values, as concluded from all of them. A reader fills in what it is not given."""
@@ -17,7 +17,16 @@ Habits = dict[str, float]
 _TIME_UNITS = np.array([1e-3, 1, 60])
 _NEARLY_ALL = 0.9
 _NO_CODE = r"^(0+|9{6,}|x{2,})$"
-_DOOR = r"\b(?:apartment|apt|flat|unit|suite|ste|no|nr|number) (\d|\pL\b)"
+_DOORS = (
+    (r"\b(?:apartment|apt|appt|flat|unit|suite|ste|n|no|nr|number|m|lok|д|дом|кв) (\d)", "${1}"),
+    (r"\b(?:apartment|apt|flat|unit|suite|ste) (\pL\b)", "${1}"),
+    (r"(\d) ?(?:丁目|番地?|号室?|号楼|栋|单元|室|번지|o\b)", "${1} "),
+    *((f"{numeral}丁目", f"{n} ") for n, numeral in enumerate("一二三四五六七八九", 1)),
+    (r"(\d) ?bis\b", "${1}b"),
+    (r"(\d) ?ter\b", "${1}c"),
+    (" +$| ( )", "${1}"),
+)
+"""The words that stand beside the numbers of houses and flats, and that many leave out."""
 _NO_ADDRESS = r"^(no-?e?-?mail|none|unknown|n/?a|dummy|x{2,})@.*"
 
 
@@ -26,10 +35,14 @@ def _name(texts: pl.Series, habits: Habits) -> pl.DataFrame:
 
 
 def _address(texts: pl.Series, habits: Habits) -> pl.DataFrame:
-    return words(texts.str.replace_all("/", " ")).str.replace_all(_DOOR, "${1}").to_frame("text")
+    return rewritten(words(texts.str.replace_all("/", " ")), r"\d| \pL\b", _DOORS).to_frame("text")
 
 
 def _text(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    if texts.str.contains(r"\d[.,']").any():
+        texts = texts.str.replace_all(r"(\d)'( |$)", "${1}ft${2}")
+        if _decimal_comma(texts, habits):
+            texts = with_decimal_points(texts)
     return in_one_unit(with_numerals(words(texts))).to_frame("text")
 
 
@@ -82,10 +95,14 @@ def _date(texts: pl.Series, habits: Habits) -> pl.DataFrame:
     return dates.with_columns(text=text, year=whole, parsed=year.is_not_null(), no_century=year < 100)
 
 
-def _number(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+def _decimal_comma(texts: pl.Series, habits: Habits) -> bool:
     if "decimal_comma" not in habits:
         habits["decimal_comma"] = has_decimal_comma(texts)
-    amounts = read_amounts(texts, bool(habits["decimal_comma"]))
+    return bool(habits["decimal_comma"])
+
+
+def _number(texts: pl.Series, habits: Habits) -> pl.DataFrame:
+    amounts = read_amounts(texts, _decimal_comma(texts, habits))
     amount = amounts["amount"].to_numpy()
     with_unit = amounts.filter(pl.col("amount").is_not_null() & (pl.col("unit") != ""))
     times = with_unit.filter(pl.col("unit") == "s")["amount"]

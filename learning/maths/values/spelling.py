@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 import numpy as np
-import polars as pl
 
-from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.cells.people import FEMALE, GENERATIONS, HONOURS, MALE, given_names, name_forms, sounds
+from labeling.maths.arrays import Bools, Floats, Ints, pair_keys
+from labeling.maths.cells.people import FEMALE, GENERATIONS, HONOURS, MALE, is_one_name, name_forms, sexes
 from labeling.maths.cells.text import VOWEL_SIGNS
 from learning.maths.values.atoms import Atoms, places
 from learning.maths.values.likeness import edits, ramp, strings
@@ -23,11 +22,11 @@ class Spelling:
         self._tokens, self._lengths, self._of_people = atoms.tokens, atoms.lengths, of_people
         self._strings = strings(atoms.tokens)
         self._is_ascii = atoms.tokens.str.len_bytes().to_numpy() == atoms.lengths
-        self._is_size = atoms.tokens.str.contains("^(x{1,4}[sl]|a{2,4})$").to_numpy()
+        self._is_size = atoms.tokens.str.contains("^(x{1,4}[sl]|a{2,4}|x[iv]{1,4})$").to_numpy()
         self._initials, self._seconds = (atoms.tokens.str.slice(at, 1).rank("dense").to_numpy() for at in (0, 1))
 
-    def credit(self, one: Ints, other: Ints) -> Floats:
-        """From 0 for another word to nearly 1 for a slip in a long one."""
+    def credit(self, one: Ints, other: Ints, accented: Bools) -> Floats:
+        """From 0 for another word to nearly 1 for a slip in a long one. `accented`: both values have accents."""
         distance = edits(self._strings[one], self._strings[other])
         first, second = self._lengths[one], self._lengths[other]
         credit = 0.95 * ramp((1 - distance / np.maximum(first, second)).astype(np.float32), 0.45, 0.8)
@@ -46,20 +45,22 @@ class Spelling:
             signed = np.flatnonzero((self._consonants[one] == self._consonants[other]) & (first <= _LONGEST_WORD))
             swapped = [sorted(self._strings[one[at]]) == sorted(self._strings[other[at]]) for at in signed]
             signed = signed[~np.array(swapped, bool) | (distance[signed] > 1)]
-            credit[signed] = self._is_ascii[one[signed]] | self._is_ascii[other[signed]]
+            credit[signed] = ~accented[signed]
         credit[self._is_size[one] | self._is_size[other]] = 0
         if self._of_people:
             near = np.flatnonzero(credit)
             a, b = one[near], other[near]
             turned = (self._masculine[a] == b) | (self._masculine[b] == a)
             credit[near[turned]] = 0.2
-            # Joan is no slip for John, since both are names. Ann may be short for Anne.
-            both = near[self._known[a] & self._known[b]]
-            names = zip(self._strings[one[both]], self._strings[other[both]], strict=True)
-            credit[both[np.array([not max(two).startswith(min(two)) for two in names], bool)]] *= 0.2
-            credit[near[self._sounds[a] == self._sounds[b]]] = _SHORT_FORM
             known = np.flatnonzero(self._has_forms[one] & self._has_forms[other])
-            credit[known[np.isin((one[known].astype(np.int64) << 32) | other[known], self._nicknames)]] = _SHORT_FORM
+            known = known[np.isin(pair_keys(one[known], other[known]), self._nicknames)]
+            at = np.union1d(known, near[self._known[a] & self._known[b]])
+            keys, place = np.unique(pair_keys(one[at], other[at]), return_inverse=True)
+            said = map(is_one_name, self._strings[keys >> 32], self._strings[keys & 0xFFFFFFFF])
+            verdicts = np.array(list(said), float)[place]
+            # Joan is no slip for John, since both are names.
+            credit[at[verdicts == 0]] *= 0.15
+            credit[at[verdicts == 1]] = _SHORT_FORM
             credit[self._is_honour[one] & self._is_honour[other]] = 1
         credit[self.sex[one] * self.sex[other] < 0] = 0
         return credit
@@ -86,7 +87,7 @@ class Spelling:
 
     @cached_property
     def _known(self) -> Bools:
-        return self._are_in(given_names())
+        return np.fromiter(map(sexes().__contains__, self._strings), bool, len(self._strings))
 
     @cached_property
     def _is_honour(self) -> Bools:
@@ -94,27 +95,14 @@ class Spelling:
 
     @cached_property
     def _has_forms(self) -> Bools:
-        return np.bincount(self._nicknames >> 32, minlength=len(self._tokens)) > 0
-
-    @cached_property
-    def _sounds(self) -> Ints:
-        """Other names are left as they are spelt."""
-        said = [_sounds()[token] for token in self._strings[self._known]]
-        codes = np.arange(len(self._strings))
-        codes[self._known] = -1 - np.array(said, int)
-        return codes
+        ends = np.append(self._nicknames >> 32, self._nicknames & 0xFFFFFFFF)
+        return np.bincount(ends, minlength=len(self._tokens)) > 0
 
     @cached_property
     def _masculine(self) -> Ints:
         """The token that is this one without its feminine ending, as Mario for Maria and Daniel for Danielle."""
         found = np.full(len(self._tokens), -1)
-        for ending, masculine in (
-            (_FEMININE, ""),
-            ("a$", "o"),
-            ("a$", ""),
-            ("ia$", "ian"),
-            ("ea$", "ew"),
-        ):
+        for ending, masculine in ((_FEMININE, ""), ("a$", "o"), ("a$", "")):
             at = places(self._tokens, self._tokens.str.replace(ending, masculine))
             found = np.where((found < 0) & (at != np.arange(len(at))) & (self._lengths > 4), at, found)
         return found
@@ -124,8 +112,7 @@ class Spelling:
         forms = _short_forms()
         place = {token: at for at, token in enumerate(self._strings.tolist()) if token in forms}
         found = [(at, place[short]) for name, at in place.items() for short in forms[name] if short in place]
-        names, shorts = np.array(found, np.int64).reshape(-1, 2).T
-        return np.append((names << 32) | shorts, (shorts << 32) | names)
+        return pair_keys(*np.array(found, np.int64).reshape(-1, 2).T)
 
 
 @cache
@@ -135,10 +122,3 @@ def _short_forms() -> dict[str, list[str]]:
     for name, short in name_forms():
         forms[name].append(short)
     return forms
-
-
-@cache
-def _sounds() -> dict[str, int]:
-    """A code for each given name, shared by those that sound alike."""
-    names = sorted(given_names())
-    return dict(zip(names, sounds(pl.Series(names)).rank("dense"), strict=True))

@@ -39,6 +39,8 @@ class Wording:
         self._totals = np.bincount(atoms.value, self._weights[atoms.token], len(texts)).clip(1e-6)
         self._is_word = ~(atoms.is_number | atoms.is_mark)
         self._is_edition = atoms.tokens.is_in(_EDITIONS).to_numpy() & (not of_people)
+        self._is_accented = (texts.str.len_bytes() != texts.str.len_chars()).to_numpy()
+        self._is_numeral = atoms.is_number | atoms.tokens.is_in(("i", "v")).to_numpy()
         joined = texts.str.head(2 * _EDITED_LETTERS).str.replace_all(" ", "", literal=True)
         self._joined, self._lengths = strings(joined), joined.str.len_chars().to_numpy().astype(np.float32)
 
@@ -52,7 +54,7 @@ class Wording:
     def _compare(self, one: Ints, other: Ints) -> Likeness:
         atoms, count = self._atoms, len(one)
         rests = [self._rest(one, other), self._rest(other, one)]
-        self._forgive(rests[0], rests[1], count)
+        self._forgive(rests[0], rests[1], self._is_accented[one] & self._is_accented[other])
         lost = [np.bincount(rest.pair, rest.missing * self._weights[rest.token], count) for rest in rests]
         kept = [(1 - gone / self._totals[side]).clip(0) for gone, side in zip(lost, (one, other), strict=True)]
         alike, within = np.sqrt(kept[0] * kept[1]), np.maximum(*kept)
@@ -73,8 +75,9 @@ class Wording:
         alike[at] = np.maximum(alike[at], spelt * np.where(np.minimum(*numbers)[at] > 0, 0.8, 1))
         replaced[at[(spelt > 0.8) & (sizes[0][at] != sizes[1][at])]] = 0
 
+        numerals = worst(self._is_numeral)
         conflicts = {
-            "number": np.minimum(*numbers) * is_short,
+            "number": np.maximum(*map(np.minimum, numbers, numerals[::-1])) * is_short,
             "extra": np.abs(numbers[0] - numbers[1]) * is_short,
             "mark": np.maximum(*(self._marked(rest, count) for rest in rests)) * is_short,
             "word": replaced * is_short,
@@ -89,14 +92,21 @@ class Wording:
         pair, atom = self._atoms.lacking(one, other)
         return _Rest(pair, atom, self._atoms.token[atom], np.ones(len(pair), np.float32))
 
-    def _forgive(self, first: _Rest, second: _Rest, count: int) -> None:
+    def _forgive(self, first: _Rest, second: _Rest, accented: Bools) -> None:
         """Try each word that is left on one side against each on the other."""
+        count = len(accented)
         mine, theirs = (np.flatnonzero(self._is_word[rest.token]) for rest in (first, second))
         many = [np.bincount(rest.pair[at], minlength=count) for rest, at in ((first, mine), (second, theirs))]
         trials = (many[1] * (many[0] * many[1] <= _MOST_TRIALS))[first.pair[mine]]
         theirs = theirs[ranges((np.cumsum(many[1]) - many[1])[first.pair[mine]], trials)]
         mine = np.repeat(mine, trials)
-        missing = 1 - self._spelling.credit(first.token[mine], second.token[theirs])
+        tokens = first.token[mine], second.token[theirs]
+        missing = 1 - self._spelling.credit(*tokens, accented[first.pair[mine]])
+        # A word that has found its like is not also what a letter stands for, as Bellweg is not the b of 12b.
+        is_letter = self._atoms.lengths[np.array(tokens)] == 1
+        for rest, at, other_is_letter in ((first, mine, is_letter[1]), (second, theirs, is_letter[0])):
+            is_found = np.bincount(at[~other_is_letter & (missing < 0.5)], minlength=len(rest.pair)) > 0
+            missing[other_is_letter & is_found[at]] = 1
         np.minimum.at(first.missing, mine, missing)
         np.minimum.at(second.missing, theirs, missing)
 

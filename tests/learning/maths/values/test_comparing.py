@@ -28,7 +28,9 @@ def cases(**by_type):
             Rocky II | Rocky 2; Café Zoë | CAFE ZOE; Ｐｅｎ １２ | pen 12; Book Air | BookAir;
             Nail ½ in | Nail 1/2 in; S21 Plus | S21+; Lens +2.50 | Lens 2.5; 張偉 | 张伟; مُحَمَّد | محمد;
             غرفة ١٢ | غرفة 12; Pan 1,000 W | pan 1000w; Flour 1.5 kg | Flour 1500 g; Juice 0,75 l | Juice 750ml;
-            Rope 2 metres | Rope 200 cm; Salt & Oil | salt and oil""",
+            Rope 2 metres | Rope 200 cm; Salt & Oil | salt and oil; Saw 1.000 W | Saw 1 000W; Oats 1 lb | Oats 16 oz;
+            Hose 6' | Hose 72 in; Cell 5 Ah | Cell 5000mAh; Cocoa 70% | Cocoa 70 percent;
+            Belt 469.72.266 | Belt 469-72-266; Rod 2.500 mm | Rod 2,5 m | Tube 0,5 l""",
         company="""Oriel Ltd | Oriel Limited; Oriel L.L.C. | Oriel LLC; Oriel & Co. GmbH | ORIEL;
             Oriel Sp. z o.o. | Oriel; ООО «Ива» | Общество с ограниченной ответственностью Ива;
             株式会社青葉 | 青葉(株); Oriel S.A. de C.V. | Oriel SA""",
@@ -37,7 +39,10 @@ def cases(**by_type):
             25-MAR-87 | Wednesday, March 25, 1987; 25/03/2530 | 1987-03-25T00:00:00Z; ٢٥/٠٣/١٩٨٧ | 25 mars 1987;
             04/03/1987 | 1987-04-03""",
         number="""$1,299.00 | 1299; 1.299,50 € | EUR 1 299.5; 2m 42sec | 2:42; 162000 | 2:42; 2.7 | PT2M42S | 3:10;
-            1.5 kg | 1500 g; (12.50) | -12.5; 1,00,000 | 100000; 1'250 | 1250.0; 1 h 30 min | 90 min; 12 in | 1 ft""",
+            1.5 kg | 1500 g; (12.50) | -12.5; 1,00,000 | 100000; 1'250 | 1250.0; 1 h 30 min | 90 min; 12 in | 1 ft;
+            12.50- | -12.5; 2分42秒 | 2 minutes and 42 seconds""",
+        address="""12 bis rue Haute | 12b rue Haute; Polna 12 m. 4 | Polna 12/4; 港区芝二丁目5番6号 | 港区芝2-5-6;
+            Calle Sol nº 12 3º B | Calle Sol 12, 3B""",
         phone="""+44 20 7946 0958 | 020 7946 0958; (212) 555-0142 x12 | 1-212-555-0142;
             0049 30 901820 | +49 (0)30 901820""",
         email="""Ada@Mail.test | mailto:ada+news@mail.test; Ada <ada@mail.test> | ada@mail.test""",
@@ -58,7 +63,8 @@ def test_one_value_in_two_spellings_is_alike(case):
         text="""Stainless kettle | Stainles ketle; Москва | Moskva; Trần Thị Hương | Tran Thi Huong;
             张伟 | Zhang Wei""",
         person="""Bill Marsh | William Marsh; J. Marsh | Marsh, Jane; Mrs Ada Marsh | Ms Ada Marsh;
-            Jon Marsh | John Marsh""",
+            Jon Marsh | John Marsh; Debra | Deborah; Kristof | Christoph; Chris | Christina; Brain | Brian;
+            Marin | Martin; Наталья | Наталия""",
         address="""4 Mill Rd | 4 Mill Road; Hauptstr. 5 | Hauptstraße 5; Apt 3, 14 Elm St | 14 Elm Street #3""",
         date="""1987-03-25 | 1987-03-26; 1987 | 1987-03-25""",
         number="""19.99 | 20; 2.2 lb | 1 kg""",
@@ -81,12 +87,16 @@ def test_a_slip_or_a_short_form_contradicts_nothing(case):
             number | Mat 3x5 | Mat 3x3; number | Tile 10 m² | Tile 10 m³; mark | Valve <5 bar | Valve >5 bar;
             word | Red mug | Blue mug; word | 周琳 | 周林; word | 김민준 | 김민중; word | कमल | कोमल;
             word | ข้าว | ขาว; word | ハンダ | パンダ; word | Lê Văn Hùng | Lê Văn Hưng;
-            word | Vitamin C | Vitamin D; word | Shirt XL | Shirt XXL""",
+            word | Vitamin C | Vitamin D; word | Shirt XL | Shirt XXL; mark | Grade A* | Grade A;
+            word | Trần Văn Dũng | Trần Văn Dung; word | 王丽丽 | 王丽华; mark | Tab E85e | Tab E85;
+            number | Saga I | Saga II; word | Saga X | Saga XI; number | Dose 5 µg | Dose 5 mg""",
         person="""name | Otto Marsh Jr. | Otto Marsh Sr.; name | Otto Marsh II | Otto Marsh III;
             name | Paul | Paula; name | Mr O. Marsh | Mrs O. Marsh; name | Mario Bo | Maria Bo;
-            name | Ada Marsh | Ned Marsh; name | Li Wu | Lu Wu""",
+            name | Ada Marsh | Ned Marsh; name | Li Wu | Lu Wu; name | Jason | Mason; name | Louis | Louise;
+            name | Andrew | Andrea; name | Heiko | Heike; name | Marco | Mario; name | Christian | Christina;
+            name | Μάριος | Μαρία; name | Мария | Марина""",
         address="""number | 14 Elm St | 16 Elm St; mark | 14 Elm St | 14a Elm St;
-            number | Flat 4, 4 Elm St | Flat 5, 4 Elm St""",
+            number | Flat 4, 4 Elm St | Flat 5, 4 Elm St; mark | Bellweg 69b | Belweg 69""",
         date="""distance | 1961-05-17 | 17/09/1986; distance | 1961-05-17 | 1986-05-17""",
         number="""distance | 2:42 | 4:50; distance | 1.5 | 15; distance | -2.5 | 2.5; distance | $50 | €50""",
         code="""code | AB1234 | XY9876""",
@@ -129,6 +139,13 @@ def test_a_value_that_many_strangers_share_is_blank(count):
     values = Values.of(pl.concat([dummies, people(count).head(count - 8)]))
     assert [column.dummies for column in values.columns] == [(), ("keine@firma.test",), ("19010101",)]
     assert np.isnan(values.compare(np.array([0]), np.array([1])).alike[0, 1:]).all()
+
+
+def test_strangers_are_known_by_their_names_whatever_else_they_share():
+    rows = people(120).with_columns(**{name: people(120)["email"].str.head(6) + name for name in "abcd"})
+    dummies = rows.head(8).with_columns(pl.lit(name).alias(name) for name in ("email", *"abcd"))
+    values = Values.of(pl.concat([dummies, rows.tail(112)]), {"name": "person"})
+    assert values.columns[1].dummies == ("email",)
 
 
 def test_the_values_of_a_large_entity_are_no_dummies():

@@ -10,7 +10,7 @@ from learning.maths.values.parting import parted, tidiness
 
 FIELDS = {"name": "person", "street": "address", "phone": "phone", "channel": "text", "made": "date"}
 RNG = np.random.default_rng(0)
-WORDS = iter(["".join(RNG.choice(list("bdfgklmnprstaeiou"), 7)) for _ in range(6000)])
+WORDS = iter(["".join(RNG.choice(list("bdfgklmnprstaeiou"), 7)) for _ in range(9000)])
 
 
 def row(**changes):
@@ -106,6 +106,50 @@ def test_what_parts_two_people(first, second, expected):
     assert parts(first, second, PERSON, person) == expected
 
 
+def test_the_same_birthday_and_mailbox_excuse_no_wholly_other_name():
+    assert parts({"given": "Karin", "surname": "Marsh"}, {"given": "Otto", "surname": "Quill"}, PERSON, person)
+
+
+@pytest.mark.parametrize(
+    ("column", "kind", "one", "other", "expected"),
+    [
+        ("suffix", "text", "Jr.", "Sr.", True),
+        ("suffix", "text", "Jr.", "PhD", False),
+        ("age", "number", "51", "26", True),
+        ("age", "number", "51", "53", False),
+        ("home", "address", "Polna 12/4", "Polna 4/12", True),
+        ("home", "address", "Flat 4, 12 High St", "12 High St Flat 4", False),
+    ],
+)
+def test_what_else_parts_namesakes(column, kind, one, other, expected):
+    def ordinary():
+        usual = {"text": "", "number": f"{RNG.integers(18, 90)}", "address": f"{next(WORDS)} {RNG.integers(99)}"}
+        return {"given": next(WORDS), "surname": next(WORDS), column: usual[kind]}
+
+    types = {"given": "person", "surname": "person", column: kind}
+    assert parts({column: one}, {column: other}, types, ordinary) == expected
+
+
+@pytest.mark.parametrize(
+    ("column", "kind", "values", "expected"),
+    [
+        ("Farbe", "text", ["rot", "blau", "grün"], True),
+        ("c3", "text", ["S", "M", "XL"], True),
+        ("capacity", "number", ["64", "128", "256"], True),
+        ("c3", "number", ["+2.50", "+1.25", "-3.00"], True),
+        ("held", "date", ["2018-04-12", "2020-06-02", "2011-01-01"], True),
+        ("in stock", "text", ["Y", "N"], False),
+        ("aisle", "text", ["Tools", "Hardware", "Garden"], False),
+        ("quantity", "number", ["1", "2", "3"], False),
+    ],
+)
+def test_a_variant_in_a_column_of_its_own_parts_two_products(column, kind, values, expected):
+    def ordinary():
+        return {"title": f"{next(WORDS)} {next(WORDS)}", column: str(RNG.choice(values))}
+
+    assert parts({column: values[0]}, {column: values[1]}, {"title": "text", column: kind}, ordinary) == expected
+
+
 def product():
     sizes = {"weight": f"{RNG.integers(1, 9)} kg", "price": f"{RNG.integers(5, 900)}.99"}
     return {"title": f"{next(WORDS)} {next(WORDS)}", "model": f"K{RNG.integers(100, 999)}"} | sizes
@@ -143,6 +187,7 @@ def test_some_details_part_even_in_an_untidy_table():
     assert parts({"title": "张伟"}, {"title": "章薇"}, PRODUCT, product, trust=0)
     assert not parts({"title": "王晓明"}, {"title": "王小明"}, PRODUCT, product, trust=0)
     assert parts({"title": "Learning C"}, {"title": "Learning C++"}, PRODUCT, product, trust=0)
+    assert parts({"title": "Oriel Fund 2 Ltd"}, {"title": "Oriel Fund 3"}, PRODUCT | {"title": "company"}, product, 0)
     assert not parts({"title": "Headset 981-000040"}, {"title": "Headset 981000040"}, PRODUCT, product, trust=0)
 
 
@@ -162,6 +207,8 @@ STANDARD = " ".join(next(WORDS) for _ in range(400))
     [
         ("We seek a roofer for the old school.", "Bids are open for catering at two hospitals.", True),
         ("Lot 12 is open.", "Lot 13 is open.", True),
+        ("The works concern Harbour Bridge.", "The works concern Elm Park.", True),
+        ("The works concern Harbour Bridge.", "The works concern Harbor Brige.", False),
         ("We seek a roofer for the old school.", "We seek a rofer for teh old school. Updated.", False),
         ("", "Bids are open for catering at two hospitals.", False),
     ],
