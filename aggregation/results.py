@@ -48,15 +48,15 @@ def lineage_of(run: Run | None) -> Lineage:
     )
 
 
-def changes_since(project: Project, before: Run | None, now: Lineage) -> pl.DataFrame:
-    """What became of the entities of an earlier run."""
+def changes_since(project: Project, before: Run | None, now: Lineage, then: Lineage | None = None) -> pl.DataFrame:
+    """What became of the entities of an earlier run. `then` is its lineage, if that has been read."""
     edited = pl.Series(dtype=pl.String)
     if before and not before.tables.filter(name="entities").exists():
         raise ConflictError("That run's entities are no longer kept. Take the whole table of entities.")
     if before and (seen := before.summary.get("edition", 0)) < project.edition:
         keys = Item.visible(project).filter(edition__gt=seen).values_list("external_id", flat=True)
         edited = pl.Series(list(keys), dtype=pl.String)
-    return now.changes_since(lineage_of(before), edited)
+    return now.changes_since(then or lineage_of(before), edited)
 
 
 def retired_ids(run: Run) -> pl.DataFrame:

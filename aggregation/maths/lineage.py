@@ -23,6 +23,8 @@ class Lineage:
     """A row for each item of each entity that is no more. `successor` is null if none took its place."""
     last_id: int = 0
     """The highest ever given. No id is given to another entity."""
+    _before: "tuple[Lineage, Ints] | None" = field(default=None, compare=False, repr=False)
+    """The lineage that this one follows, and each member's entity there, which is slow to look up again."""
 
     def entity_ids(self, keys: pl.Series) -> Ints:
         """For each of these items, or -1."""
@@ -44,14 +46,19 @@ class Lineage:
         _inherit(ids, once["entity"].to_numpy(), labels[codes], claims[codes], among=ids == 0)
         ids[ids == 0] = self.last_id + 1 + np.arange((ids == 0).sum())
         members = pl.DataFrame({"id": keys, "entity": ids[labels]}, MEMBERS)
-        return type(self)(members, self._retired_beside(members), max(self.last_id, int(ids.max(initial=0))))
+        last_id = max(self.last_id, int(ids.max(initial=0)))
+        return type(self)(members, self._retired_beside(members), last_id, (self, before))
 
     def changes_since(self, before: Self, edited: pl.Series) -> pl.DataFrame:
         """`entity, change, previous`, with no row for an entity that is as it was. `edited` are keys of changed rows.
 
         A merge has a row for each entity that went into it, and a split for each that came out.
         """
-        rows = self.members.join(before.members.rename({"entity": "previous"}), on="id", how="full", coalesce=True)
+        had = self._before[1] if self._before and self._before[0] is before else before.entity_ids(self.members["id"])
+        rows = self.members.with_columns(previous=pl.Series(had).replace(-1, None))
+        if rows["previous"].count() < before.members.height:
+            gone = before.members.join(self.members, on="id", how="anti").rename({"entity": "previous"})
+            rows = pl.concat([rows, gone], how="diagonal")
         entity, previous = pl.col("entity"), pl.col("previous")
         stirred = pl.col("id").is_in(edited.implode()) | entity.is_null() | previous.is_null()
         rows = rows.select("entity", "previous", stirred=stirred)

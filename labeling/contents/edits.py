@@ -1,13 +1,16 @@
 """What a newer version of a row changes: nothing that matters, a detail, or what the row matches."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+import numpy as np
 import polars as pl
 from rapidfuzz import fuzz, process
 
 from labeling.contents.joins import target_of
 from labeling.contents.likeness import meanings
+from labeling.maths.arrays import Ints
+from labeling.maths.groups import paired_off
 
 _STAMP_WORDS = {"updated", "modified", "changed", "edited", "exported", "synced", "loaded", "seen", "timestamp", "ts"}
 # These are about a thing's state today, and not about which thing it is.
@@ -48,13 +51,14 @@ def content_columns(roles: Mapping[str, str]) -> list[str]:
 
 def same_rows(rows: pl.DataFrame, among: pl.DataFrame) -> pl.Series:
     """For each row the place of one with the same cells, or null. Equal rows are paired off in their order."""
-    texts = [
-        frame.select(text=pl.concat_str(pl.all().str.strip_chars(), separator="\0")).with_columns(
-            nth=pl.int_range(pl.len()).over("text")
-        )
-        for frame in (rows, among)
-    ]
-    return texts[0].join(texts[1].with_row_index(), ["text", "nth"], "left", maintain_order="left")["index"]
+    places = pl.Series(paired_off(row_hashes(rows), row_hashes(among)))
+    return places.cast(pl.UInt32, strict=False)
+
+
+def row_hashes(columns: Iterable[pl.Series]) -> Ints:
+    """The same for rows whose cells differ at most in the spaces around them."""
+    cells = {str(place): column.str.strip_chars() for place, column in enumerate(columns)}
+    return pl.DataFrame(cells).hash_rows().to_numpy() if cells else np.zeros(0, np.uint64)
 
 
 def differing(old: pl.DataFrame, new: pl.DataFrame) -> pl.Series:

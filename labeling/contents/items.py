@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from labeling.contents.edits import content_columns, row_hashes
 from labeling.contents.joins import joined_cells, target_of
 from labeling.contents.origins import Origin
 from labeling.contents.roles import Roles, column_with, columns_with, guess_roles, role_notes
@@ -66,6 +67,11 @@ class ItemTable:
         codes = np.empty(len(self.ids), np.int32)
         codes[self._order.to_numpy()] = np.arange(len(codes))
         return codes
+
+    @cached_property
+    def hashes(self) -> Ints:
+        """Of what each row says about its entity."""
+        return row_hashes(self.cells[name] for name in content_columns(self.roles))
 
     @cached_property
     def _order(self) -> pl.Series:

@@ -81,7 +81,11 @@ class Roster:
 
     def find(self, ids: pl.Series, sources: pl.Series | None = None) -> pl.Series:
         """Each item's key. It is null if there is none, or if the source is blank and several have the id."""
-        known = pl.DataFrame({"key": self.keys, "id": own_ids(self.keys), "source": self.sources})
+        return self.keys.gather(self.rows_of(ids, sources)).alias(ids.name)
+
+    def rows_of(self, ids: pl.Series, sources: pl.Series | None = None) -> pl.Series:
+        """The places of the keys that `find` gives."""
+        known = pl.DataFrame({"id": own_ids(self.keys), "source": self.sources}).with_row_index("row")
         if not self.has_sources:
             sources = None
         else:
@@ -89,7 +93,7 @@ class Roster:
             known = pl.concat([known, alone.with_columns(source=pl.lit(""))])
         wanted = ids.to_frame("id").with_columns(source=pl.lit("") if sources is None else sources)
         on = ["id", "source"] if self.has_sources else ["id"]
-        return wanted.join(known, on, "left", maintain_order="left")["key"].alias(ids.name)
+        return wanted.select(on).join(known.select(*on, "row"), on, "left", maintain_order="left")["row"]
 
     def keys_in(self, table: Table, name: str) -> pl.Series:
         """The items that a column refers to."""

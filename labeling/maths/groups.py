@@ -1,6 +1,7 @@
 """Vectorised work on rows that carry a group's code."""
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from labeling.maths.arrays import Bools, Floats, Ints
@@ -68,3 +69,23 @@ def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
 
     graph = csr_array((np.ones(len(one), bool), (one, other)), shape=(n_nodes, n_nodes))
     return connected_components(graph, directed=False)[1]
+
+
+def paired_off(hashes: Ints, among: Ints) -> Ints:
+    """The place of each hash among the others, or -1. Equal ones are paired off in their order."""
+    places = np.full(len(hashes), -1, np.int32)
+    if len(among):
+        hashes, among = _told_apart(hashes), _told_apart(among)
+        own, other = np.argsort(hashes), np.argsort(among)
+        at = other[np.searchsorted(among[other], hashes[own]).clip(max=len(among) - 1)]
+        places[own] = np.where(among[at] == hashes[own], at, -1)
+    return places
+
+
+def _told_apart(hashes: Ints) -> Ints:
+    """With 1 added to the second of equal hashes, 2 to the third, and so on."""
+    ordered = np.sort(hashes)
+    at = np.flatnonzero(pl.Series(hashes).is_in(pl.Series(ordered[~firsts(ordered)]).implode()))
+    hashes = hashes.copy()
+    hashes[at] += rank_within(np.unique(hashes[at], return_inverse=True)[1], np.zeros(len(at))).astype(hashes.dtype)
+    return hashes

@@ -153,7 +153,13 @@ class Workflow:
     def estimate(self) -> Estimate:
         if self.mix:
             return self.mix.people.estimate
-        return estimate_quality(self.signs, self.resolution.all_doubts, bool(self.implausible))
+        return estimate_quality(self.signs, bool(self.implausible))
+
+    @property
+    def expected_errors(self) -> float:
+        """Pairs of items that are wrongly together or apart, by the model's own account."""
+        resolution = (self.mix.people if self.mix else self).resolution
+        return resolution.all_doubts.expected_errors(resolution.entities.labels)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.groups import firsts, ranges, rank_within, stable_order
 from learning.maths.products import top_products
 from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, shard_function, unpack_matrix
-from learning.maths.text import Cells, Tokenizer, joined
+from learning.maths.text import CACHED_LETTERS, Cells, Tokenizer, joined
 
 BUDGET = 1000
 NEIGHBOURS = 5
@@ -33,8 +33,6 @@ _TABLE_CLOSE_PAIRS = 20_000_000
 _ROW_BITS = np.uint64(25)
 _ROW_MASK = np.uint64((1 << 25) - 1)
 _BEYOND_FILTER, _SAMPLE = 41, 30_000
-# The arrays of so many letters stay in the processor's cache.
-_CACHED_LETTERS = 100_000
 _BLOCK_SALT = np.uint64(0x94D049BB133111EB)
 
 Keys = NDArray[np.uint64]
@@ -152,7 +150,7 @@ def _wanted(cells: Cells, blocks: Ints, rows: Ints) -> Bools:
 
 def _indexed_entries(cells: Cells, blocks: Ints, sources: Ints, wanted: Bools | None) -> Keys:
     parts, sums = [], sources.astype(np.uint64)
-    for rows in cells.chunks(_CACHED_LETTERS):
+    for rows in cells.chunks(CACHED_LETTERS):
         entries = _entries(cells.take(rows), blocks[rows], len(cells))[0]
         if wanted is not None:
             entries = entries.compress(wanted.take((entries >> _BEYOND_FILTER).view(np.int64)))

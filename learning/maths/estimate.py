@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from aggregation.maths.entities.doubts import Doubts
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.ranges import NOT_CHECKED, Range
 from labeling.maths.arrays import Floats
@@ -23,8 +22,6 @@ IMPLAUSIBLE = "Some of the answers are implausible. Answers from someone else wo
 class Estimate:
     f1: Range | None
     """Pairwise F1, or None until answers support a figure."""
-    errors: float
-    """Pairs of items that are wrongly together or apart, by the model's own account."""
     wanted: str = ""
     """What would check the result, while nothing has."""
 
@@ -45,12 +42,12 @@ class Estimate:
         return f"Estimated quality: {self.f1} (pairwise F1, where 1 is perfect)."
 
 
-def estimate_quality(signs: Signs, doubts: Doubts, implausible: bool = False) -> Estimate:
-    votes, errors = signs.votes, doubts.expected_errors(signs.resolution.entities.labels)
+def estimate_quality(signs: Signs, implausible: bool = False) -> Estimate:
+    votes = signs.votes
     people = votes[~votes.is_model[votes.worker]] if votes.is_model.any() else votes
     if wanted := IMPLAUSIBLE if implausible else _wanted(people):
-        return Estimate(None, errors, wanted)
-    return Estimate(f1_range(signs.of_errors(doubts), fitted_weights()), errors)
+        return Estimate(None, wanted)
+    return Estimate(f1_range(signs.of_errors(signs.resolution.all_doubts), fitted_weights()))
 
 
 def f1_range(signs: Terms, weights: Weights) -> Range:

@@ -1,7 +1,7 @@
 """A table's cells as plain letters and digits, and their tokens as hashes, with no loop over the rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,10 +15,11 @@ from learning.maths.shards import Arrays, slices
 
 CELL_LETTERS = 500
 """So much of a cell is searched, and counts in comparing whole records. Cell by cell, all of it is compared."""
+CACHED_LETTERS = 100_000
+"""The tokens of so many letters stay in the processor's cache, which makes them twice as quick to find."""
 
 _PLAIN = bytes(code if chr(code).isalnum() and code < 128 else ord(" ") for code in range(256)).lower()
 _CHUNK_CELLS = 100_000
-_CHUNK_LETTERS = 1_000_000
 _SHORT_CELL = 60
 _SPACE = ord(" ")
 # Model files hold these hashes, so the constants are part of the file format.
@@ -89,7 +90,7 @@ class Cells:
     def hashes(self) -> NDArray[np.uint64]:
         """Rows by columns: the same for cells with the same words, and 0 for a blank."""
         hashes = np.zeros(self.lengths.shape, np.uint64)
-        for rows in self.chunks(_CHUNK_LETTERS):
+        for rows in self.chunks(CACHED_LETTERS):
             words = Tokenizer(self.take(rows)).words()
             np.add.at(hashes[rows].reshape(-1), words.cell, words.hash)
         return hashes
@@ -124,9 +125,13 @@ class Tokenizer:
     def __init__(self, cells: Cells) -> None:
         self._cells = cells
         self._cell_ends = np.cumsum(cells.lengths.ravel())
-        is_space = cells.text == _SPACE
+        self._is_space = is_space = cells.text == _SPACE
         self._letters, self._spaces = cells.text[~is_space], np.flatnonzero(is_space)
-        self._word_counts = np.diff(np.searchsorted(self._spaces, self._cell_ends), prepend=0)
+        ends_cell = np.zeros(len(is_space) + 1, bool)
+        ends_cell[self._cell_ends] = True
+        last_words = np.flatnonzero(ends_cell[1:].take(self._spaces))
+        self._word_counts = np.zeros(cells.lengths.size, np.int64)
+        self._word_counts[cells.lengths.ravel() > 0] = np.diff(last_words, prepend=-1)
         self._word_cell = np.repeat(np.arange(cells.lengths.size, dtype=np.int32), self._word_counts)
         self._word_bounds = np.concatenate([[0], self._spaces - np.arange(len(self._spaces))])
 
@@ -148,27 +153,42 @@ class Tokenizer:
 
     def grams(self, size: int) -> Tokens:
         """Every `size` letters in a row, with no spaces but one that marks each end of the cell."""
-        keep, filled = self._cells.text != _SPACE, self._word_counts > 0
+        keep, filled = ~self._is_space, self._word_counts > 0
         keep[self._cell_ends[filled] - 1] = True
         lengths = self._cells.lengths.ravel() - self._word_counts + filled
         # The space that ends one cell also begins the next.
         padded = np.concatenate([[_SPACE], self._cells.text[keep], np.zeros(8)], dtype=np.uint8, casting="unsafe")
         counts = (lengths - size + 2).clip(0)
-        # The eight bytes from each letter on, read as one number.
-        runs = np.ndarray(len(padded) - 8, ">u8", padded, strides=(1,))[ranges(np.cumsum(lengths) - lengths, counts)]
         cell = np.repeat(np.arange(len(lengths), dtype=np.int32), counts)
-        return Tokens(cell, _mixed((runs >> np.uint64(64 - 8 * size)) * np.uint64(_BASE)))
+        starts = (np.cumsum(lengths) - lengths - np.cumsum(counts) + counts).take(cell)
+        starts += np.arange(len(cell))
+        # The eight bytes from each letter on, read as one number.
+        runs = np.ndarray(len(padded) - 8, ">u8", padded, strides=(1,)).astype(np.uint64).take(starts)
+        runs >>= np.uint64(64 - 8 * size)
+        runs *= np.uint64(_BASE)
+        return Tokens(cell, _mixed(runs))
 
     @cached_property
     def _word_hashes(self) -> NDArray[np.uint64]:
         """Polynomials in the letters, so that those of words in a row add up to that of the whole run."""
-        starts = self._word_bounds[:-1]
-        places = np.arange(len(self._letters)) - np.repeat(starts, self.word_lengths)
-        return np.add.reduceat(_POWERS[places] * self._letters, starts)
+        powers, inverses = _few_powers() if len(self._letters) <= CACHED_LETTERS * 2 else _powers(len(self._letters))
+        sums = np.zeros(len(self._letters) + 1, np.uint64)
+        np.cumsum(powers[: len(self._letters)] * self._letters, out=sums[1:])
+        return np.diff(sums.take(self._word_bounds)) * inverses.take(self._word_bounds[:-1])
 
     @cached_property
     def _digits_before(self) -> Ints:
         return np.searchsorted(np.flatnonzero(self._letters <= ord("9")), self._word_bounds)
+
+
+@cache
+def _few_powers() -> tuple[NDArray[np.uint64], ...]:
+    return _powers(CACHED_LETTERS * 2)
+
+
+def _powers(count: int) -> tuple[NDArray[np.uint64], ...]:
+    """So many of the base and of its inverse, which moves a word's sum back to the start of the text."""
+    return tuple(np.cumprod(np.full(count, base, np.uint64)) for base in (_BASE, pow(_BASE, -1, 1 << 64)))
 
 
 def _mixed(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:

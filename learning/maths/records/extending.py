@@ -5,12 +5,13 @@ Two old rows keep their score, so they stay as they were. Only the new rows and 
 
 import json
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from labeling.maths.arrays import Bools, Ints, Pairs, Progress, pair_keys
-from labeling.maths.groups import firsts, rank_within
+from labeling.maths.groups import paired_off, rank_within
 from labeling.maths.items import Items
 from learning.maths.candidates import Index
 from learning.maths.records.features import feature_names
@@ -27,7 +28,7 @@ MOST_CHANGE = 0.2
 """Once this share of the rows has come or gone since the whole table was read, what is usual in it is out of date."""
 SMALL_TABLE = 5000
 """In a larger one, a new row is read only beside the old rows that are nearest to it."""
-NEAREST = 3
+NEAREST = 2
 """So many from its own source, and again from the others."""
 _MATES = 8
 _LIKELY = -2.0
@@ -36,6 +37,8 @@ _LIKELY = -2.0
 @dataclass(frozen=True)
 class _AsBefore(RecordScorer):
     """Judges any rows as part of the table that was read before."""
+
+    searches_twice: ClassVar[bool] = False
 
     def reading(self, items: Items) -> tuple[Records, Norms, Profile | None]:
         assert self.norms is not None
@@ -57,7 +60,7 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
     """None if too much has changed."""
     if not len(earlier.pairs) or not np.array_equal(earlier.basis.get("terms", ()), basis["terms"]):
         return None
-    codes = _places(earlier.basis["rows"], basis["rows"])
+    codes = paired_off(earlier.basis["rows"], basis["rows"])
     is_new = np.ones(len(items), bool)
     is_new[codes[codes >= 0]] = False
     changed = earlier.basis["changed"] + max(is_new.sum(), (codes < 0).sum())
@@ -101,25 +104,6 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
         copies=(np.cumsum(np.bincount(copies) > 0, dtype=np.int32) - 1)[copies],
         basis=basis | {"changed": changed},
     )
-
-
-def _places(then: Ints, now: Ints) -> Ints:
-    """Each earlier row's place today, or -1. Equal rows are paired off in their order."""
-    then, now = _told_apart(then), _told_apart(now)
-    old, new = np.argsort(then), np.argsort(now)
-    at = new[np.searchsorted(now[new], then[old]).clip(max=len(now) - 1)]
-    places = np.empty(len(then), np.int32)
-    places[old] = np.where(now[at] == then[old], at, -1)
-    return places
-
-
-def _told_apart(hashes: Ints) -> Ints:
-    """With 1 added to the second of equal hashes, 2 to the third, and so on."""
-    ordered = np.sort(hashes)
-    at = np.flatnonzero(pl.Series(hashes).is_in(pl.Series(ordered[~firsts(ordered)]).implode()))
-    hashes = hashes.copy()
-    hashes[at] += rank_within(np.unique(hashes[at], return_inverse=True)[1], np.zeros(len(at))).astype(hashes.dtype)
-    return hashes
 
 
 def _around(items: Items, is_open: Bools, ignored: tuple[str, ...], likely: Ints, shards: Shards) -> Ints:

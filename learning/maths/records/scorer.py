@@ -43,6 +43,7 @@ _CHUNK = 20_000
 @dataclass(frozen=True)
 class RecordScorer:
     kind: ClassVar[str] = "records"
+    searches_twice: ClassVar[bool] = True
 
     general: General
     weights: Floats
@@ -76,7 +77,8 @@ class RecordScorer:
         other_way = self.other_way if profile else None
         if len(pairs):
             looks = records.looks(pairs, neighbours, norms, shards, lambda done, what: progress(0.3 + done / 2, what))
-            if only is None and len(further := further_pairs(records, looks, self.general.first, shards)):
+            widens = only is None and self.searches_twice
+            if widens and len(further := further_pairs(records, looks, self.general.first, shards)):
                 looks = records.widened(looks, further, norms, shards)
             look = looks.second_look(self.general.first, profile)
             other: SecondLook | None

@@ -8,10 +8,9 @@ import numpy as np
 
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.shards import Arrays
-from learning.maths.text import Cells, Tokenizer, Tokens
+from learning.maths.text import CACHED_LETTERS, Cells, Tokenizer, Tokens
 
 BITS = 22
-_CHUNK_LETTERS = 1_000_000
 # As if the table had this many more rows with no token in common, so that rarity means something in 5 rows.
 _UNSEEN_ROWS = 100
 
@@ -30,7 +29,7 @@ class Vocabulary:
     @classmethod
     def of(cls, cells: Cells) -> Self:
         counts = np.zeros(1 << BITS, np.int32)
-        for rows in cells.chunks(_CHUNK_LETTERS):
+        for rows in cells.chunks(CACHED_LETTERS):
             tokenizer = Tokenizer(cells.take(rows))
             for tokens in (tokenizer.words(), tokenizer.grams(3)):
                 np.add.at(counts, buckets(tokens), np.int32(1))

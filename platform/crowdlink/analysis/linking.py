@@ -9,7 +9,7 @@ import polars as pl
 from aggregation.maths.pairs.votes import Votes
 from crowdlink.analysis.asked import ModelOptions, PersonOptions, with_own_answers
 from crowdlink.analysis.inputs import Columns, OtherColumns, about, own_tables
-from crowdlink.analysis.previous import Earlier, Previous, earlier_evidence, read_previous
+from crowdlink.analysis.previous import Earlier, Previous, read_previous, scores_to_keep
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.sources import IdColumns, by_name, read_sources
 from crowdlink.analysis.tables import entity_table, match_table, worker_table
@@ -90,7 +90,7 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
         Votes.from_frame(said, items.ids) if said.height else Votes.none(len(items)),
         settings,
         previous=previous.lineage,
-        earlier=lambda: earlier_evidence(options.get("previous")),
+        earlier=lambda: previous.evidence,
         progress=progress,
     )
     asked: list[str] = []
@@ -110,7 +110,7 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     notes += () if len(flow.votes) else (CONTENT_ALONE,)
     kind = FrameKind.of(*sources.values(), id_column=table.key_columns.get("id"))
     summary = _summary(table, tables, options.get("previous") is not None)
-    scores = flow.evidence.to_arrays() if flow.evidence.basis else {}
+    scores = scores_to_keep(table, flow.evidence)
     return Results(tables, f"{summary}\n{flow.estimate.words()}", notes, kind, scores=scores)
 
 

@@ -11,15 +11,18 @@ import polars as pl
 from aggregation.maths.lineage import MEMBERS, RETIRED, Lineage
 from crowdlink.analysis.inputs import about
 from crowdlink.analysis.results import SCORES_FILE, Results
-from labeling.contents.edits import content_columns, differing, same_rows
+from labeling.contents.edits import content_columns, row_hashes
 from labeling.contents.items import REPEATED_ID, ItemTable
-from labeling.contents.roster import Roster, qualified
+from labeling.contents.roster import Roster, own_ids, qualified
 from labeling.errors import InputError, quoted
+from labeling.maths.arrays import Ints
+from labeling.maths.groups import paired_off
 from labeling.tables.addresses import database_at
 from labeling.tables.reader import NoRowsError, Source, read_table
 from labeling.tables.table import Table
 from labeling.tables.writers import FORMATS
 from learning.maths.evidence import Evidence
+from learning.maths.shards import Arrays
 
 Earlier = str | os.PathLike[str] | Results
 """A folder of results, their address in a database, or the results themselves."""
@@ -35,6 +38,7 @@ class Previous:
     notes: tuple[str, ...] = ()
     asked: Table | None = None
     """What the person has answered."""
+    evidence: Evidence | None = None
 
 
 def read_previous(earlier: Earlier | None, table: ItemTable) -> Previous:
@@ -43,43 +47,72 @@ def read_previous(earlier: Earlier | None, table: ItemTable) -> Previous:
     with about(earlier, "previous"):
         if (entities := _table(earlier, "entities")) is None:
             raise InputError("There is no table of entities here. Give the --out of an earlier run.")
-        members, resolved, retired = _members(entities), _table(earlier, "resolved"), _table(earlier, "retired")
+        members, retired, scores = _members(entities), _table(earlier, "retired"), _scores(earlier)
         entities.refuse_repeats([members["id"], members["source"]], REPEATED_ID, id=members["id"])
-        asked = _table(earlier, "asked")
+        asked, hashes = _table(earlier, "asked"), _hashes(earlier, scores, members["id"], table)
         former = _members(retired, "successor") if retired else members.clear().with_columns(successor=None)
     renamed = _renamed(members["source"], table)
     notes = [f"The source {quoted(then)} was taken to be {quoted(now)}." for then, now in renamed.items() if then]
     members, former = (
-        _keyed(rows.with_columns(pl.col("source").replace(renamed)), table) for rows in (members, former)
+        _placed(rows.with_columns(pl.col("source").replace(renamed)), table) for rows in (members, former)
     )
-    edited = table.ids.clear()
-    if resolved and len(resolved) == len(entities):
-        members, edited = _beside_cells(members, resolved, table)
-        found = members.select("id", "source", "key")
+    edited: Ints = np.zeros(0, int)
+    if hashes:
+        members, edited = _beside_cells(members, *hashes, table)
+        found = members.filter(pl.col("id").is_in(former["id"].implode())).select("id", "source", "row")
         former = former.update(found, on=["id", "source"], include_nulls=True)
-    gone = pl.format(qualified("{}", "{}, gone"), "id", "source")
-    members, former = (rows.with_columns(id=pl.coalesce("key", gone)) for rows in (members, former))
-    rows = pl.concat(rows.select("id", "key", "source", "entity") for rows in (members, former))
+    members, former = (_keyed(rows, table) for rows in (members, former))
+    rows = pl.concat(rows.select("id", "row", "source", "entity") for rows in (members, former))
     lineage = Lineage(
         members.select(MEMBERS.names()),
         former.select(RETIRED.names()).cast(RETIRED),
         rows.select(pl.col("entity").max()).item(),
     )
-    absent = rows.filter(pl.col("key").is_null()).unique("id")
+    absent = rows.filter(pl.col("row").is_null()).unique("id")
     sources = absent["source"] if table.roster.has_sources else table.sources.new_from_index(0, absent.height)
     roster = Roster(pl.concat([table.ids, absent["id"]]), pl.concat([table.sources, sources]))
-    return Previous(lineage, edited, roster, tuple(notes), asked)
+    evidence = Evidence.from_arrays(scores) if scores else None
+    return Previous(lineage, table.ids.gather(edited), roster, tuple(notes), asked, evidence)
 
 
-def earlier_evidence(earlier: Earlier | None) -> Evidence | None:
-    """It only saves work, so where it is missing or damaged, all the rows are compared again."""
-    if earlier is None or isinstance(earlier, Results):
-        return Evidence.from_arrays(dict(earlier.scores)) if earlier and earlier.scores else None
+def scores_to_keep(table: ItemTable, evidence: Evidence) -> Arrays:
+    """What spares the next run from comparing the old rows again, and from reading their cells."""
+    if not evidence.basis:
+        return {}
+    rows = {"rows/of": _describing(own_ids(table.ids), table), "rows/cells": table.hashes}
+    return evidence.to_arrays() | rows
+
+
+def _scores(earlier: Earlier) -> Arrays:
+    """They only save work, so where they are missing or damaged, all the rows are compared again."""
+    if isinstance(earlier, Results):
+        return dict(earlier.scores)
     try:
-        with np.load(Path(earlier, SCORES_FILE), allow_pickle=False) as arrays:
-            return Evidence.from_arrays(dict(arrays))
+        with np.load(Path(earlier, SCORES_FILE), allow_pickle=False) as file:
+            Evidence.from_arrays(arrays := dict(file))
     except (OSError, EOFError, ValueError, KeyError, BadZipFile):
+        return {}
+    return arrays
+
+
+def _describing(ids: pl.Series, table: ItemTable) -> Ints:
+    """Hashes are of use only for the same rows and columns, and if Polars still hashes as it did."""
+    texts = pl.concat([ids, pl.Series(content_columns(table.roles), dtype=pl.String)])
+    return (texts.hash().to_numpy() * np.arange(1, 2 * len(texts), 2, dtype=np.uint64)).sum(keepdims=True)
+
+
+def _hashes(earlier: Earlier, scores: Arrays, ids: pl.Series, table: ItemTable) -> tuple[Ints, Ints] | None:
+    """Of the earlier rows' cells and of today's, in the columns that both have."""
+    kept = scores.get("rows/cells", np.zeros(0))
+    if len(kept) == len(ids) and np.array_equal(scores.get("rows/of", ()), _describing(ids, table)):
+        return kept, table.hashes
+    resolved = _table(earlier, "resolved")
+    if not resolved or len(resolved) != len(ids):
         return None
+    if not (names := [name for name in content_columns(table.roles) if resolved.has(name)]):
+        return None
+    then = (resolved.cells[resolved.require(name)] for name in names)
+    return row_hashes(then), row_hashes(table.cells[name] for name in names)
 
 
 def _table(earlier: Earlier, name: str) -> Table | None:
@@ -112,26 +145,29 @@ def _renamed(before: pl.Series, table: ItemTable) -> dict[str, str]:
     return dict(zip(gone, new, strict=False)) if len(now) > 1 and (len(gone) == len(new) or gone == [""]) else {}
 
 
-def _keyed(rows: pl.DataFrame, table: ItemTable) -> pl.DataFrame:
-    """With each row's `key` today, or null. Of several earlier sources, one file alone is the one of its name."""
-    keys = table.roster.find(rows["id"], rows["source"])
+def _placed(rows: pl.DataFrame, table: ItemTable) -> pl.DataFrame:
+    """With each one's `row` today, or null. Of several earlier sources, one file alone is the one of its name."""
+    found = table.roster.rows_of(rows["id"], rows["source"])
     if not table.roster.has_sources and rows["source"].n_unique() > 1:
-        keys = keys.set(rows["source"] != (table.sources[0] or table.origins[0].name), None)
-    return rows.with_columns(key=keys)
+        found = found.set(rows["source"] != (table.sources[0] or table.origins[0].name), None)
+    return rows.with_columns(row=found)
 
 
-def _beside_cells(members: pl.DataFrame, resolved: Table, table: ItemTable) -> tuple[pl.DataFrame, pl.Series]:
-    """Rows with no ids of their own are known again by their content. Also gives the keys of the edited rows."""
-    names = [name for name in content_columns(table.roles) if resolved.has(name)]
-    if not names:
-        return members, table.ids.clear()
-    old = pl.DataFrame({name: resolved.cells[resolved.require(name)] for name in names})
-    new, keys = pl.DataFrame([table.cells[name] for name in names]), members["key"].clone()
+def _keyed(rows: pl.DataFrame, table: ItemTable) -> pl.DataFrame:
+    """With today's key as the `id`, or one that no row has."""
+    at = rows["row"].is_null().arg_true()
+    gone = rows[at].select(pl.format(qualified("{}", "{}, gone"), "id", "source")).to_series()
+    keys = table.ids.gather(rows["row"])
+    return rows.with_columns(id=keys.scatter(at, gone) if len(at) else keys)
+
+
+def _beside_cells(members: pl.DataFrame, old: Ints, new: Ints, table: ItemTable) -> tuple[pl.DataFrame, Ints]:
+    """Rows with no ids of their own are known again by their cells. Also gives today's rows that were edited."""
+    rows = members["row"].cast(pl.Int64).fill_null(-1).to_numpy(writable=True)
     for place, origin in enumerate(table.origins):
         if not origin.id_column:
-            then = ((members["source"] == origin.name) | (len(table.origins) == 1)).arg_true()
-            now = (table.places == place).arg_true()
-            keys.scatter(then, table.ids.gather(now).gather(same_rows(old[then], new[now])))
-    kept = keys.is_not_null()
-    rows = keys.filter(kept).replace_strict(table.ids, pl.int_range(len(table.ids), eager=True), return_dtype=pl.Int64)
-    return members.with_columns(key=keys), keys.filter(kept).filter(differing(old.filter(kept), new[rows]))
+            then = np.flatnonzero((members["source"] == origin.name) | (len(table.origins) == 1))
+            now = np.flatnonzero(table.places == place)
+            rows[then] = np.append(now, -1)[paired_off(old[then], new[now])]
+    edited = rows[(rows >= 0) & (old != new[rows])]
+    return members.with_columns(row=pl.Series(rows).cast(pl.UInt32, strict=False)), edited

@@ -40,7 +40,7 @@ def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
         "agreement": float(np.mean(votes.same == resolution.consensus.same[votes.pair])) if len(votes) else None,
         "estimated_quality": flow.estimate.quality,
         "quality": flow.estimate.summary(),
-        "expected_errors": flow.estimate.errors,
+        "expected_errors": flow.expected_errors,
         "items": len(items),
         "entities": resolution.entities.count,
         "duplicates": int(sizes[sizes > 1].sum()),

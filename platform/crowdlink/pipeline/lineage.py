@@ -14,7 +14,7 @@ from learning.inputs import Inputs
 
 
 def stage_lineage(staged: StagedRun, inputs: Inputs, flow: Workflow, before: Run | None) -> None:
-    staged.add_table("changes", changes_since(inputs.project, before, flow.lineage))
+    staged.add_table("changes", changes_since(inputs.project, before, flow.lineage, flow.previous))
     staged.add_table("retired", flow.lineage.retired)
 
 
