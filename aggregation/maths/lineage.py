@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.groups import best_within
+from labeling.maths.groups import best_within, places_among
 
 MEMBERS = pl.Schema({"id": pl.String(), "entity": pl.Int64()})
 RETIRED = pl.Schema({"entity": pl.Int64(), "successor": pl.Int64(), "id": pl.String()})
@@ -28,8 +28,7 @@ class Lineage:
 
     def entity_ids(self, keys: pl.Series) -> Ints:
         """For each of these items, or -1."""
-        found = keys.to_frame("id").join(self.members, on="id", how="left", maintain_order="left")
-        return found["entity"].fill_null(-1).to_numpy()
+        return np.append(self.members["entity"].to_numpy(), -1)[places_among(keys, self.members["id"])]
 
     def followed_by(self, keys: pl.Series, labels: Ints) -> Self:
         """The lineage once these items are grouped by these labels. Its `members` are in their order.

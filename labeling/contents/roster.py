@@ -10,6 +10,7 @@ from typing import Self
 
 import polars as pl
 
+from labeling.maths.groups import places_among
 from labeling.tables.table import Table
 
 # With the invisible separator, a key reads well wherever it is shown, and no id of a user's passes for one.
@@ -85,15 +86,13 @@ class Roster:
 
     def rows_of(self, ids: pl.Series, sources: pl.Series | None = None) -> pl.Series:
         """The places of the keys that `find` gives."""
-        known = pl.DataFrame({"id": own_ids(self.keys), "source": self.sources}).with_row_index("row")
         if not self.has_sources:
-            sources = None
-        else:
-            alone = known.filter(pl.col("id").is_unique() & (pl.col("source") != ""))
-            known = pl.concat([known, alone.with_columns(source=pl.lit(""))])
+            return pl.Series(places_among(ids, own_ids(self.keys))).cast(pl.UInt32, strict=False)
+        known = pl.DataFrame({"id": own_ids(self.keys), "source": self.sources}).with_row_index("row")
+        alone = known.filter(pl.col("id").is_unique() & (pl.col("source") != ""))
+        known = pl.concat([known, alone.with_columns(source=pl.lit(""))])
         wanted = ids.to_frame("id").with_columns(source=pl.lit("") if sources is None else sources)
-        on = ["id", "source"] if self.has_sources else ["id"]
-        return wanted.select(on).join(known.select(*on, "row"), on, "left", maintain_order="left")["row"]
+        return wanted.join(known, ["id", "source"], "left", maintain_order="left")["row"]
 
     def keys_in(self, table: Table, name: str) -> pl.Series:
         """The items that a column refers to."""

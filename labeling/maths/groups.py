@@ -73,13 +73,7 @@ def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
 
 def paired_off(hashes: Ints, among: Ints) -> Ints:
     """The place of each hash among the others, or -1. Equal ones are paired off in their order."""
-    places = np.full(len(hashes), -1, np.int32)
-    if len(among):
-        hashes, among = _told_apart(hashes), _told_apart(among)
-        own, other = np.argsort(hashes), np.argsort(among)
-        at = other[np.searchsorted(among[other], hashes[own]).clip(max=len(among) - 1)]
-        places[own] = np.where(among[at] == hashes[own], at, -1)
-    return places
+    return _looked_up(_told_apart(hashes), _told_apart(among))
 
 
 def _told_apart(hashes: Ints) -> Ints:
@@ -89,3 +83,24 @@ def _told_apart(hashes: Ints) -> Ints:
     hashes = hashes.copy()
     hashes[at] += rank_within(np.unique(hashes[at], return_inverse=True)[1], np.zeros(len(at))).astype(hashes.dtype)
     return hashes
+
+
+def places_among(texts: pl.Series, distinct: pl.Series) -> Ints:
+    """Each text's place among the distinct ones, or -1. Sorting their hashes takes far less memory than a join."""
+    for seed in range(100):
+        among = distinct.hash(seed).to_numpy()
+        places = _looked_up(texts.hash(seed).to_numpy(), among)
+        found = places >= 0
+        # Two texts that share a hash get other hashes from the next seed.
+        if texts.filter(found).equals(distinct.gather(places[found])):
+            break
+    return places
+
+
+def _looked_up(hashes: Ints, among: Ints) -> Ints:
+    places = np.full(len(hashes), -1, np.int32)
+    if len(among):
+        own, other = np.argsort(hashes), np.argsort(among)
+        at = other[np.searchsorted(among[other], hashes[own]).clip(max=len(among) - 1)]
+        places[own] = np.where(among[at] == hashes[own], at, -1)
+    return places

@@ -16,8 +16,14 @@ def _starts_formula(text: pl.Expr, lead: str) -> pl.Expr:
     return text.str.contains(f"^{lead}{FORMULA}") & ~text.str.contains(NEGATIVE_NUMBER)
 
 
+def _signed(frame: pl.DataFrame) -> pl.Expr:
+    """The columns that have a sign anywhere. Their whole text is searched sooner than their cells one by one."""
+    texts = ((column.name, column.str.join().item()) for column in frame if column.dtype == pl.String)
+    return pl.col([name for name, text in texts if any(sign in text for sign in "=+-@\t\r\n")])
+
+
 def escape(frame: pl.DataFrame) -> pl.DataFrame:
-    signed = frame.select(pl.col(pl.String).str.contains(f"^'*{FORMULA}|{SPLIT}").any())
+    signed = frame.select(_signed(frame).str.contains(f"^'*{FORMULA}|{SPLIT}").any())
     text = pl.col([column.name for column in signed if column.item()])
     frame = frame.with_columns(text.str.replace_all(SPLIT + AFTER_SPLIT, "${1}'${2}"))
     return frame.with_columns(pl.when(_starts_formula(text, "'*")).then("'" + text).otherwise(text).name.keep())
@@ -39,4 +45,6 @@ def unescape_names(names: list[str]) -> list[str]:
 
 def has_bare_formula(frame: pl.DataFrame) -> bool:
     """If so, we did not write the file, and its apostrophes were typed."""
-    return any(frame.select(_starts_formula(pl.col(pl.String), "").any()).row(0))
+    begun = frame.select(_signed(frame).str.contains(f"^{FORMULA}").any())
+    signed = pl.col([column.name for column in begun if column.item()])
+    return any(column.item() for column in frame.select(_starts_formula(signed, "").any()))

@@ -33,11 +33,11 @@ def column_names(header: Sequence[str]) -> list[str]:
     return names
 
 
-def grid_tables(batches: Iterable[pl.Series], told: int | None) -> Iterator[Table]:
-    """`told` is the number of the header's row, or 0 if there is none."""
-    rest, first = _filled_rows(batches, told or 0), pl.DataFrame()
-    for rows in rest:
-        first = pl.concat([first, rows])
+def grid_tables(batches: Iterable[pl.Series | pl.DataFrame], told: int | None) -> Iterator[Table]:
+    """`told` is the number of the header's row, or 0 if there is none. A batch may be split into cells already."""
+    rest, first = _numbered(batches), pl.DataFrame()
+    for numbers, batch in rest:
+        first = pl.concat([first, _filled_rows(numbers, batch, told or 0)])
         if len(first) >= HEAD_ROWS or first["text"].str.len_bytes().sum() > limits.BATCH_BYTES * 4:
             break
     head = {number: text.split(BETWEEN, limits.COLUMNS) for number, text, *_ in first.head(HEAD_ROWS).iter_rows()}
@@ -51,33 +51,50 @@ def grid_tables(batches: Iterable[pl.Series], told: int | None) -> Iterator[Tabl
     # Mechanical Turk and a few other programs end a row at its last value. Elsewhere, a short row has lost a separator.
     short = sum(1 < len(row) < named for number, row in head.items() if number > at)
     least = 0 if "HITId" in header or 2 * short > sum(number > at for number in head) else named
-    for rows in chain([first.filter(pl.col("row") > at)], rest):
+    first = first.filter(pl.col("row") > at)
+    for numbers, batch in chain([(first["row"], first["text"])], rest):
+        is_split = isinstance(batch, pl.DataFrame) and batch.width == named
+        rows = _filled_rows(numbers.tail(1), batch.tail(1), 0) if is_split else _filled_rows(numbers, batch, 0)
         _refuse_misfits(rows, least, named, len(header))
         sums = rows.tail(1).filter(pl.col("text").str.contains(TOTALS))["row"]
         notes += [f"Row {row} looks like a line of totals, but was read as data. If it is, delete it." for row in sums]
         width = max([named, *rows["width"].top_k(1)])
         names = column_names(header[:width])
-        for part in rows.iter_slices(min(limits.BATCH_ROWS, limits.BATCH_BYTES // width)):
-            cells = part["text"].str.split_exact(BETWEEN, width - 1).struct.rename_fields(names).struct.unnest()
-            yield _without_empty_unnamed(Table(cells.fill_null(""), part["row"], tuple(notes)))
+        for table in _tables(numbers, batch, names) if is_split else _tables(rows["row"], rows["text"], names):
+            yield _without_empty_unnamed(table.noting(*notes))
 
 
-def _filled_rows(batches: Iterable[pl.Series], start: int) -> Iterator[pl.DataFrame]:
-    """Each with its number, its length in cells, and its width: the place of the last cell that holds something."""
-    done, text = 0, pl.col("text")
+def _tables(numbers: pl.Series, batch: pl.Series | pl.DataFrame, names: list[str]) -> Iterator[Table]:
+    size = min(limits.BATCH_ROWS, limits.BATCH_BYTES // len(names))
+    for start in range(0, len(batch), size):
+        part = batch.slice(start, size)
+        cells = part.str.split_exact(BETWEEN, len(names) - 1).struct.unnest() if isinstance(part, pl.Series) else part
+        cells.columns = names
+        yield Table(cells.fill_null(""), numbers.slice(start, size))
+
+
+def _numbered(batches: Iterable[pl.Series | pl.DataFrame]) -> Iterator[tuple[pl.Series, pl.Series | pl.DataFrame]]:
+    done = 0
     for batch in batches:
         limits.check_rows(done + len(batch))
-        rows = pl.DataFrame({"row": pl.int_range(done + 1, done + 1 + len(batch), eager=True), "text": batch})
+        yield pl.int_range(done + 1, done + 1 + len(batch), eager=True).alias("row"), batch
         done += len(batch)
-        rows = rows.with_columns(length=text.str.count_matches(BETWEEN, literal=True) + 1)
-        for length in rows["length"].filter(rows["length"] > limits.PADDED_COLUMNS):
-            limits.check_columns(length)
-        rows = rows.filter(pl.col("row") >= start, text.str.contains(r"[^\s\x00]")).with_columns(
-            width=text.str.strip_chars_end(f"{BETWEEN} \t\r\n\xa0").str.count_matches(BETWEEN, literal=True) + 1
-        )
-        if len(rows):
-            limits.check_columns(rows["width"].top_k(1).item())
-            yield rows
+
+
+def _filled_rows(numbers: pl.Series, batch: pl.Series | pl.DataFrame, start: int) -> pl.DataFrame:
+    """Each with its number, its length in cells, and its width: the place of the last cell that holds something."""
+    if isinstance(batch, pl.DataFrame):
+        batch = batch.select(pl.concat_str(pl.all(), separator=BETWEEN)).to_series()
+    rows, text = pl.DataFrame({"row": numbers, "text": batch}), pl.col("text")
+    rows = rows.with_columns(length=text.str.count_matches(BETWEEN, literal=True) + 1)
+    for length in rows["length"].filter(rows["length"] > limits.PADDED_COLUMNS):
+        limits.check_columns(length)
+    rows = rows.filter(pl.col("row") >= start, text.str.contains(r"[^\s\x00]")).with_columns(
+        width=text.str.strip_chars_end(f"{BETWEEN} \t\r\n\xa0").str.count_matches(BETWEEN, literal=True) + 1
+    )
+    for width in rows["width"].top_k(1):
+        limits.check_columns(width)
+    return rows
 
 
 def _made_up_header(head: Head, widths: list[int]) -> list[str]:

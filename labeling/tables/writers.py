@@ -1,5 +1,6 @@
 """Writing tables from batches of rows, so that memory does not grow with their length."""
 
+import io
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -25,9 +26,11 @@ def _csv(batches: Batches) -> Iterator[bytes]:
             pl.col(pl.String).replace("", None), pl.col(pl.Boolean).cast(pl.Int8)
         )
         safe.columns = formulas.escape_names(batch.columns)
+        safe.write_csv(file := io.BytesIO(), include_header=place == 0)
         # A cell whose lines could pass for rows is told from two stray quotes by the quotes around its neighbours.
-        like_rows = any(column.str.contains(LIKE_ROWS).any() for column in safe.select(pl.col(pl.String)))
-        yield safe.write_csv(include_header=place == 0, quote_style="always" if like_rows else "necessary").encode()
+        if b'"' in file.getvalue() and any(c.str.contains(LIKE_ROWS).any() for c in safe.select(pl.col(pl.String))):
+            safe.write_csv(file := io.BytesIO(), include_header=place == 0, quote_style="always")
+        yield file.getvalue()
 
 
 def _json_lines(batches: Batches) -> Iterator[bytes]:

@@ -82,11 +82,12 @@ class _Contest:
 
     def winners(self, rule: Rule) -> Ints:
         """For each entity the row to take. Where its rows all say the same, nothing is read."""
-        best = self.rows[firsts(self.entity)]
+        follows = ~firsts(self.entity)
+        best = self.rows[~follows]
         is_open = np.full(len(best), rule.name in ("latest", "source"))
         for name in rule.columns:
-            said = self.cells[name].gather(self.rows).hash().to_numpy()
-            is_open[self.entity[firsts(said) & ~firsts(self.entity)]] = True
+            said = self.cells[name].hash().to_numpy()[self.rows]
+            is_open[self.entity[firsts(said) & follows]] = True
         at = np.flatnonzero(is_open[self.entity])
         if len(at):
             best[is_open] = self.rows[at[_highest(self.entity[at], self._merits(rule, self.rows[at], self.entity[at]))]]

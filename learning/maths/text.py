@@ -188,7 +188,7 @@ def _few_powers() -> tuple[NDArray[np.uint64], ...]:
 
 def _powers(count: int) -> tuple[NDArray[np.uint64], ...]:
     """So many of the base and of its inverse, which moves a word's sum back to the start of the text."""
-    return tuple(np.cumprod(np.full(count, base, np.uint64)) for base in (_BASE, pow(_BASE, -1, 1 << 64)))
+    return tuple(np.full(count, base, np.uint64).cumprod(dtype=np.uint64) for base in (_BASE, pow(_BASE, -1, 1 << 64)))
 
 
 def _mixed(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -90,15 +90,16 @@ def _fit(lines: Iterable[str], separator: str) -> tuple[float, int]:
     return counts[width] / len(widths) if widths else 1, width
 
 
-def _row_batches(text: IO[str], dialect: Dialect) -> Iterator[pl.Series]:
+def _row_batches(text: IO[str], dialect: Dialect) -> Iterator[pl.Series | pl.DataFrame]:
     done, size, unfinished = 0, SAMPLE_BYTES, ""
     while True:
         more = text.read(max(size, len(unfinished)))
         more += (last_line := text.readline(limits.ROW_BYTES))
-        chunk, rows = unfinished + more.replace("\0", ""), None
+        chunk = unfinished + more.replace("\0", "")
         if len(last_line) == limits.ROW_BYTES or len(unfinished) > limits.ROW_BYTES:
             raise limits.row_too_long(done + 1 + (not unfinished) * len(LINE_END.findall(more)))
-        if dialect.quoting and '"' in chunk:
+        rows: pl.Series | pl.DataFrame | None = _regular(chunk, dialect) if done and not unfinished else None
+        if rows is None and dialect.quoting and '"' in chunk:
             rows, unfinished = _parsed(chunk, dialect, done, is_last=not more)
         if rows is None:
             rows, unfinished = _split(chunk, dialect), ""
@@ -106,6 +107,18 @@ def _row_batches(text: IO[str], dialect: Dialect) -> Iterator[pl.Series]:
         if not more:
             return
         done, size = done + len(rows), min(4 * size, limits.BATCH_BYTES)
+
+
+def _regular(chunk: str, dialect: Dialect) -> pl.DataFrame | None:
+    """Polars reads ten times faster, but forgives too much. So it gets only lines that are each a flawless row."""
+    if dialect.spaced or not dialect.quoting or dialect.separator not in SEPARATORS or not 1 < dialect.width <= 200:
+        return None
+    between = f"[{dialect.separator}]"
+    cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{dialect.separator}]*)'
+    if not pl.Series([chunk]).str.contains(rf"\A(?:(?:{cell}{between}){{{dialect.width - 1}}}{cell}\r?\n)+\z").item():
+        return None
+    header = dialect.separator.join(map(str, range(dialect.width)))
+    return pl.read_csv(f"{header}\n{chunk}".encode(), separator=dialect.separator, infer_schema=False).fill_null("")
 
 
 def _split(chunk: str, dialect: Dialect) -> pl.Series:

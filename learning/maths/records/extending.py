@@ -56,6 +56,11 @@ def basis_of(items: Items) -> Arrays:
     return {"rows": rows, "terms": np.array([terms]), "changed": np.zeros(1, int)}
 
 
+def compact(evidence: Evidence) -> Evidence:
+    """The features are most of its size, and only ever correct the scores a little. Three digits do for that."""
+    return replace(evidence, features=evidence.features.astype(np.float16, copy=False))
+
+
 def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, progress: Progress) -> Evidence | None:
     """None if too much has changed."""
     if not len(earlier.pairs) or not np.array_equal(earlier.basis.get("terms", ()), basis["terms"]):
@@ -93,8 +98,7 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
         features, prior = read.features[fresh], np.append(prior, read.prior[fresh])
         copies[near] = pl.Series(copies[near]).to_frame().select(pl.first().min().over(pl.Series(read.copies)))[:, 0]
     order = np.argsort(keys, kind="stable")
-    # The features are most of the memory, so they are copied only once.
-    merged = earlier.features.take(np.append(kept, np.zeros(len(features), int))[order], axis=0)
+    merged = compact(earlier).features.take(np.append(kept, np.zeros(len(features), int))[order], axis=0)
     merged[order >= len(kept)] = features[order[order >= len(kept)] - len(kept)]
     return replace(
         earlier,

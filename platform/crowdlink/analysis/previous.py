@@ -22,6 +22,7 @@ from labeling.tables.reader import NoRowsError, Source, read_table
 from labeling.tables.table import Table
 from labeling.tables.writers import FORMATS
 from learning.maths.evidence import Evidence
+from learning.maths.records.extending import compact
 from learning.maths.shards import Arrays
 
 Earlier = str | os.PathLike[str] | Results
@@ -80,7 +81,7 @@ def scores_to_keep(table: ItemTable, evidence: Evidence) -> Arrays:
     if not evidence.basis:
         return {}
     rows = {"rows/of": _describing(own_ids(table.ids), table), "rows/cells": table.hashes}
-    return evidence.to_arrays() | rows
+    return compact(evidence).to_arrays() | rows
 
 
 def _scores(earlier: Earlier) -> Arrays:

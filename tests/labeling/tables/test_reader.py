@@ -209,3 +209,17 @@ def test_a_file_with_random_bytes_changed_is_read_or_refused_but_never_crashes(v
             outcomes.append(read_table(bytes(content)).cells)
 
     assert all(set(cells.dtypes) == {pl.String} and cells.height for cells in outcomes)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("odd", ['7,"a ""b"", c",""', '7,5" disk,', '7,"two\nlines",x', ",,", "\ufeff7, a ,'=1", ""])
+def test_a_row_far_down_a_long_file_is_read_as_it_is_near_the_top(odd, ending):
+    def read(place):
+        lines = [f"{number},name {number},town" for number in range(10, 9000)]
+        lines.insert(place, odd)
+        return read_table(ending.join(["id,name,town", *lines, ""]).encode())
+
+    top, far = read(200), read(8000)
+
+    assert far.cells.sort("id").equals(top.cells.sort("id"))
+    assert far.rows[-1] == top.rows[-1] == 8992
