@@ -10,6 +10,7 @@ from labeling.maths.groups import components
 
 FITTED_LINKS = 60_000
 FIXED = 1e-4
+PAIRED = 1.0
 # How far the votes may be expected to move each weight. With content, a link between two lone items is
 # already calibrated, so only what sets larger clusters apart is learnt.
 SPREAD = LinkWeights(FIXED, FIXED, 1.5, 0.3, 2.0, FIXED, 1.0, 0.3, 0.3)
@@ -28,6 +29,7 @@ def fit_link_weights(partition: Partition, *, worth: float) -> LinkWeights:
     growth = np.clip(2 * excess + USUAL_GROWTH, LOWEST.grown + 1, HIGHEST.grown).item()
     # Where nearly every item has one partner, those left over are likely to be each other's.
     level = np.clip(np.log(twos / (ones + more)), 0, 1.5).item()
+    level = max(level, PAIRED * np.clip(-growth / 3, 0, 1).item())
     # Where every pair is scored, as among pages, their mean says more than one of them only as far as they scatter.
     earned = max(worth * partition.links.asked.any(), _scatter(partition))
     usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - earned))

@@ -27,6 +27,7 @@ ANCHORS, ANCHORS_WORTH = 1000, 800.0
 """Candidates that keep their odds while a crowd teaches, since its bias would otherwise pass for the truth."""
 ANSWER_WORTH = 4.0
 """How many independent observations a crowd's answer amounts to, however many pairs it holds."""
+MATCH_WORTH = 2.5
 
 
 def auto(votes: Votes) -> Consensus:
@@ -92,6 +93,7 @@ class _Reading:
         odds, rows = content.prior + self.prior.local(content.pairs), self.prior.row[sample]
         targets = (probability + self.firm * ((self.label > 0) - probability))[sample]
         worth = np.maximum(self.crowd_worth * (1 - self.firm), self.firm * self.workers.asked.clip(max=1))[sample]
+        worth = worth * (1 + (MATCH_WORTH - 1) * self.label.clip(0)[sample])
         # Pairs that came one by one may have been picked for being matches. Those in a HIT never are.
         loose = votes.n_answers == len(votes)
         others, standing_for = missing_near_misses(odds, rows[: loose * len(rows)], targets[: loose * len(rows)])

@@ -29,8 +29,10 @@ class OtherWay:
 
     @classmethod
     def of(cls, looks: Looks, records: Records, first: Network) -> tuple[Self, SecondLook]:
-        seem_lists = looks.habits[0] > 0.5
-        style = np.zeros(TRAITS * records.written.width + 1, np.float32) if seem_lists else style_rule(records.written)
+        if looks.habits[0] > 0.5:
+            style = np.zeros(TRAITS * records.written.width + 1, np.float32)
+        else:
+            style = style_rule(records.written, looks.graph.pairs, looks.guess(first))
         look = _restyled(looks, records, style).second_look(first)
         return cls(style, look.profile), look
 

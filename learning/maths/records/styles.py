@@ -2,9 +2,10 @@
 
 import numpy as np
 import polars as pl
+from scipy.linalg import eigh
 from scipy.special import expit
 
-from labeling.maths.arrays import Floats, Ints
+from labeling.maths.arrays import Floats, Ints, Pairs
 
 _MARKS = (
     r"\d",
@@ -24,28 +25,28 @@ _MARKS = (
 _LENGTHS = 10
 TRAITS = 2 * len(_MARKS) + _LENGTHS + 2
 """For each column: each mark or its lack, the cell's length by doublings, and whether it is filled or blank."""
-_SAMPLE, _STARTS, _STEPS = 2000, 12, 25
+_PAIRS, _MOST_TRAITS = 2000, 200
 
 
-def style_rule(content: pl.DataFrame) -> Floats:
-    """Log odds for each trait, and then for none. It is a mixture of two naive Bayes models, the best of several."""
-    traits = _traits(content.gather_every(len(content) // _SAMPLE + 1))
-    outcomes = np.r_[np.repeat(np.arange(len(_MARKS) + 1), 2), np.full(_LENGTHS, len(_MARKS) + 1)]
-    group = (outcomes + TRAITS * np.arange(content.width)[:, None]).ravel()
-    rivals, traits = (
-        np.equal.outer(group, group).astype(np.float32),
-        np.column_stack([traits, np.ones(len(traits), np.float32)]),
-    )
-    # Each start splits the rows by one of the traits that vary most.
-    share = traits[:, np.argsort(-traits.var(axis=0), kind="stable")[: 2 * _STARTS : 2]]
-    for _ in range(_STEPS):
-        sides = []
-        for side in (share, 1 - share):
-            counts = traits.T @ side + 1
-            sides.append(np.log(counts / np.vstack([rivals @ counts[:-1], np.full_like(counts[-1], len(traits) + 2)])))
-        share = expit(traits @ (sides[0] - sides[1]))
-    best = np.logaddexp(traits @ sides[0], traits @ sides[1]).sum(axis=0).argmax()
-    return (sides[0] - sides[1])[:, best].round(3)
+def style_rule(content: pl.DataFrame, pairs: Pairs, guess: Floats) -> Floats:
+    """A weight for each trait, and then for none, that puts the two rows of likely matches on opposite sides of zero.
+
+    Rows also differ in what they are about, such as films and people, but a match never crosses that divide.
+    """
+    chance = expit(guess.astype(float) + 2)
+    total = np.bincount(np.append(pairs.left, pairs.right), np.tile(chance, 2), len(content))
+    # Two lists pair their rows off, so the pairs that count are those with no rivals.
+    weight = (chance / np.maximum(total[pairs.left], total[pairs.right]).clip(1)).round(4) ** 3
+    rows = np.argsort(-weight, kind="stable")[:_PAIRS]
+    weight, (one, other) = weight[rows] + 1e-9, np.split(_traits(content[np.append(pairs.left[rows], pairs.right[rows])]), 2)
+    mean = weight @ (one + other) / (2 * weight.sum())
+    kept = np.argsort(-(weight @ np.square(one - other)), kind="stable")[:_MOST_TRAITS]
+    one, other = ((side[:, kept] - mean[kept]) * np.sqrt(weight)[:, None] for side in (one, other))
+    within = one.T @ one + other.T @ other + np.eye(len(kept)) * (weight.sum() / 50 + 5)
+    direction = eigh(one.T @ other + other.T @ one, within, subset_by_index=(0, 0))[1][:, 0]
+    rule = np.zeros(len(mean))
+    rule[kept] = direction / direction[np.abs(direction).argmax()]
+    return np.append(rule, -rule @ mean).round(3).astype(np.float32)
 
 
 def styles(content: pl.DataFrame, rule: Floats) -> Ints:
