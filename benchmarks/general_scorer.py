@@ -11,9 +11,10 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from aggregation.maths.pairs.lesson import Lesson
+from aggregation.maths.pairs.lesson import MATCH_WORTH, Lesson
 from benchmarks.companies import companies
 from benchmarks.gazetteers import institutions, places
+from benchmarks.link_weights import Scored, fit_links
 from benchmarks.lookalikes import LOOKALIKES, WITH_FAMILIES
 from benchmarks.people import people
 from benchmarks.record_sets import FAMILIES, GENERATED, RecordSet, table
@@ -21,7 +22,7 @@ from benchmarks.reshaping import reshaped, two_lists
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from learning.maths.records.comparison import LIKENESS
 from learning.maths.records.features import BY_COLUMN, MEASURED, measured_features
-from learning.maths.records.general import FILE, FIRST, SECOND, General, Looks, Network
+from learning.maths.records.general import FILE, FIRST, SECOND, General, Looks, Network, SecondLook
 from learning.maths.records.scorer import HOPELESS
 from learning.maths.records.serials import serial_columns
 from learning.maths.records.table import Norms, Records
@@ -31,8 +32,6 @@ SIZES = (2000, 2000, 1200, 1200, 1200, 800, 800, 800, 400, 400, 400, 100, 60, 40
 """The rows in each reshaped copy of a table."""
 MATCHES, OTHERS = 800, 1600
 """About how many of a table's candidates are fitted on."""
-MATCH_WORTH = 2.5
-"""A scorer finds too few matches in tables unlike its own, so matches count more in fitting."""
 NOISE = 0.3
 """Added to the inputs in fitting, in their deviations. It keeps the networks smooth, which serves on other tables."""
 SPREAD_STEPS, TAUGHT_MATCHES = 2, 150
@@ -45,6 +44,8 @@ class Example:
 
     family: str
     looks: Looks
+    truth: Ints
+    weight: float
     rows: Ints
     same: Bools
     worth: Floats
@@ -87,10 +88,11 @@ def example_of(family: str, frame: pl.DataFrame, weight: float) -> Iterator[Exam
         drawn = np.where(same, MATCHES / max(same.sum(), 1), OTHERS * interest / (interest @ ~same + 1)).clip(max=1)
         rows = np.flatnonzero(np.random.default_rng(0).random(len(same)) < drawn)
         worth = weight * min(1, size / 1000) ** 0.2 / max(same.sum(), size / 20, 2)
-        yield Example(family, looks, rows, same[rows], worth / drawn[rows])
+        yield Example(family, looks, known.truth, weight, rows, same[rows], worth / drawn[rows])
 
 
-def fitted(examples: Sequence[Example]) -> General:
+def fitted(examples: Sequence[Example]) -> tuple[General, dict[str, float]]:
+    """The scorer, and the weights of links that suit it."""
     same, worth = (np.concatenate([getattr(each, name) for each in examples]) for name in ("same", "worth"))
     made = np.concatenate([np.full(len(each.rows), each.family == "lookalikes") for each in examples])
     inputs = np.concatenate([each.looks.inputs(each.rows) for each in examples])
@@ -103,9 +105,14 @@ def fitted(examples: Sequence[Example]) -> General:
     inputs = np.concatenate([look.inputs(each.rows) for look, each in zip(looks, examples, strict=True)])
     second = _networks(inputs, same, worth, count=4)
     large = [(each, look) for each, look in zip(examples, looks, strict=True) if each.same.sum() > MATCHES / 2]
-    return General(
-        first, second, _spreads([(each, measured_features(look, second, each.rows)) for each, look in large])
-    )
+    spreads = _spreads([(each, measured_features(look, second, each.rows)) for each, look in large])
+    scored = [_scored(each, look, second) for each, look in large if each.family != "lookalikes"]
+    return General(first, second, spreads), fit_links(scored)
+
+
+def _scored(example: Example, look: SecondLook, second: Network) -> Scored:
+    odds = np.concatenate([second(look.inputs(rows)) for rows in look.looks.chunks()])
+    return Scored(look.looks.graph.pairs, odds, example.truth, example.weight)
 
 
 def _spreads(tables: Sequence[tuple[Example, Floats]]) -> Floats:
@@ -152,20 +159,22 @@ def _networks(inputs: Floats, same: Bools, worth: Floats, *, count: int) -> Netw
     return Network(np.vstack([scaled, weights[-1] - mean @ scaled]).astype(np.float32), output / count)
 
 
-def write(general: General, path: Path) -> None:
+def write(path: Path, general: General, links: dict[str, float]) -> None:
     arrays = {name: array.astype(float).round(3).tolist() for name, array in general.pack().items()}
-    path.write_text(json.dumps({"inputs": list(SECOND), "networks": arrays}, separators=(",", ":")) + "\n")
+    path.write_text(
+        json.dumps({"inputs": list(SECOND), "networks": arrays, "links": links}, separators=(",", ":")) + "\n"
+    )
 
 
 def refit(left_out: Path | None = None) -> None:
     """With a folder, write there one scorer without each family, and leave the product's own as it is."""
     examples = [example for entry in tables() for example in example_of(*entry)]
     if not left_out:
-        write(fitted(examples), FILE)
+        write(FILE, *fitted(examples))
         return
     left_out.mkdir(parents=True, exist_ok=True)
     for family in sorted({*FAMILIES.values(), *GENERATED}):
-        write(fitted([each for each in examples if each.family != family]), left_out / f"{family}.json")
+        write(left_out / f"{family}.json", *fitted([each for each in examples if each.family != family]))
 
 
 if __name__ == "__main__":

@@ -37,6 +37,8 @@ class Evidence:
     """What the scorer made of these items, for a model to be built from."""
     basis: Arrays = field(default_factory=dict)
     """What it was worked out from, if it can be extended to further items."""
+    links: Floats | None = None
+    """How the odds of pairs add up between clusters, if the scorer knows."""
 
     @property
     def switch(self) -> int | None:
@@ -50,7 +52,7 @@ class Evidence:
     def to_arrays(self) -> Arrays:
         arrays = {"left": self.pairs.left, "right": self.pairs.right, "features": self.features, "prior": self.prior}
         arrays |= {"names": np.array(self.names, str), "notes": np.array(self.notes, str)}
-        arrays |= {name: part for name in ("spread", "copies") if (part := getattr(self, name)) is not None}
+        arrays |= {name: part for name in ("spread", "copies", "links") if (part := getattr(self, name)) is not None}
         return arrays | {f"{of}/{name}": part for of in _FOLDERS for name, part in getattr(self, of).items()}
 
     @classmethod
@@ -60,7 +62,7 @@ class Evidence:
             {name.removeprefix(f"{of}/"): part for name, part in arrays.items() if name.startswith(f"{of}/")}
             for of in _FOLDERS
         )
-        extras = arrays.get("spread"), arrays.get("copies"), scorer, basis
+        extras = arrays.get("spread"), arrays.get("copies"), scorer, basis, arrays.get("links")
         return cls(pairs, arrays["features"], tuple(names), arrays["prior"], tuple(notes), *extras)
 
 

@@ -3,38 +3,52 @@
 import numpy as np
 
 from aggregation.maths.choices import fit_choices
-from aggregation.maths.entities.links import DEFAULT_WEIGHTS, USUAL_GROWTH, VOTES_ALONE_WEIGHTS, LinkWeights
+from aggregation.maths.entities.links import USUAL_GROWTH, VOTES_ALONE_WEIGHTS, LinkWeights
 from aggregation.maths.entities.partition import Partition
 from labeling.maths.arrays import Floats
 from labeling.maths.groups import components
 
 FITTED_LINKS = 60_000
 FIXED = 1e-4
-PAIRED = 1.0
 # How far the votes may be expected to move each weight. With content, a link between two lone items is
 # already calibrated, so only what sets larger clusters apart is learnt.
-SPREAD = LinkWeights(FIXED, FIXED, 1.5, 0.3, 2.0, FIXED, 1.0, 0.3, 0.3)
-VOTES_ALONE_SPREAD = LinkWeights(0.5, 0.15, 1.5, 0.3, FIXED, 0.7, FIXED, FIXED, FIXED)
+SPREAD = LinkWeights(FIXED, FIXED, 1.5, 0.3, 2.0, FIXED, 1.0, 0.3, 0.3, FIXED, FIXED, FIXED)
+VOTES_ALONE_SPREAD = LinkWeights(0.5, 0.15, 1.5, 0.3, FIXED, 0.7, *[FIXED] * 6)
 # Neither size nor a lack of scores may attract without limit, or one cluster swallows the rest.
-LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5, -2)
-HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5, 0)
+LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5, -2, -6, -1, -12)
+HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5, 0, 2, 2, 0)
 
 
-def fit_link_weights(partition: Partition, *, worth: float) -> LinkWeights:
-    """Weights for links with content. `worth` is what a voted pair is worth as an observation."""
-    _, ones, twos, more = np.bincount(partition.sizes.clip(max=3), minlength=4) + 3.0
-    # How readily a third item joins two, against a second joining one, in a Gibbs partition with these counts.
+def fit_link_weights(partition: Partition, general: LinkWeights, *, worth: float) -> LinkWeights:
+    """Weights for links with content. `worth` is what a voted pair is worth as an observation.
+
+    They start from the `general` ones, whose level holds as far as entities stop at two items.
+    """
+    _, ones, twos, more = _counts(partition)
     # Where entities stop at two items, as between two catalogues, votes on look-alikes must not outweigh that.
-    excess = np.log(3 * ones * more / (2 * twos**2))
-    growth = np.clip(2 * excess + USUAL_GROWTH, LOWEST.grown + 1, HIGHEST.grown).item()
+    growth = _growth(partition)
     # Where nearly every item has one partner, those left over are likely to be each other's.
-    level = np.clip(np.log(twos / (ones + more)), 0, 1.5).item()
-    level = max(level, PAIRED * np.clip(-growth / 3, 0, 1).item())
+    level = max(np.clip(np.log(twos / (ones + more)), 0, 1.5).item(), general.level * pairing(partition))
     # Where every pair is scored, as among pages, their mean says more than one of them only as far as they scatter.
     earned = max(worth * partition.links.asked.any(), _scatter(partition))
     usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - earned))
-    start = DEFAULT_WEIGHTS._replace(level=level, grown=min(usual, growth))
+    start = general._replace(level=level, grown=min(usual, growth))
     return _fit(partition, start, np.array(SPREAD) * worth**0.25, HIGHEST._replace(grown=growth))
+
+
+def pairing(partition: Partition) -> float:
+    """From 0 to 1: how surely entities stop at two items. Two that no better partner has taken then say more."""
+    return np.clip(2 * _growth(partition) / (LOWEST.grown + 1), 0, 1).item()
+
+
+def _growth(partition: Partition) -> float:
+    """How readily a third item joins two, against a second joining one, in a Gibbs partition with these counts."""
+    _, ones, twos, more = _counts(partition)
+    return np.clip(2 * np.log(3 * ones * more / (2 * twos**2)) + USUAL_GROWTH, LOWEST.grown + 1, HIGHEST.grown).item()
+
+
+def _counts(partition: Partition) -> Floats:
+    return np.bincount(partition.sizes.clip(max=3), minlength=4) + 3.0
 
 
 def _scatter(partition: Partition) -> float:

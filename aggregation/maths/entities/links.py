@@ -34,6 +34,10 @@ class LinkWeights(NamedTuple):
     grown_prior: float
     picked: float
     """The log of the pairs for each scored one. Those scored are the most alike, so of many pairs they say less."""
+    groups: float = 0.0
+    """0 where either side is a lone item, and nearer 1 the larger the smaller side is."""
+    groups_seen_prior: float = 0.0
+    groups_unseen: float = 0.0
     luck: float = 0.0
     """Not a feature's weight, but how much of the votes' noise is forgiven between two large clusters.
 
@@ -101,6 +105,8 @@ class Links:
         size = small.clip(1) * large
         grown, seen_prior = 1 - 1 / size, seen * mean
         sizes = [np.log(size), grown, grown * seen_prior, np.log(size / self.scored.clip(1)).clip(0)]
+        groups = 1 - 1 / small.clip(1)
+        sizes += [groups, groups * seen_prior, groups * (1 - seen)]
         return [np.ones_like(seen), seen_prior, 1 - seen, mean - seen_prior, unscored, *sizes]
 
     def content(self, size_one: Ints | int, size_other: Ints | int, weights: LinkWeights) -> Floats:

@@ -17,7 +17,7 @@ from aggregation.maths.pairs.care import BELIEVED, care, is_lone, label_evidence
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.fit import POOLED_STEPS, WORKER_STEPS, Fit, Learnt, luck, maturity
 from aggregation.maths.pairs.known_matches import missing_near_misses
-from aggregation.maths.pairs.lesson import Content, Lesson
+from aggregation.maths.pairs.lesson import MATCH_WORTH, Content, Lesson
 from aggregation.maths.pairs.prior import Prior
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.pairs.workers import WorkerModel
@@ -27,7 +27,6 @@ ANCHORS, ANCHORS_WORTH = 1000, 800.0
 """Candidates that keep their odds while a crowd teaches, since its bias would otherwise pass for the truth."""
 ANSWER_WORTH = 4.0
 """How many independent observations a crowd's answer amounts to, however many pairs it holds."""
-MATCH_WORTH = 2.5
 
 
 def auto(votes: Votes) -> Consensus:
@@ -52,7 +51,8 @@ def fit_votes(
         probability = first.probability(votes.pairs)
         ratios, learnt = workers.ratios(probability), reading.learnt(probability)
         links = reading.links(ratios, learnt)
-    weights = fit_link_weights(replace(first, links=links), worth=learnt.worth)
+    general = DEFAULT_WEIGHTS if content.links is None else LinkWeights(*content.links.tolist())
+    weights = fit_link_weights(replace(first, links=links), general, worth=learnt.worth)
     return Fit(reading.clustered(links, weights, probability, constraints, lean), workers, ratios, first.labels, learnt)
 
 
@@ -93,7 +93,7 @@ class _Reading:
         odds, rows = content.prior + self.prior.local(content.pairs), self.prior.row[sample]
         targets = (probability + self.firm * ((self.label > 0) - probability))[sample]
         worth = np.maximum(self.crowd_worth * (1 - self.firm), self.firm * self.workers.asked.clip(max=1))[sample]
-        worth = worth * (1 + (MATCH_WORTH - 1) * self.label.clip(0)[sample])
+        worth *= 1 + (MATCH_WORTH - 1) * self.label.clip(0)[sample]
         # Pairs that came one by one may have been picked for being matches. Those in a HIT never are.
         loose = votes.n_answers == len(votes)
         others, standing_for = missing_near_misses(odds, rows[: loose * len(rows)], targets[: loose * len(rows)])

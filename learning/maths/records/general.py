@@ -75,12 +75,18 @@ class General(NamedTuple):
 
 
 def general_scorer() -> General:
-    return _read(Path(os.environ.get(OTHER_FILE) or FILE))
+    return _read(os.environ.get(OTHER_FILE))[0]
+
+
+def general_links() -> Floats:
+    """The weights by which the scores of pairs add up between two groups of records."""
+    return _read(os.environ.get(OTHER_FILE))[1]
 
 
 @cache
-def _read(path: Path) -> General:
-    return General.unpack(json.loads(path.read_text())["networks"])
+def _read(path: str | None) -> tuple[General, Floats]:
+    fitted = json.loads(Path(path or FILE).read_text())
+    return General.unpack(fitted["networks"]), np.array(list(fitted["links"].values()))
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from learning.maths.records.features import (
     log_odds,
     spreads,
 )
-from learning.maths.records.general import SECOND, General, SecondLook, general_scorer
+from learning.maths.records.general import SECOND, General, SecondLook, general_links, general_scorer
 from learning.maths.records.other_way import FEWEST_ROWS, MOST_ROWS, OtherWay
 from learning.maths.records.profile import Profile
 from learning.maths.records.reasons import contributions_of
@@ -92,7 +92,7 @@ class RecordScorer:
             pairs, features, profile = pairs[wanted], self.features(look, wanted, records, other), look.profile
         state = replace(self, norms=norms, profile=profile, other_way=other_way).dump()[1]
         odds, spread = log_odds(features, self.weights), spreads(self.general.spreads, items.content.width)
-        return Evidence(pairs, features, names, odds, notes, spread, records.copies, state)
+        return Evidence(pairs, features, names, odds, notes, spread, records.copies, state, links=general_links())
 
     def reading(self, items: Items) -> tuple[Records, Norms, Profile | None]:
         """The records, and what they are judged against: the training table, if it has more to say than they have."""

@@ -38,7 +38,10 @@ def style_rule(content: pl.DataFrame, pairs: Pairs, guess: Floats) -> Floats:
     # Two lists pair their rows off, so the pairs that count are those with no rivals.
     weight = (chance / np.maximum(total[pairs.left], total[pairs.right]).clip(1)).round(4) ** 3
     rows = np.argsort(-weight, kind="stable")[:_PAIRS]
-    weight, (one, other) = weight[rows] + 1e-9, np.split(_traits(content[np.append(pairs.left[rows], pairs.right[rows])]), 2)
+    weight, (one, other) = (
+        weight[rows] + 1e-9,
+        np.split(_traits(content[np.append(pairs.left[rows], pairs.right[rows])]), 2),
+    )
     mean = weight @ (one + other) / (2 * weight.sum())
     kept = np.argsort(-(weight @ np.square(one - other)), kind="stable")[:_MOST_TRAITS]
     one, other = ((side[:, kept] - mean[kept]) * np.sqrt(weight)[:, None] for side in (one, other))
