@@ -47,18 +47,18 @@ def header_row(head: Head) -> tuple[int, list[str]]:
 
 
 def heading_signs(head: Head, number: int) -> int:
-    """How many signs set this row apart from the rows below it. It loses three if a cell fits its column."""
+    """How many signs set this row apart from the rows below it. A cell that fits its column counts against it."""
     below = [row for at, row in head.items() if at > number and row != head[number]]
-    signs, fits = 0, False
+    signs = fits = 0
     for place, cell in enumerate(cell.strip() for cell in head[number]):
         values = Counter(_filled([row[place] for row in below if place < len(row)]))
         styles = set(map(style, values))
         if cell in values or (CODE.search(cell) and style(cell) in styles):
-            fits = True
-        elif cell and signs < 3 * ENOUGH:
-            signs += (is_ours([cell]) or bool(hinted_by(cell[:100]))) + (cell in OURS or is_ours(head[number]))
-            signs += _unlike(cell, values, styles) if values else 0
-    return signs - 3 * fits
+            fits = max(fits, 3 if CODE.search(cell) else 2)
+        elif cell:
+            signs += (cell in OURS or is_ours(head[number])) + (_unlike(cell, values, styles) if values else 0)
+    named = (is_ours([cell]) or (not fits and bool(hinted_by(cell[:100]))) for cell in _filled(head[number])[:8])
+    return signs + sum(named) - fits
 
 
 def _unlike(cell: str, values: Counter[str], styles: set[str]) -> int:
