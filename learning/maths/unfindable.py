@@ -49,10 +49,11 @@ def _telling(items: Items, labels: Ints, matched: Ints, filled: Bools) -> Floats
     np.minimum.at(first, labels, np.arange(len(labels)))
     np.maximum.at(last, labels, np.arange(len(labels)))
     mate = np.where(first[labels[rows]] == rows, last[labels[rows]], first[labels[rows]])
-    theirs = items.content[mate].select(_words(pl.concat_str(pl.all(), separator=" "))).to_series()
+    words = _words(items, rows)
+    theirs = _words(items, mate).select(pl.concat_list(pl.all())).to_series()
     telling = []
     for place, column in enumerate(items.content.iter_columns()):
-        own = pl.select(_words(pl.lit(column.gather(rows)))).to_series()
+        own = words.to_series(place)
         shared = (own.list.set_intersection(theirs).list.len() / own.list.len().clip(1)).to_numpy()
         present = filled[rows, place]
         variety = column.gather(rows[present]).n_unique() / max(len(np.unique(labels[rows[present]])), 1)
@@ -60,5 +61,12 @@ def _telling(items: Items, labels: Ints, matched: Ints, filled: Bools) -> Floats
     return np.array(telling)
 
 
-def _words(text: pl.Expr) -> pl.Expr:
-    return text.str.to_lowercase().str.extract_all(r"\w+").list.unique()
+def _words(items: Items, rows: Ints) -> pl.DataFrame:
+    """Each cell's distinct words, hashed. Pages take long to read, so a row is read once for all rounds."""
+    known, words = items.memo.get("words of rows", (rows[:0], pl.DataFrame()))
+    if len(new := np.setdiff1d(rows, known)):
+        read = pl.all().str.to_lowercase().str.extract_all(r"\w+").list.eval(pl.element().hash()).list.unique()
+        known, words = np.append(known, new), pl.concat([words, items.content[new].select(read)])
+        items.memo["words of rows"] = known, words
+    order = np.argsort(known)
+    return words[order[np.searchsorted(known, rows, sorter=order)]]
