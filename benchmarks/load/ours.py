@@ -71,7 +71,7 @@ class Crowdlink(Server):
         return self.deployment.sql(f"SELECT id, hit_id, status FROM crowdlink_labeling_assignment WHERE {where}")
 
     def _finish(self, job: dict[str, Any]) -> None:
-        """Asking seldom, since the asking is counted too."""
+        """Asking seldom, since the asking is counted too, but soon enough to leave out the next job."""
         while self.requester.job(job)["state"] in ("queued", "running"):
-            time.sleep(1)
+            time.sleep(0.2)
         self.requester.finish(job)
