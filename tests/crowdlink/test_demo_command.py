@@ -13,6 +13,6 @@ def test_the_demo_keeps_the_projects_of_an_admin_who_changed_their_name(monkeypa
     monkeypatch.setattr(samples, "create_samples", lambda user: make_project(user, name="Sample"))
     make_project(make_user("ada", is_superuser=True), name="Real work")
 
-    Command(stdout=io.StringIO()).announce("http://127.0.0.1:8000")
+    Command(stdout=io.StringIO()).welcome("http://127.0.0.1:8000")
 
     assert sorted(Project.objects.values_list("name", flat=True)) == ["Real work", "Sample"]

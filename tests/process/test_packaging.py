@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.harness.deployments import CHECKOUT, clean_environment, compose_services, healthy
+from tests.harness.deployments import CHECKOUT, clean_environment, compose_services
 from tests.harness.services import Process, free_port
 
 pytestmark = pytest.mark.process
@@ -43,7 +43,7 @@ def test_an_installed_copy_runs_the_demo_outside_the_checkout(source, tmp_path):
     environment = clean_environment(CROWDLINK_DATA_DIR=str(tmp_path / "data"))
     demo = Process([venv / "bin" / "crowdlink", "demo", "--port", port], tmp_path / "elsewhere", env=environment)
     try:
-        demo.start().wait_until(lambda: healthy(f"http://127.0.0.1:{port}"))
+        demo.start().wait_until(lambda: "Ctrl+C" in demo.log.read_text())
         printed = demo.log.read_text()
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", follow_redirects=True, trust_env=False) as browser:
             browser.get("/admin/")

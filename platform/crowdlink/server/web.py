@@ -4,6 +4,10 @@ import ipaddress
 import multiprocessing
 import os
 import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 
 from django.conf import settings
 from granian import Granian
@@ -26,7 +30,7 @@ def base_url(address: str, port: int) -> str:
     return settings.PUBLIC_URL or f"http://{host}:{port}"
 
 
-def serve(address: str, port: int, processes: int) -> None:
+def serve(address: str, port: int, processes: int, when_listening: Callable[[], object]) -> None:
     """Serve until told to stop."""
     if not settings.PUBLIC_URL and not ipaddress.ip_address(address).is_loopback:
         # Told to serve other machines, but not under which name.
@@ -52,5 +56,17 @@ def serve(address: str, port: int, processes: int) -> None:
         workers_kill_timeout=15,
         log_level=LogLevels.error,
     )
+    threading.Thread(target=_await_listening, args=(address, port, when_listening), daemon=True).start()
     with supervised(*runners):
         server.serve()
+
+
+def _await_listening(address: str, port: int, then: Callable[[], object]) -> None:
+    parsed = ipaddress.ip_address(address)
+    own = address if not parsed.is_unspecified else "::1" if parsed.version == 6 else "127.0.0.1"
+    while True:
+        with suppress(OSError):
+            socket.create_connection((own, port), timeout=1).close()
+            break
+        time.sleep(0.01)
+    then()

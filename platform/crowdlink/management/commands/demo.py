@@ -20,7 +20,7 @@ class Command(serve.Command):
             raise CommandError("Start the demo as `crowdlink demo`, which gives it a database of its own.")
         super().handle(*args, **options)
 
-    def announce(self, url: str) -> None:
+    def welcome(self, url: str) -> str:
         user, _ = User.objects.get_or_create(username=USER, defaults={"is_staff": True, "is_superuser": True})
         if not user.password:
             self.stdout.write("Making the sample projects…")
@@ -38,4 +38,4 @@ class Command(serve.Command):
         for project in Project.objects.filter(state=Project.State.OPEN).order_by("pk"):
             lines.append(f"  {url}{project.worker_path}  {project.name}")
         lines += ["", f"The demo's data is in {settings.DATA_DIR}. Each start makes a new password. Ctrl+C stops it."]
-        self.stdout.write("\n".join(lines))
+        return "\n".join(lines)

@@ -26,15 +26,14 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Choose another with --port.") from error
         migrate()
-        self.announce(web.base_url(address, port))
-        self.stdout.flush()
+        welcome = self.welcome(web.base_url(address, port))
         connection.close()
-        web.serve(address, port, processes)
+        web.serve(address, port, processes, when_listening=lambda: print(welcome, flush=True))
 
-    def announce(self, url: str) -> None:
-        self.stdout.write(f"Crowdlink is starting at {url}/admin/ (Ctrl+C stops it).")
-        if not User.objects.exists():
-            self.stdout.write("There is no account yet. Make one with `crowdlink createsuperuser`.")
+    def welcome(self, url: str) -> str:
+        """What is printed once its links can be opened."""
+        hint = "" if User.objects.exists() else "\nThere is no account yet. Make one with `crowdlink createsuperuser`."
+        return f"Crowdlink is at {url}/admin/ (Ctrl+C stops it).{hint}"
 
 
 def migrate() -> None:
