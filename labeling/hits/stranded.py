@@ -16,14 +16,18 @@ from labeling.models.crowd import SERVICES
 SERVICE_PATIENCE_FACTOR = 180
 
 
+def service_patience() -> timedelta:
+    return timedelta(seconds=settings.PATIENCE_SECONDS * SERVICE_PATIENCE_FACTOR)
+
+
 def set_aside_stranded(project: Project) -> None:
     """Stop waiting for a worker who does not exist.
 
     If somebody who has answered ran out of HITs, and nobody has answered or held one for a while, then the HITs
     that this worker has dealt with and that want another answer are set aside. Launching brings them back.
     """
-    patience = settings.PATIENCE_SECONDS * (SERVICE_PATIENCE_FACTOR if project.recruiter in SERVICES else 1)
-    since = timezone.now() - timedelta(seconds=patience)
+    patience = service_patience() if project.recruiter in SERVICES else timedelta(seconds=settings.PATIENCE_SECONDS)
+    since = timezone.now() - patience
     at_work = leases_of(project)
     if at_work.exists() or project.workers.filter(Q(answered_at__gt=since) | Q(joined_at__gt=since)).exists():
         return

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from labeling.hits.stranded import service_patience
 from labeling.models import Assignment, Job, Project, Worker
 from labeling.runtime.statements import rows
 
@@ -22,6 +23,11 @@ _STIRRED = f"""
     UNION SELECT project_id FROM {Assignment._meta.db_table}
         WHERE status = 'leased' AND (leased_at > %s OR expires_at <= %s)
 """
+# The one long wait: for further workers from a recruiting service.
+_WAITED_OUT = f"""
+    SELECT project_id FROM {Worker._meta.db_table}
+    WHERE answered_at BETWEEN %s AND %s OR joined_at BETWEEN %s AND %s
+"""
 _LAUNCHED = f"SELECT id FROM {Project._meta.db_table} WHERE state IN ('open', 'paused')"
 
 
@@ -30,7 +36,7 @@ def projects_to_look_at(swept_at: datetime) -> set[int]:
 
     Every other turn goes to those in which something happened lately, however many others lie idle.
     """
-    stirred = _stirred(swept_at - MARGIN)
+    stirred = _stirred(swept_at - MARGIN) | _waited_out(swept_at - MARGIN)
     quiet, idle = _stirred(timezone.now() - LATELY) - stirred, _launched() - stirred
     turn, is_odd = divmod(int(time.time()), 2)
     waiting = sorted(quiet if is_odd and (quiet or len(idle) > MANY) else idle)
@@ -40,6 +46,11 @@ def projects_to_look_at(swept_at: datetime) -> set[int]:
 
 def _stirred(since: datetime) -> set[int]:
     return {pk for (pk,) in rows(_STIRRED, [since] * 7 + [timezone.now()])}
+
+
+def _waited_out(since: datetime) -> set[int]:
+    patience = service_patience()
+    return {pk for (pk,) in rows(_WAITED_OUT, [since - patience, timezone.now() - patience] * 2)}
 
 
 def _launched() -> set[int]:

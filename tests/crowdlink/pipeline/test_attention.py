@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from crowdlink.pipeline import attention
 from crowdlink.pipeline.sweep import sweep
+from labeling.hits.stranded import service_patience
 from labeling.hits.supply import create_hits
 from labeling.models import Assignment, Job, Project, Pulse, Worker
 from labeling.projects import life
@@ -77,6 +78,19 @@ def test_one_that_has_just_gone_quiet_does_not_queue_behind_the_idle(at_second):
     quiet = idle_projects(5)[3]
     Project.objects.filter(pk=quiet.pk).update(changed_at=ago(minutes=1))
     assert [at_second(second) for second in (1, 3, 5)] == [{quiet.pk}] * 3
+
+
+@pytest.mark.parametrize("last_sign", ["joined_at", "answered_at"])
+def test_one_whose_wait_for_a_recruiting_service_ends_does_not_queue_either(at_second, last_sign):
+    _, project = idle_projects(2)
+    make_worker(project)
+    let_pass(days=30)
+    seen = []
+    for early in (60, -1, -60):
+        Worker.objects.update(**{last_sign: ago(seconds=-early) - service_patience()})
+        seen.append(project.pk in at_second(0))
+
+    assert seen == [False, True, False]
 
 
 def end_a_job(worker, held):
