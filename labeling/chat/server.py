@@ -14,6 +14,7 @@ from labeling.errors import InputError
 from labeling.runtime.web import client
 from labeling.runtime.web.guard import checked_url
 
+MODEL_MARK = "model:"
 SECONDS = 180.0
 MOST_BYTES = 2**20
 REPLY_TOKENS, REPLY_TOKENS_PER_ITEM = 60, 14
@@ -51,7 +52,7 @@ class Endpoint:
     @property
     def worker(self) -> str:
         """Its id as a worker, which marks it wherever that is shown."""
-        return f"model:{self.model}"
+        return MODEL_MARK + self.model
 
     @property
     def host(self) -> str:

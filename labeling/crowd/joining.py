@@ -1,13 +1,15 @@
 """A worker's row and token. Who may have them is for `labeling.crowd.recruiting.entry` to say."""
 
+import re
 from secrets import token_hex
 from typing import Any
-from unicodedata import category
+from unicodedata import category, normalize
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.utils.crypto import salted_hmac
 
+from labeling.chat.server import MODEL_MARK
 from labeling.errors import ConflictError, InputError
 from labeling.models import Project, Recruiter, Worker
 from labeling.runtime.protocol import is_one_line
@@ -20,19 +22,21 @@ ID_TAKEN = (
 )
 
 
-def checked_id(name: str) -> str:
+def checked_id(name: str, *, is_model: bool = False) -> str:
     """Joiners and spaces of every width are part of people's names, and are kept."""
     name = name.strip()
     if len(name) > LONGEST_ID or not is_one_line(name):
         raise InputError(f"A worker id is one line of at most {LONGEST_ID} characters, with no control characters.")
     if name and all(category(character) in ("Cf", "Zs") for character in name):
         raise InputError("A worker id needs at least one character that can be seen.")
+    if not is_model and re.sub(r"[^\w:]", "", normalize("NFKC", name)).lower().startswith(MODEL_MARK):
+        raise InputError(f"An id that starts with {MODEL_MARK!r} marks a language model. Choose another.")
     return name
 
 
 def join(project: Project, name: str = "", *, token: str = "", **fields: Any) -> tuple[Worker, str]:
     """A new worker and their token. An id that is taken stays with whoever holds its token."""
-    name = checked_id(name) or f"worker-{token_hex(5)}"
+    name = checked_id(name, is_model=fields.get("is_model", False)) or f"worker-{token_hex(5)}"
     token = token or new_secret()
     try:
         with transaction.atomic():

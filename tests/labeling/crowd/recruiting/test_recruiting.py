@@ -111,7 +111,16 @@ def test_a_name_may_hold_joiners_and_spaces_of_any_width(name):
     assert admit(make_open_project(), name=name)[0].name == name
 
 
-@pytest.mark.parametrize(("name", "reason"), [("a\tb", "control"), ("a\u202eb", "control"), ("\u200c", "can be seen")])
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("a\tb", "control"),
+        ("a\u202eb", "control"),
+        ("\u200c", "can be seen"),
+        ("model:x", "language model"),
+        ("\u200cModel: x", "language model"),
+    ],
+)
 def test_a_name_is_refused_for_its_true_reason(name, reason):
     with pytest.raises(InputError, match=reason):
         admit(make_open_project(), name=name)
