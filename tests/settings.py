@@ -22,4 +22,6 @@ from crowdlink.settings import DATABASE_URL, DATABASES  # noqa: E402
 # SQLite is tested on a file, as it runs: in memory it has no WAL, and threads fail instead of waiting.
 DATABASES["default"]["TEST"] = {"NAME": f"test_{os.getpid()}" if DATABASE_URL else f"{_scratch}/test.sqlite3"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+# No wait may end because the machine is slow. A test that wants one to end moves the dates, or sets this.
+PATIENCE_SECONDS = 1800
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -45,7 +45,7 @@ def test_a_worker_in_reserve_waits_only_while_better_ones_are_at_work():
     project.workers.filter(pk=weak.pk).update(in_reserve=True)
     assert ask(weak) is NoHit.WAIT
 
-    project.workers.update(answered_at=timezone.now() - timedelta(minutes=1))
+    project.workers.update(answered_at=timezone.now() - timedelta(hours=1))
 
     assert isinstance(ask(weak), Assignment)
 
