@@ -30,7 +30,7 @@ def escape(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def unescape(frame: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col([column.name for column in frame if column.str.contains("'", literal=True).any()])
+    text = pl.col([column.name for column in frame if "'" in column.str.join().item()])
     bare = pl.when(_starts_formula(text, "'+")).then(text.str.slice(1)).otherwise(text)
     return frame.with_columns(bare.str.replace_all(f"{SPLIT}'{AFTER_SPLIT}", "${1}${2}"))
 

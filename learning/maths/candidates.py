@@ -53,6 +53,7 @@ class Index:
     counts: Ints
     postings: sparse.csr_matrix
     sources: Ints
+    budget: int = BUDGET
 
     @classmethod
     def of(cls, cells: Cells, blocks: Ints, sources: Ints, asking: Ints | None = None) -> Self:
@@ -74,7 +75,7 @@ class Index:
 
     def search(self, cells: Cells, blocks: Ints, sources: Ints, shards: Shards = in_process) -> Neighbours:
         """The neighbours of the given records. One that is in the index finds itself too."""
-        shared = {"keys": self.keys, "counts": self.counts, "sources": self.sources}
+        shared = {"keys": self.keys, "counts": self.counts, "sources": self.sources, "budget": np.array(self.budget)}
         shared |= pack_matrix("postings", self.postings)
         chunks = cells.chunks(SHARD_LETTERS)
         parts = (cells.take(rows).pack() | {"blocks": blocks[rows], "sources": sources[rows]} for rows in chunks)
@@ -87,7 +88,8 @@ class Index:
 
 @shard_function
 def search_records(shared: Arrays, part: Arrays) -> Arrays:
-    index = Index(shared["keys"], shared["counts"], unpack_matrix("postings", shared), shared["sources"])
+    postings = unpack_matrix("postings", shared)
+    index = Index(shared["keys"], shared["counts"], postings, shared["sources"], int(shared["budget"]))
     if not len(index.keys):
         return {"query": np.zeros(0, np.int32), "found": np.zeros(0, np.int32)}
     queries = _queries(index, Cells.unpack(part), part["blocks"])
@@ -117,7 +119,7 @@ def _queries(index: Index, cells: Cells, blocks: Ints) -> sparse.csr_matrix:
     key = np.searchsorted(index.keys, wanted).clip(max=len(index.keys) - 1)
     known = index.keys[key] == wanted
     key, weights, row = key[known], weights[known], (entries[known] & _ROW_MASK).astype(np.int64)
-    rarest, keep = _rarest_first(row, index.counts[key], max(BUDGET, _TABLE_BUDGET // table_size))
+    rarest, keep = _rarest_first(row, index.counts[key], max(index.budget, _TABLE_BUDGET // table_size))
     key, weights, row = key[rarest], weights[rarest], row[rarest]
     counts = index.counts[key]
     rarity = _rarity(counts, table_size) ** 2
@@ -151,7 +153,8 @@ def _wanted(cells: Cells, blocks: Ints, rows: Ints) -> Bools:
 def _indexed_entries(cells: Cells, blocks: Ints, sources: Ints, wanted: Bools | None) -> Keys:
     parts, sums = [], sources.astype(np.uint64)
     for rows in cells.chunks(CACHED_LETTERS):
-        entries = _entries(cells.take(rows), blocks[rows], len(cells))[0]
+        # Whoever asks has all its runs of letters, so every other one here still finds nearly all that they share.
+        entries = _entries(cells.take(rows), blocks[rows], len(cells), 1 if wanted is None else 2)[0]
         if wanted is not None:
             entries = entries.compress(wanted.take((entries >> _BEYOND_FILTER).view(np.int64)))
         entries = np.sort(entries) + np.uint64(rows.start)
@@ -162,12 +165,12 @@ def _indexed_entries(cells: Cells, blocks: Ints, sources: Ints, wanted: Bools | 
     return np.concatenate([part[indexed[part & _ROW_MASK]] for part in parts])
 
 
-def _entries(cells: Cells, blocks: Ints, table_size: int) -> tuple[Keys, Ints]:
+def _entries(cells: Cells, blocks: Ints, table_size: int, step: int = 1) -> tuple[Keys, Ints]:
     """Each key of each record, above the row's number, and the cell that it came from."""
     tokenizer = Tokenizer(cells)
     # The larger the table, the longer a run of letters must be to be rare.
     gram_size = 3 + (table_size > 500) + (table_size > 5000)
-    tokens = joined(tokenizer.words(), tokenizer.words(2, across_cells=True), tokenizer.grams(gram_size))
+    tokens = joined(tokenizer.words(), tokenizer.words(2, across_cells=True), tokenizer.grams(gram_size, step))
     row, keys = tokens.cell // cells.width, tokens.hash
     if blocks.any():
         keys += blocks[row].astype(np.uint64) * _BLOCK_SALT

@@ -13,7 +13,7 @@ import polars as pl
 from labeling.maths.arrays import Bools, Ints, Pairs, Progress, pair_keys
 from labeling.maths.groups import paired_off, rank_within
 from labeling.maths.items import Items
-from learning.maths.candidates import Index
+from learning.maths.candidates import BUDGET, Index
 from learning.maths.records.features import feature_names
 from learning.maths.records.general import general_scorer
 from learning.maths.records.profile import Profile
@@ -35,6 +35,14 @@ _LIKELY = -2.0
 
 
 @dataclass(frozen=True)
+class _Part(Records):
+    """Some rows of a table. A key names fewer of them, so a search spends that much less to go as far."""
+
+    def index(self) -> Index:
+        return replace(super().index(), budget=BUDGET * len(self.cells) // self.values.n_rows)
+
+
+@dataclass(frozen=True)
 class _AsBefore(RecordScorer):
     """Judges any rows as part of the table that was read before."""
 
@@ -42,7 +50,7 @@ class _AsBefore(RecordScorer):
 
     def reading(self, items: Items) -> tuple[Records, Norms, Profile | None]:
         assert self.norms is not None
-        return Records.of(items, self.ignored, usual=self.norms.usual), self.norms, self.profile
+        return _Part.of(items, self.ignored, usual=self.norms.usual), self.norms, self.profile
 
 
 def basis_of(items: Items) -> Arrays:

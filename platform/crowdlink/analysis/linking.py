@@ -24,6 +24,7 @@ from learning.engine.settings import Settings
 from learning.engine.workflow import Workflow
 from learning.maths.authors import models_in, with_model_mark
 from learning.maths.golden import golden_records
+from learning.maths.shards import Arrays
 
 CONTENT_ALONE = "The results rest on the content alone. With --ask, you answer about the rows in doubt in your browser."
 
@@ -99,7 +100,10 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
         if options.get("ask"):
             said, own, heard = with_own_answers(table, settings, said, previous.asked, options, progress)
             flow = flow.given(Votes.from_frame(said, items.ids)) if said.height else flow
-    tables = _tables(table, flow, previous, rules) | ({"answers": table.roster.named(said)} if asking or heard else {})
+    # Once the whole table is compared again, its golden values are chosen afresh too.
+    choices = dict(previous.choices) if flow.evidence.basis.get("changed") else {}
+    tables = _tables(table, flow, previous, rules, choices)
+    tables |= {"answers": table.roster.named(said)} if asking or heard else {}
     if own.height:
         tables["asked"] = own
     if len(flow.votes):
@@ -110,7 +114,7 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     notes += () if len(flow.votes) else (CONTENT_ALONE,)
     kind = FrameKind.of(*sources.values(), id_column=table.key_columns.get("id"))
     summary = _summary(table, tables, options.get("previous") is not None)
-    scores = scores_to_keep(table, flow.evidence)
+    scores = scores_to_keep(table, flow.evidence, choices)
     return Results(tables, f"{summary}\n{flow.estimate.words()}", notes, kind, scores=scores)
 
 
@@ -125,7 +129,9 @@ def _answers(source: Source, table: ItemTable, options: Options) -> Answers | No
     return answers
 
 
-def _tables(table: ItemTable, flow: Workflow, previous: Previous, rules: list[Rule]) -> dict[str, pl.DataFrame]:
+def _tables(
+    table: ItemTable, flow: Workflow, previous: Previous, rules: list[Rule], choices: Arrays
+) -> dict[str, pl.DataFrame]:
     by_code = entity_table(flow.items, flow.entities, flow.entity_ids)
     by_code = by_code.with_columns(members=np.bincount(flow.entities.labels)[flow.entities.labels].astype(np.uint32))
     entities = by_code[table.codes]
@@ -133,7 +139,7 @@ def _tables(table: ItemTable, flow: Workflow, previous: Previous, rules: list[Ru
         "entities": table.roster.named(entities.drop("members")),
         "matches": matches(table, match_table(table.roster, table.codes, flow, by_code)),
         "unmatched": unmatched(table, entities),
-        "golden": golden_records(table, entities, rules),
+        "golden": golden_records(table, entities, rules, memo=choices),
         **own_tables(table, entities),
         "changes": flow.lineage.changes_since(previous.lineage, previous.edited),
         "retired": previous.roster.named(flow.lineage.retired),

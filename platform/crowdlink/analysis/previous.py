@@ -1,7 +1,7 @@
 """The results of an earlier `dedupe` or `link`, read back so that its entities keep their ids."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -27,6 +27,7 @@ from learning.maths.shards import Arrays
 
 Earlier = str | os.PathLike[str] | Results
 """A folder of results, their address in a database, or the results themselves."""
+_GOLDEN = "golden/"
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Previous:
     asked: Table | None = None
     """What the person has answered."""
     evidence: Evidence | None = None
+    choices: Arrays = field(default_factory=dict)
+    """Of golden values."""
 
 
 def read_previous(earlier: Earlier | None, table: ItemTable) -> Previous:
@@ -73,15 +76,16 @@ def read_previous(earlier: Earlier | None, table: ItemTable) -> Previous:
     sources = absent["source"] if table.roster.has_sources else table.sources.new_from_index(0, absent.height)
     roster = Roster(pl.concat([table.ids, absent["id"]]), pl.concat([table.sources, sources]))
     evidence = Evidence.from_arrays(scores) if scores else None
-    return Previous(lineage, table.ids.gather(edited), roster, tuple(notes), asked, evidence)
+    choices = {name.removeprefix(_GOLDEN): part for name, part in scores.items() if name.startswith(_GOLDEN)}
+    return Previous(lineage, table.ids.gather(edited), roster, tuple(notes), asked, evidence, choices)
 
 
-def scores_to_keep(table: ItemTable, evidence: Evidence) -> Arrays:
+def scores_to_keep(table: ItemTable, evidence: Evidence, choices: Arrays) -> Arrays:
     """What spares the next run from comparing the old rows again, and from reading their cells."""
     if not evidence.basis:
         return {}
     rows = {"rows/of": _describing(own_ids(table.ids), table), "rows/cells": table.hashes}
-    return compact(evidence).to_arrays() | rows
+    return compact(evidence).to_arrays() | rows | {_GOLDEN + name: part for name, part in choices.items()}
 
 
 def _scores(earlier: Earlier) -> Arrays:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import polars as pl
 import pytest
 
@@ -5,6 +7,7 @@ from labeling.contents.golden_rules import golden_rules
 from labeling.contents.items import read_items
 from labeling.errors import InputError
 from learning.maths.golden import golden_records
+from learning.maths.golden_choice import Contest
 
 TABLE = read_items(b"""id,source,name,phone,street,city,price,updated
 a,crm,A. Okafor,n/a,1 Mill Road,,90,3 May 2021
@@ -67,3 +70,17 @@ def test_a_reviewers_value_wins():
 def test_a_bad_rule_is_named(rules, error):
     with pytest.raises(InputError, match=error):
         golden_rules(rules, TABLE.roles, ["crm", "shop"])
+
+
+def test_only_entities_that_say_something_else_are_read_again(monkeypatch):
+    rules, memo, read, merits = golden_rules({}, TABLE.roles), {}, [], Contest._merits
+    entities = ENTITIES.with_columns(entity=pl.Series([7, 7, 3, 3, 2]))
+    golden_records(TABLE, entities, rules, memo=memo)
+    edited = replace(TABLE, cells=TABLE.cells.with_columns(pl.col("street").replace("7 Oak Street", "n/a")))
+    afresh = golden_records(edited, entities, rules)
+    monkeypatch.setattr(Contest, "_merits", lambda *given: read.extend(given[2]) or merits(*given))
+
+    assert golden_records(edited, entities, rules, memo=memo).equals(afresh)
+    assert set(read) == {2, 3}
+    longest = golden_rules({"*": "longest"}, TABLE.roles)
+    assert golden_records(edited, entities, longest, memo=memo).equals(golden_records(edited, entities, longest))
