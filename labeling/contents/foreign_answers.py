@@ -51,7 +51,9 @@ def in_our_layout(table: Table, mapping: Mapping[str, str]) -> Table:
 def _usual_column(table: Table, field: str) -> str | None:
     names = [field, *USUAL.get(field, ())]
     names += [f"Answer.{field}"] * (field in ANSWERED) + [f"Input.{field}"] * (field in ASKED)
-    found = list(filter(None, map(table.find, names)))
+    # `Assignment Status` too, or rejected work would count.
+    spelled = {column_key(name).replace("_", ""): name for name in table.columns}
+    found = [spelled[key] for name in names if (key := column_key(name).replace("_", "")) in spelled]
     # Turkle leaves the user name blank for anonymous workers.
     return next((name for name in found if name == field or (table.cells[name] != "").any()), next(iter(found), None))
 

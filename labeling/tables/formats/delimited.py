@@ -35,6 +35,7 @@ class Dialect:
     """Typed by hand as `id, name`: the space belongs to the separator, and a quote may follow it."""
     told: bool
     quoting: bool = True
+    notes: tuple[str, ...] = ()
 
 
 def read_delimited(stream: IO[bytes], encoding: str, separator: str, header: int | None) -> Iterator[Table]:
@@ -51,7 +52,7 @@ def read_delimited(stream: IO[bytes], encoding: str, separator: str, header: int
         foreign = False
         for table in grid_tables(_row_batches(text, dialect), header):
             foreign = foreign or formulas.has_bare_formula(table.cells)
-            yield table if foreign else _unescaped(table)
+            yield (table if foreign else _unescaped(table)).noting(*dialect.notes)
 
 
 def _unescaped(table: Table) -> Table:
@@ -135,7 +136,10 @@ def _parsed(chunk: str, dialect: Dialect, done: int, *, is_last: bool) -> tuple[
     try:
         for row in reader:
             if reader.line_num > lines + 1 and _swallows_rows(chunk[start : buffer.tell()], dialect):
-                raise csv.Error("swallowed")
+                if not dialect.told or dialect.separator not in ",;":
+                    raise csv.Error("swallowed")
+                note = f"Row {done + len(rows) + 1} has a cell whose lines look like rows. Are its quotes stray?"
+                dialect.notes = dialect.notes or (note,)
             rows.append(BETWEEN.join(row))
             start, lines = buffer.tell(), reader.line_num
     except csv.Error as error:
@@ -150,12 +154,10 @@ def _parsed(chunk: str, dialect: Dialect, done: int, *, is_last: bool) -> tuple[
 def _swallows_rows(record: str, dialect: Dialect) -> bool:
     """Whether each line of a row that spans several would be a whole row by itself, but for two stray quotes."""
     all_quoted = record.startswith('"') and record.rstrip().endswith('"') and f'"{dialect.separator}"' in record
-    if all_quoted or (dialect.told and dialect.separator in ",;"):
-        return False
     # Prose has commas too, but a space follows them.
     between = re.escape(dialect.separator) + "(?! )" * (dialect.separator in ",;" and not dialect.spaced)
     rows = [re.split(between, line) for line in LINE_END.split(record.replace('"', "")) if line]
-    if any(len(row) != dialect.width for row in rows):
+    if all_quoted or any(len(row) != dialect.width for row in rows):
         return False
     # Two lines of two cells come about by chance, so they must also look alike.
     is_small = dialect.separator in ",;" and len(rows) + dialect.width < 5

@@ -77,6 +77,12 @@ def test_mechanical_turk_results_are_read_by_a_mapping_without_the_rejected():
     assert rows(content, mapping, columns=7) == [("W1", "x", "y", True, "H1", "counted", 12)]
 
 
+def test_rejected_work_is_left_out_though_the_headings_were_written_as_words():
+    content = "HIT Id,Worker Id,Assignment Status,left,right,same\nH1,W1,Approved,x,y,yes\nH1,W2,Rejected,x,y,no\n"
+
+    assert read_answers(content.encode()).counted().frame["worker"].to_list() == ["W1"]
+
+
 def test_turkles_numbered_columns_become_one_row_an_item():
     content = (
         "HITId,WorkerId,Input.id1,Input.id2,Input.id3,Answer.g1,Answer.g2,Answer.g3,Turkle.Username\n"

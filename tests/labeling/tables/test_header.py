@@ -168,7 +168,8 @@ def test_stray_quotes_in_a_csv_that_would_swallow_rows_are_refused(rows):
     rows[2][1], rows[6][1] = '"Bo', 'Disc 7"'
 
     with pytest.raises(InputError, match="Row 3 opens a quote that closes on a later line"):
-        read("".join(",".join(row) + "\n" for row in rows))
+        read(content := "".join(",".join(row) + "\n" for row in rows))
+    assert "Row 3 has a cell whose lines" in read_table(File(content.encode(), separator="comma")).notes[-1]
 
 
 @pytest.mark.parametrize(
