@@ -21,6 +21,9 @@ _HEADERS = {
     "person": r"(first|last|given|family|full|middle|sur|fore|maiden|nick|vor|nach|[fl]) ?name|^(first|last|given)$"
     r"|prenom|apellido|cognome|sobrenome|voornaam|achternaam|nazwisko|imie|фамилия|имя|фио|姓名|氏名|名前|성명|이름",
     "name": r"name|\bnom|naam|navn|namn|client|customer|patient|kunde|клиент|नाम|ชื่อ|اسم|שם|\bten\b",
+    "title": r"tit[eor]?l|titre|titulo|descr|subject|text|body|product|item|название|标题",
+    "remark": r"\b(notes?|notas|comment\w*|remar[kq]\w*|memo|bemerkung\w*|anmerkung\w*|notiz\w*|kommentar\w*"
+    r"|observa[ct]\w+|comentario\w*|opmerking\w*|uwagi|примечани\w+|комментари\w+)\b|备[注考]|비고",
     "place": r"city|town|county|country|place|\bort\b|stadt|ville|ciudad|cidade|citta|город|城市",
     "company": r"company|organi[sz]ation|employer|supplier|vendor|business|firma|empresa|societe|entreprise|azienda"
     r"|компания|организация|公司|会社|회사",

@@ -21,6 +21,7 @@ from learning.maths.shards import Arrays, Shards, in_process
 from learning.maths.text import Cells, Tokenizer
 from learning.maths.values import Usual, Values
 from learning.maths.values.contradictions import Contradictions
+from learning.maths.values.idle import with_idle_marked
 
 _SAMPLE = 2000
 
@@ -68,6 +69,7 @@ class Records:
         blank = pl.repeat("", len(items), dtype=pl.String, eager=True)
         content = items.content.with_columns(blank.alias(name) for name in ignored)
         values = Values.of(content, {**(types or {}), **items.types}, usual)
+        values = values if usual else with_idle_marked(values)
         return cls(values, items.block_codes, items.source_codes, content, Cells.of(values.search_text()))
 
     def after(self, known: "Records", rows: Ints, blocks: Ints, sources: Ints) -> Self:

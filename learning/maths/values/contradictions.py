@@ -10,7 +10,9 @@ from labeling.maths.cells.amounts import PHYSICAL_UNITS
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column, Compared
 from learning.maths.values.details import (
+    GENERATION_YEARS,
     frames,
+    has_birthdays,
     has_titles,
     other_models,
     other_passages,
@@ -31,7 +33,6 @@ _PARTING = {"number", "mark", "word", "name", "passage"}
 _PERSONAL_NUMBER = r"^\d{8}"
 _LETTER = r"^([a-emo]|x{0,3}[sl]|ab|\dxl)[+−]?$"
 """Sizes, grades and the letters of flats. Y and N, or T and F, are none."""
-_BIRTH_YEARS, _BORN_BEFORE = 15, 2000
 
 
 class Contradictions:
@@ -108,7 +109,7 @@ class Contradictions:
             is_amount = column.type == "number" and not column.habits["seconds"]
             differ = found.alike < SAME_AMOUNT if is_amount else is_far
             if is_amount and self.of_people and column.name in self.traits:
-                differ &= np.abs(np.subtract(*column.values["amount"].to_numpy()[[one, other]])) >= _BIRTH_YEARS
+                differ &= np.abs(np.subtract(*column.values["amount"].to_numpy()[[one, other]])) >= GENERATION_YEARS
             elif is_amount and not self._identifies(column):
                 differ &= same_digits(column.texts, one, other)
             return differ & column.values["parsed"].to_numpy()[[one, other]].all(axis=0)
@@ -117,6 +118,9 @@ class Contradictions:
         clear = other_passages(column, one, other) if column.type == "text" else np.zeros(len(one), bool)
         if column.type == "address":
             clear = renumbered(column.texts, one, other)
+        elif column.name in self.names:
+            # No signal compares a few words with a passage.
+            clear |= found.within < _DOUBTFUL
         for signal in found.conflicts.keys() & _PARTING - ({"word"} if is_category else set()):
             clear |= found.conflicts[signal] > _CLEAR
         if column.name in self.names and "word" in found.conflicts:
@@ -135,7 +139,7 @@ class Contradictions:
     def _is_trait(self, column: Column) -> bool:
         hints = hinted_by(column.name)
         if column.type == "date":
-            return "birth" in hints or (self.of_people and _are_birthdays(column))
+            return "birth" in hints or (self.of_people and has_birthdays(column))
         if self.of_people:
             return column.type == "number" and "age" in hints
         is_lettered = column.counts @ column.texts.str.contains(_LETTER).to_numpy() > 0.8 * column.counts.sum()
@@ -188,11 +192,3 @@ class Contradictions:
         """For the columns of names, the rows whose name is two to four Chinese characters."""
         named = (column for column in self.columns if column.name in self.names)
         return [(each, each.texts.str.contains(r"^(\p{Han} ?){2,4}$").to_numpy()[each.codes]) for each in named]
-
-
-def _are_birthdays(column: Column) -> bool:
-    """With no header to go by, dates of birth are known by being older and more spread out than those of visits."""
-    if not len(years := column.values["year"].drop_nulls().to_numpy()):
-        return False
-    early, middle, late = np.quantile(years, [0.1, 0.5, 0.9])
-    return bool(late - early >= _BIRTH_YEARS and middle < _BORN_BEFORE)

@@ -10,9 +10,11 @@ from rapidfuzz.distance import Postfix, Prefix
 from labeling.maths.arrays import Bools, Ints
 from labeling.maths.cells.people import FEMALE, MALE
 from labeling.maths.cells.text import MARKS, SYLLABLES
+from labeling.maths.cells.types import hinted_by
 from learning.maths.values.atoms import SHORT
 from learning.maths.values.column import Column
 
+GENERATION_YEARS, _BORN_BEFORE = 15, 2000
 _GENERATION = r"\b(jr|sr|filho|neto|[234])\b"
 _TITLED = r"(^| )jr$|^mrs$"
 _PASSAGE = 5
@@ -109,3 +111,11 @@ def same_digits(texts: pl.Series, one: Ints, other: Ints) -> Bools:
     """Whether these amounts differ in nothing but a sign or a decimal point."""
     first, second = (texts.gather(side).str.replace_all(r"\D", "") for side in (one, other))
     return (first == second).to_numpy()
+
+
+def has_birthdays(column: Column) -> bool:
+    """Of a column beside people. With no header to go by, they are older and more spread out than dates of visits."""
+    if column.type != "date" or not len(years := column.values["year"].drop_nulls().to_numpy()):
+        return False
+    early, middle, late = np.quantile(years, [0.1, 0.5, 0.9])
+    return "birth" in hinted_by(column.name) or bool(late - early >= GENERATION_YEARS and middle < _BORN_BEFORE)

@@ -12,7 +12,6 @@ from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column
 from learning.maths.values.contradictions import RARE, SAME_AMOUNT, TELLING, Contradictions
-from learning.maths.values.idle import WORDED
 from learning.maths.values.likeness import ramp
 
 _LOOSE, _ELSEWHERE, _UNRELATED = 0.7, 0.4, 0.25
@@ -90,7 +89,7 @@ class _Matches:
     def bearing(self, place: int) -> float:
         """0 for a column that differs among matches as it does among strangers, such as the day that a row was made."""
         column, alike, weight = self.table.columns[place], self.alike[place], self.weight[place]
-        if column.is_idle or self._is_remark(place):
+        if column.is_idle:
             return 0
         if column.name in self.table.names | self.table.traits:
             return 1
@@ -128,13 +127,6 @@ class _Matches:
         if witnesses.sum() < 3 or accidents[witnesses].min() <= 0:
             return np.ones(len(total))
         return ramp((self.clear * self.weight).sum(axis=1) / total / accidents[witnesses].min(), 10, 20)
-
-    def _is_remark(self, place: int) -> bool:
-        """Free text is as rare as a name. But it is unrelated in the matches, while a real name beside it agrees."""
-        unrelated = (self.alike < _ELSEWHERE).sum(axis=1) / self.filled.clip(1)
-        naming = [each.type in WORDED and each.usual_rarity >= RARE for each in self.table.columns]
-        agreeing = (unrelated < 0.5) & (self.filled >= _FEWEST_MATCHES)
-        return bool(self.table.columns[place].type == "text" and unrelated[place] > 0.9 and agreeing[naming].any())
 
     def _may_part(self, column: Column, drifts: bool) -> bool:
         """A price, a phone number or the day of a visit may change, and the thing stays the same."""

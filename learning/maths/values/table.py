@@ -11,7 +11,6 @@ import polars as pl
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.values.column import Column
 from learning.maths.values.dummies import find_dummies
-from learning.maths.values.idle import with_idle_marked
 from learning.maths.values.likeness import SIGNALS
 from learning.maths.values.usual import Usual
 
@@ -38,7 +37,6 @@ class Values:
         columns = [Column.of(cells, (types or {}).get(cells.name), n_rows, given.get(cells.name)) for cells in content]
         if not usual:
             columns = [column.without(found) for column, found in zip(columns, find_dummies(columns), strict=True)]
-            columns = with_idle_marked(columns)
         return cls(tuple(columns), n_rows)
 
     def after(self, known: "Values", rows: Ints) -> Self:

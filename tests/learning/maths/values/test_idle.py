@@ -9,6 +9,7 @@ from benchmarks.record_sets import RecordSet
 from learning.engine.workflow import Workflow
 from learning.maths.model import load_model
 from learning.maths.values import Values
+from learning.maths.values.idle import with_idle_marked
 
 
 def with_orders(frame, *columns):
@@ -46,20 +47,46 @@ def test_a_model_remembers_them_for_a_table_too_small_to_show_it():
     assert pairwise(records.truth[few], found).f1 > 0.95
 
 
-def test_a_remark_parts_nobody_in_a_table_too_narrow_for_twins():
-    frame = people(600, faults=0.01, seed=5).select("id", "entity", "phone", name=pl.concat_str("surname", "city"))
-    records = with_orders(frame, "remark")
+def idle_in(frame):
+    return [column.name for column in with_idle_marked(Values.of(frame)).columns if column.is_idle]
 
-    evidence = unanswered(records).evidence
 
-    veto = evidence.features[records.same(evidence.pairs), evidence.names.index("a detail that parts them")]
-    assert (len(veto) > 100, veto.any()) == (True, False)
+@pytest.mark.parametrize("beside", [[], ["born"]])
+def test_a_remark_hides_no_match_in_a_narrow_table(beside):
+    name = pl.concat_str("given_name", "surname", separator=" ")
+    frame = people(600, faults=0.1, seed=5).select("id", "entity", *beside, name=name)
+    plain, remarked = RecordSet.of(frame), with_orders(frame, "remark")
+    renamed = RecordSet.of(frame.with_columns(c3=with_orders(frame, "remark").items.content["remark"]))
+
+    scores = [pairwise(each.truth, unanswered(each).entities.labels).f1 for each in (plain, remarked, renamed)]
+
+    assert min(scores) > scores[0] - 0.03 > 0.5
+
+
+@pytest.mark.parametrize("copied", [0, 30])
+@pytest.mark.parametrize("header", ["c4", "title"])
+def test_the_titles_of_one_album_are_no_remarks(header, copied):
+    random = np.random.default_rng(0)
+
+    def phrases(count):
+        return made_up_words(random, count, 3000) + " " + made_up_words(random, count, 3000)
+
+    albums = pl.DataFrame({"artist": phrases(150), "album": phrases(150), "label": made_up_words(random, 150, 90)})
+    tracks = pl.concat([albums] * 3).with_columns(phrases(450).alias(header))
+
+    assert idle_in(pl.concat([tracks, tracks.head(copied)])) == []
+
+
+def test_namesakes_are_not_taken_for_twins():
+    random = np.random.default_rng(0)
+    columns = {name: made_up_words(random, 2000, 900) for name in ("town", "job", "club")}
+    name = made_up_words(random, 2000, 40) + " " + made_up_words(random, 2000, 200)
+
+    assert idle_in(pl.DataFrame({"full name": name, **columns})) == []
 
 
 def test_households_are_not_taken_for_twins():
     homes = people(200, duplicates=0, seed=5).select("surname", "street", "postcode", "phone")
     members = people(400, duplicates=0, seed=6).select("given_name", "born", mobile="phone")
 
-    columns = Values.of(pl.concat([homes, homes]).hstack(members)).columns
-
-    assert [column.name for column in columns if column.is_idle] == []
+    assert idle_in(pl.concat([homes, homes]).hstack(members)) == []

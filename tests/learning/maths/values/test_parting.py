@@ -218,6 +218,11 @@ def test_a_short_passage_of_its_own_parts_a_long_text(one, other, expected):
     assert parts(*texts, {"notice": "text"}, lambda: {"notice": next(WORDS)}) == expected
 
 
+def test_a_sentence_and_an_unrelated_passage_are_parted():
+    sentence, passage = ({"notice": " ".join(next(WORDS) for _ in range(count))} for count in (15, 40))
+    assert parts(sentence, passage, {"notice": "text"}, lambda: {"notice": next(WORDS)})
+
+
 @pytest.mark.parametrize(("length", "expected"), [("162000", False), ("2m 45sec", False), ("7:10", True)])
 def test_only_quite_another_length_parts_two_recordings(length, expected):
     def song():
