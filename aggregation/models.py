@@ -18,12 +18,18 @@ class Run(models.Model):
     summary = models.JSONField(default=dict)
     report = models.JSONField(default=dict)
     published_at = models.DateTimeField(null=True)
+    # An earlier run whose rows of entities this one took over, since it changed only a few of them.
+    holder = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "version"], name="one_run_per_version")]
 
     def __str__(self) -> str:
         return f"Run {self.version}"
+
+    @property
+    def entities(self) -> "models.Manager[Entity]":
+        return (Run(pk=self.holder_id) if self.holder_id else self).held_entities
 
 
 class RunTable(models.Model):
@@ -38,7 +44,7 @@ class RunTable(models.Model):
 
 
 class Entity(models.Model):
-    run = models.ForeignKey(Run, models.CASCADE, related_name="entities", db_index=False)
+    run = models.ForeignKey(Run, models.CASCADE, related_name="held_entities", db_index=False)
     # The id in entities.csv. It stays the same between runs where the entity does.
     key = models.CharField(max_length=40)
     # Item numbers, with the canonical record first.

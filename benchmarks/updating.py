@@ -4,6 +4,8 @@ import argparse
 import resource
 import subprocess
 import tempfile
+import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from aggregation.maths.pairs.votes import Votes
 from benchmarks.output import print_table
 from benchmarks.people import people
 from benchmarks.record_sets import RecordSet, table
+from benchmarks.timing.scratch import scratch_server
 from crowdlink.server.children import command
 from labeling.maths.arrays import Ints
 from learning.engine.workflow import Workflow
@@ -49,7 +52,27 @@ def cost_row(rows: int) -> list[object]:
         everyone.write_csv(Path(folder, "june.csv"))
         first = _cpu_seconds(folder, "dedupe", "may.csv", "--out", "may")
         second = _cpu_seconds(folder, "dedupe", "june.csv", "--previous", "may", "--out", "june")
-    return [f"{rows:,}", f"{first:.1f}", f"{second:.1f}", f"{second / first:.0%}"]
+    return [f"{rows:,}", f"{first:.1f}", f"{second:.1f}", f"{second / first:.1%}"]
+
+
+def server_row(rows: int) -> list[object]:
+    """Each upload with all the jobs that follow it: indexing, the run, and the comparison of methods."""
+    # These need Django to be set up.
+    from benchmarks.timing.clients import Requester, finish_jobs, rest_path
+    from labeling.models import Project
+    from labeling.projects.life import create_project
+    from labeling.projects.searching import queue_indexing
+
+    everyone, requester = people(rows + round(NEW_SHARE * rows), seed=7).drop("entity"), Requester()
+    project, seconds = create_project(requester.user, name="people"), []
+    for part in (everyone.head(rows), everyone.slice(rows)):
+        content, start = part.write_csv().encode(), time.process_time()
+        requester.upload(rest_path(project, "items/"), content)
+        requester.start(project, "runs/")
+        queue_indexing(Project.objects.all())
+        finish_jobs()
+        seconds.append(time.process_time() - start)
+    return [f"{rows:,}", *(f"{each:.1f}" for each in seconds), f"{seconds[1] / seconds[0]:.1%}"]
 
 
 def _cpu_seconds(folder: str, *arguments: str) -> float:
@@ -62,11 +85,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="*", default=[100_000])
     parser.add_argument("--tables", nargs="*", default=TABLES)
+    parser.add_argument("--server", action="store_true", help="through REST, on SQLite, in place of the command")
     options = parser.parse_args()
     header = ["table", "new rows", "old rows regrouped", "if read afresh", "F1", "if read afresh"]
     print_table("Adding 1% of the rows, with no answers", header, map(stability_row, options.tables))
-    header = ["rows", "first run, CPU s", "with 1% more and --previous", "share"]
-    print_table("The whole command, from file to files", header, map(cost_row, options.rows))
+    header = ["rows", "first run, CPU s", "with 1% more", "share"]
+    with scratch_server() if options.server else nullcontext():
+        print_table("From upload to results", header, map(server_row if options.server else cost_row, options.rows))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from django.db import transaction
 
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.pairs.votes import Votes
+from aggregation.results import published_runs
 from aggregation.review import decided_pairs
 from labeling.hits.kinds import ENTITIES, goal_of
 from labeling.maths.arrays import Ints, Pairs, Progress, no_progress
@@ -18,7 +19,7 @@ from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from labeling.models import Assignment, Project
 from labeling.projects.frames.answers import answer_frame
-from labeling.projects.frames.items import candidates_of, items_of
+from labeling.projects.frames.items import candidates_of, items_of, keep_copy
 from labeling.projects.frames.stored import own_pairs
 from labeling.runtime import storage
 from labeling.runtime.jobs.queue import FETCH_JOB
@@ -54,7 +55,7 @@ class Inputs:
     @cached_property
     def _items(self) -> tuple[Items, Ints]:
         self.progress(0, "Reading the items")
-        return self._shelf.get("items", lambda: items_of(self.project))
+        return self._shelf.get("items", self._read_items)
 
     @property
     def items(self) -> Items:
@@ -120,6 +121,10 @@ class Inputs:
         """If language models have answered."""
         return RankingMix(self.answers, candidates_of(self.project)) if self.answers["is_model"].any() else None
 
+    def _read_items(self) -> tuple[Items, Ints]:
+        keep_copy(self.project)
+        return items_of(self.project)
+
     def _codes(self) -> Ints:
         codes = np.full(self.project.item_count, -1)
         codes[self.numbers] = np.arange(len(self.numbers))
@@ -145,11 +150,11 @@ class Inputs:
         return found
 
     def _earlier_evidence(self) -> Evidence | None:
-        """Before the launch, a table is read afresh, so that the order of its uploads makes no difference."""
-        stored = storage.kept_files(self.project, "evidence").last()
-        return (
-            Evidence.from_arrays(read_arrays(stored)) if stored and self.project.state != Project.State.DRAFT else None
-        )
+        """Until there are questions or results, a table is read afresh, so the order of its uploads does not matter."""
+        project = self.project
+        stored = storage.kept_files(project, "evidence").last()
+        is_in_use = project.state != Project.State.DRAFT or published_runs(project).exists()
+        return Evidence.from_arrays(read_arrays(stored)) if stored and is_in_use else None
 
     def _own_pairs(self) -> Pairs | None:
         own = own_pairs(self.project)

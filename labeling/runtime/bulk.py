@@ -47,6 +47,20 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows))
 
 
+def upsert_rows(
+    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], unique: Sequence[str]
+) -> None:
+    """As `insert_rows`, but a row replaces the one that has its values in the `unique` columns."""
+    names = [connection.ops.quote_name(name) for name in columns]
+    sql = f"""
+        INSERT INTO {model._meta.db_table} ({", ".join(names)}) VALUES ({", ".join(["%s"] * len(names))})
+        ON CONFLICT ({", ".join(map(connection.ops.quote_name, unique))})
+        DO UPDATE SET {", ".join(f"{name} = EXCLUDED.{name}" for name in names)}
+    """
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, list(rows))
+
+
 def refresh_statistics(model: type[Model], added: int) -> None:
     """Call after adding rows. PostgreSQL takes a project or run that it has not seen for tiny, and reads all of it."""
     if connection.vendor == "postgresql" and added > BATCH_ROWS:

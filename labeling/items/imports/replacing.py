@@ -1,5 +1,6 @@
 """Replacing a draft's items. Whatever was only worked out from the old ones goes with them."""
 
+from django.db.models import F
 from django.utils import timezone
 
 from labeling.crowd.quality.checks import replace_checks
@@ -26,5 +27,5 @@ def clear_items(attempt: Attempt) -> None:
         project.runs.all().delete()
         project.files.filter(kept=True).delete()
         emptied = {"item_count": 0, "gone_count": 0, "columns": [], "origins": [], "golden_rules": {}}
-        Project.objects.filter(pk=project.pk).update(**emptied)
+        Project.objects.filter(pk=project.pk).update(**emptied, edition=F("edition") + 1)
         project.refresh_from_db()

@@ -1,10 +1,12 @@
 """A project's items, read in batches with no model instance for each."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from django.db import transaction
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
@@ -14,11 +16,14 @@ from labeling.contents.joins import target_of
 from labeling.contents.origins import Layout, Origin
 from labeling.contents.roles import Roles, column_with
 from labeling.contents.roster import Roster
+from labeling.errors import ConflictError
 from labeling.hits.kinds import RANKINGS, goal_of
 from labeling.maths.arrays import Ints
 from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
 from labeling.models import Item, Project
+from labeling.runtime import storage
+from labeling.runtime.jobs.queue import FETCH_JOB
 from labeling.tables.table import column_key
 
 BATCH_ITEMS = 5000
@@ -26,6 +31,7 @@ KEY_FIELDS = ("number", "external_id", "block", "origin", "gone")
 KEY_SCHEMA = pl.Schema(
     {"number": pl.UInt32(), "id": pl.String(), "block": pl.String(), "origin": pl.Int32(), "gone": pl.Boolean()}
 )
+COPY, COPIED_FROM, _CELL = "copy of the items", 20_000, "cell {}"
 FIRST_SOURCE = "first"
 """What the items are called that came in a file with no name, or before files had names."""
 
@@ -49,19 +55,39 @@ def layout_of(project: Project) -> Layout:
 
 def ids_and_blocks(project: Project, *, with_gone: bool = False) -> pl.DataFrame:
     """`number, id, block, origin, gone`, in the order of the numbers. The `id` is the key."""
-    keys = pl.concat(pl.DataFrame(rows, KEY_SCHEMA, orient="row") for rows in _rows(project, *KEY_FIELDS))
+    copy = _copy(project, [])
+    rest = (pl.DataFrame(rows, KEY_SCHEMA, orient="row") for rows in _rows(project, copy.height, *KEY_FIELDS))
+    keys = pl.concat([copy, *rest])
     return keys if with_gone else keys.filter(~pl.col("gone"))
 
 
 def item_batches(
-    project: Project, columns: list[str] | None = None, *, with_gone: bool = False
+    project: Project, columns: list[str] | None = None, *, with_gone: bool = False, first: int = 0
 ) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-    """The items' keys and their cells, in the order of their numbers."""
+    """The items' keys and their cells, in the order of their numbers from `first` on."""
     layout = pl.Struct(dict.fromkeys(columns or roles_of(project) or ["id"], pl.String))
-    for rows in _rows(project, *KEY_FIELDS, Cast("data", TextField())):
+    for rows in _rows(project, first, *KEY_FIELDS, Cast("data", TextField())):
         batch = pl.DataFrame(rows, {**KEY_SCHEMA, "data": pl.String}, orient="row")
         batch = batch if with_gone else batch.filter(~pl.col("gone"))
         yield batch.drop("data"), batch["data"].str.json_decode(layout).struct.unnest().fill_null("")
+
+
+def keep_copy(project: Project) -> None:
+    """Store a large table's items as one file too. Until one is edited, only those added later are read row by row."""
+    files = storage.kept_files(project, COPY)
+    if project.item_count < COPIED_FROM or project.jobs.filter(kind=FETCH_JOB).exists():
+        return
+    if _copy(project, []).height > project.item_count - max(COPIED_FROM, project.item_count // 20):
+        return
+    keys, table = keyed_table(project, with_gone=True)
+    file = storage.store_frame(project, COPY, keys.hstack(table.cells.rename(_CELL.format)), str(project.edition))
+    with transaction.atomic():
+        # An item may have been erased meanwhile, and then nothing may hold it.
+        if Project.objects.select_for_update(no_key=True).filter(pk=project.pk, edition=project.edition).first():
+            files.exclude(pk=file.pk).delete()
+            storage.keep(file)
+        else:
+            file.delete()
 
 
 def keyed_table(project: Project, *wanted: str, with_gone: bool = False) -> tuple[pl.DataFrame, ItemTable]:
@@ -71,7 +97,11 @@ def keyed_table(project: Project, *wanted: str, with_gone: bool = False) -> tupl
     if not roles:
         keys = ids_and_blocks(project, with_gone=with_gone)
         return keys, _table(project, keys, pl.DataFrame(), roles)
-    keys, cells = map(pl.concat, zip(*item_batches(project, list(roles), with_gone=with_gone), strict=True))
+    copy = _copy(project, list(roles))
+    rest = item_batches(project, list(roles), with_gone=with_gone, first=copy.height)
+    copy = copy if with_gone else copy.filter(~pl.col("gone"))
+    copied = copy.select(KEY_SCHEMA.names()), pl.DataFrame({name: copy[_CELL.format(name)] for name in roles})
+    keys, cells = map(pl.concat, zip(copied, *rest, strict=True))
     return keys, _table(project, keys, cells, roles)
 
 
@@ -125,9 +155,22 @@ def _table(project: Project, keys: pl.DataFrame, cells: pl.DataFrame, roles: Rol
     return ItemTable(keys["id"], cells, roles, origins=layout_of(project).origins, places=keys["origin"])
 
 
-def _rows(project: Project, *fields: str | Cast) -> Iterator[list[tuple[str, ...]]]:
+def _copy(project: Project, columns: list[str]) -> pl.DataFrame:
+    """The keys and these columns of the first items, as `keep_copy` stored them. No rows if that is out of date."""
+    schema = KEY_SCHEMA | dict.fromkeys(map(_CELL.format, columns), pl.String())
+    files = storage.kept_files(project, COPY).filter(name=str(project.edition))
+    if project.item_count >= COPIED_FROM and (file := files.last()):
+        # A job may replace the file while it is being read.
+        with suppress(ConflictError):
+            stored = pl.scan_parquet(storage.read(file)).head(project.item_count)
+            have = stored.collect_schema()
+            return stored.select(name if name in have else pl.lit("").alias(name) for name in schema).collect()
+    return pl.DataFrame(schema=schema)
+
+
+def _rows(project: Project, first: int, *fields: str | Cast) -> Iterator[list[tuple[str, ...]]]:
     """At least one batch. Each is a query of its own, so no transaction stays open between them."""
-    for start in range(0, project.item_count or 1, BATCH_ITEMS):
+    for start in range(first, project.item_count or 1, BATCH_ITEMS):
         end = min(start + BATCH_ITEMS, project.item_count)
         items = Item.objects.filter(project=project, number__gte=start, number__lt=end)
         yield list(items.order_by("number").values_list(*fields))

@@ -1,17 +1,18 @@
 """A clustering project's run: consensus, entities and the model. The report follows in `comparisons`."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from aggregation.models import DoubtfulPair, Entity
+from aggregation.models import DoubtfulPair
 from aggregation.publishing import StagedRun
 from aggregation.results import latest_run, lineage_of
 from crowdlink.analysis.tables import entity_table, named_backwards, pair_table, worker_table
 from crowdlink.pipeline.extras import optional
 from crowdlink.pipeline.lineage import stage_lineage, stage_matches
-from crowdlink.pipeline.review_rows import doubtful_pair_rows, entity_rows
+from crowdlink.pipeline.review_rows import doubtful_pair_rows, entity_digests, entity_members, entity_rows
 from crowdlink.pipeline.uncounted import with_uncounted_groupers
 from learning.engine.workflow import Workflow
 from learning.inputs import Inputs
@@ -29,8 +30,9 @@ def stage_entities(staged: StagedRun, inputs: Inputs) -> dict[str, Any]:
     staged.add_table("pairs", pair_table(items, resolution, named_backwards(items, votes.pairs, inputs.answers)))
     workers = worker_table(votes, resolution.consensus)
     staged.add_table("workers", with_uncounted_groupers(workers, inputs, resolution.entities.labels))
-    staged.add_rows(Entity, entity_rows(inputs, resolution, entities))
-    staged.add_rows(DoubtfulPair, doubtful_pair_rows(inputs, resolution))
+    members = entity_members(inputs, flow, entities)
+    staged.add_entities(entity_digests(items, members), partial(entity_rows, items, members))
+    staged.add_rows(DoubtfulPair, doubtful_pair_rows(inputs, flow))
 
     notes = [*flow.notes, *_stage_model(staged, flow)]
     sizes = np.bincount(resolution.entities.labels)

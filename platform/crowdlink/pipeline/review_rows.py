@@ -5,9 +5,10 @@ import json
 import numpy as np
 import polars as pl
 
+from labeling.maths.items import Items
 from labeling.projects.searching import SEARCHED_LENGTH, searchable
+from learning.engine.workflow import Workflow
 from learning.inputs import Inputs
-from learning.maths.resolution import Resolution
 
 MOST_DOUBTFUL_PAIRS = 1000
 MOST_VOTES_SHOWN = 30
@@ -16,22 +17,34 @@ NAME_LENGTH = 120
 LEAST_DOUBT = 0.02
 
 
-def entity_rows(inputs: Inputs, resolution: Resolution, entities: pl.DataFrame) -> pl.DataFrame:
-    items, votes, labels = inputs.items, inputs.workflow.votes, resolution.entities.labels
+def entity_members(inputs: Inputs, flow: Workflow, entities: pl.DataFrame) -> pl.DataFrame:
+    """With each item's `number`, the votes `for` and `against` it, and its entity's `confidence`."""
+    votes, labels = flow.votes, flow.entities.labels
     within = labels[votes.left] == labels[votes.right]
-    tallies = [
-        np.bincount(np.append(votes.left[cast], votes.right[cast]), minlength=len(items))
-        for cast in (within & votes.same, within & ~votes.same)
-    ]
-    cells = [items.blocks, *(column.str.slice(0, SEARCHED_LENGTH) for column in items.content)]
+    tallies = {
+        name: np.bincount(np.append(votes.left[cast], votes.right[cast]), minlength=len(labels))
+        for name, cast in (("for", within & votes.same), ("against", within & ~votes.same))
+    }
+    confidence = flow.entities.entity_confidence[labels].astype(float)
+    return entities.with_columns(number=inputs.numbers, confidence=confidence, **tallies)
+
+
+def entity_digests(items: Items, members: pl.DataFrame) -> pl.DataFrame:
+    cells = pl.DataFrame({str(place): column for place, column in enumerate([items.blocks, *items.content])})
+    digests = members.drop("confidence").with_columns(cells=cells.hash_rows()).hash_rows()
+    rows = members.select("entity", "confidence", digest=digests)
+    return rows.group_by("entity").agg(pl.col("confidence").first(), pl.col("digest").bitwise_xor()).sort("entity")
+
+
+def entity_rows(items: Items, members: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
+    """Of the entities with these ids."""
+    at = members["entity"].is_in(wanted.implode()).arg_true()
+    cells = [items.blocks.gather(at), *(column.gather(at).str.slice(0, SEARCHED_LENGTH) for column in items.content)]
     text = pl.select(
         pl.concat_str(*(pl.lit(cell.replace("", None)) for cell in cells), separator=" · ", ignore_nulls=True)
     )
-    members = entities.with_columns(
-        number=inputs.numbers,
-        votes=pl.Series(np.column_stack(tallies)).arr.to_list(),
-        confidence=resolution.entities.entity_confidence[labels].astype(float),
-        text=text.to_series().str.slice(0, SEARCHED_LENGTH),
+    members = members[at].with_columns(
+        votes=pl.concat_list("for", "against"), text=text.to_series().str.slice(0, SEARCHED_LENGTH)
     )
     return (
         members.sort("entity", ~pl.col("canonical"), "number")
@@ -47,12 +60,13 @@ def entity_rows(inputs: Inputs, resolution: Resolution, entities: pl.DataFrame) 
     )
 
 
-def doubtful_pair_rows(inputs: Inputs, resolution: Resolution) -> pl.DataFrame:
+def doubtful_pair_rows(inputs: Inputs, flow: Workflow) -> pl.DataFrame:
     """Contradictions first, then the pairs on which the workers lost to the content, and then the worst doubts."""
-    doubts, votes, labels = resolution.doubts, inputs.workflow.votes, resolution.entities.labels
-    torn = inputs.workflow.binding.contradictions[:MOST_DOUBTFUL_PAIRS]
+    resolution = flow.resolution
+    doubts, votes, labels = resolution.doubts, flow.votes, resolution.entities.labels
+    torn = flow.binding.contradictions[:MOST_DOUBTFUL_PAIRS]
     first, second = np.array([each[:2] for each in torn], int).reshape(-1, 2).T
-    lost = inputs.workflow.outvoted[:MOST_DOUBTFUL_PAIRS]
+    lost = flow.outvoted[:MOST_DOUBTFUL_PAIRS]
     wanted = (doubts.wrong >= LEAST_DOUBT) & (lost.find(doubts.one, doubts.other) < 0)
     doubts = doubts[np.flatnonzero(wanted)[:MOST_DOUBTFUL_PAIRS]]
     one, other = np.concatenate([first, lost.left, doubts.one]), np.concatenate([second, lost.right, doubts.other])

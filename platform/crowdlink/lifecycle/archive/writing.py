@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.http import StreamingHttpResponse
 
-from aggregation.models import Run
+from aggregation.models import Entity, Run
 from aggregation.results import latest_run
 from crowdlink.exports.downloads import attachment
 from crowdlink.lifecycle.archive.layout import FORMAT, INPUT_FILES, MANIFEST, PARTS, SETTINGS, STATE, VERSION, Part
@@ -45,7 +45,7 @@ def _members(project: Project) -> Iterator[tuple[str, Iterable[bytes]]]:
     for part in reversed(PARTS):
         if part.name == "items":
             project.refresh_from_db()
-        yield f"{part.name}.jsonl", _lines(part, _rows_of(part, project, run, files))
+        yield f"{part.name}.jsonl", _lines(part, _rows_of(part, project, run, files), run)
     fields = {name: getattr(project, name) for name in (*SETTINGS, *STATE)}
     manifest = {"format": FORMAT, "version": VERSION, "project": fields, "run_version": run and run.version}
     yield MANIFEST, [json.dumps(manifest, default=str, indent=1).encode()]
@@ -60,17 +60,21 @@ def _rows_of(part: Part, project: Project, run: Run | None, files: list[StoredFi
         "runs": {"pk": run_id},
     }
     rows = part.model._default_manager.all()
+    if run and part.model is Entity:
+        return run.entities.all()
     if part.model is StoredFile:
         rows = rows.annotate(role=F("holds"))  # Its name in archives.
     return rows.filter(run_id=run_id) if part.of_run else rows.filter(project=project, **only.get(part.name, {}))
 
 
-def _lines(part: Part, rows: QuerySet[Any]) -> Iterator[bytes]:
+def _lines(part: Part, rows: QuerySet[Any], run: Run | None) -> Iterator[bytes]:
     key = "number" if part.name == "items" else "id"
     rows, last = rows.order_by(key).values("id", *part.links, *part.fields.split()), -1
+    # An earlier run, which the archive lacks, may hold the rows of this one's entities.
+    own = {"run_id": run.pk} if run and part.of_run else {}
     while batch := list(rows.filter(**{f"{key}__gt": last})[:BATCH_ROWS]):
         last = batch[-1][key]
-        yield "".join(ENCODER.encode(row) + "\n" for row in batch).encode()
+        yield "".join(ENCODER.encode(row | own) + "\n" for row in batch).encode()
 
 
 class _Pipe(io.RawIOBase):
