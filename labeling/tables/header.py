@@ -20,6 +20,14 @@ OURS = ("id", "block", "source", "name", "url", "query", "candidate", "worker", 
 CODE = re.compile(r"\d|\w@|://")
 
 
+class HeaderQuestion(InputError):
+    """The file does not show which row is its header. A page can offer the likely answers."""
+
+    def __init__(self, message: str, *answers: int | str) -> None:
+        super().__init__(message)
+        self.answers = answers
+
+
 def header_row(head: Head) -> tuple[int, list[str]]:
     """Its number, and a note if rows stand above it or the evidence was only just enough."""
     sizes = {number: len(_filled(head[number])) for number in list(head)[:TITLE_ROWS]}
@@ -29,9 +37,11 @@ def header_row(head: Head) -> tuple[int, list[str]]:
     widest = max(sizes, key=sizes.__getitem__)
     best = max(signs, key=lambda at: (min(sizes[at], 3), signs[at]), default=0)
     if not best or (sizes[best] == 1 and sizes[widest] > 2):
-        raise InputError(
+        raise HeaderQuestion(
             f"Is row {_shown(head, widest)} a header, or data like the rows below it? Set the header to the number "
-            "of the row that names the columns, or to none if no row does. If its cells look wrong, set the separator."
+            "of the row that names the columns, or to none if no row does. If its cells look wrong, set the separator.",
+            widest,
+            "none",
         )
     if not above[best]:
         note = f"Row {_shown(head, best)} was taken as the header. If it is data, set the header to none."
@@ -40,8 +50,11 @@ def header_row(head: Head) -> tuple[int, list[str]]:
     is_title = is_apart or is_narrow if above[best] < sizes[best] else is_apart and is_ours(head[best])
     if not is_title or signs[best] < max(signs.values()):
         upper = max((at for at in sizes if at < best), key=sizes.__getitem__)
-        raise InputError(
-            f"Is the header row {_shown(head, upper)} or row {_shown(head, best)}? Set the header to {upper} or {best}."
+        raise HeaderQuestion(
+            f"Is the header row {_shown(head, upper)} or row {_shown(head, best)}? "
+            f"Set the header to {upper} or {best}.",
+            upper,
+            best,
         )
     return best, [f"Row {_shown(head, best)} was taken as the header, and the rows above it as a title."]
 

@@ -66,7 +66,8 @@ def naming(file: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{file}: {error}") from None
+        error.args = (f"{file}: {error}",)
+        raise
 
 
 def read_table(source: Source) -> Table:

@@ -134,7 +134,8 @@ def import_job(
 
     Items take `roles`, their `source` and a `mode`, or in a ranking project `names`: a list in which to find
     candidates for the upload's queries. Answers take a `mapping`, and scores the name of their `matcher`. With
-    `replace`, the file takes the place of what was imported before. `reading` takes the options of `File`.
+    `replace`, the file takes the place of what was imported before. `reading` takes the options of `File`,
+    and `names_header`.
     """
     _check_fits(project, what, matcher, with_names=names is not None)
     _check_arrival(project, what, source, mode, replace)
@@ -146,13 +147,21 @@ def import_job(
     return f"import-{what}", params
 
 
+def reading_of(options: Mapping[str, Any], key: str = "upload") -> dict[str, str]:
+    """A list of names has a header of its own, since the number of the queries' could cost it a row."""
+    reading = {name: options.get(name, "") for name in READING}
+    if key == "names":
+        reading["header"] = options.get("names_header") or ("none" if reading["header"] == "none" else "")
+    return reading
+
+
 @contextmanager
 def job_file(attempt: Attempt, key: str = "upload") -> Iterator[File]:
     """The file of an import job. It is deleted once it has been imported or refused, but not by a trial."""
     upload = staged_upload(attempt.project, attempt.params[key])
     attempt.progress(0, "Reading the file")
     try:
-        with opened(upload, **{name: attempt.params.get(name, "") for name in READING}) as file:
+        with opened(upload, **reading_of(attempt.params, key)) as file:
             yield file
     except InputError:
         if not is_trial(attempt):

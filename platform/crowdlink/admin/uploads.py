@@ -23,6 +23,7 @@ from labeling.items.imports.uploads import (
     Preview,
     import_job,
     preview_upload,
+    reading_of,
     request_import,
     stage_upload,
     staged_upload,
@@ -30,7 +31,8 @@ from labeling.items.imports.uploads import (
 from labeling.models import Job, Project, StoredFile
 from labeling.projects.access import Role
 from labeling.projects.frames.items import roles_of
-from labeling.tables.reader import READING
+from labeling.tables.header import HeaderQuestion
+from labeling.tables.reader import READING, naming
 
 
 class ReadingOptions(forms.Form):
@@ -52,6 +54,7 @@ class UploadOptions(ReadingOptions):
 
     what = forms.ChoiceField(choices=[(name, name) for name in IMPORTS])
     names = forms.IntegerField(required=False, min_value=1)
+    names_header = forms.CharField(required=False)
     matcher = forms.CharField(required=False)
     replace = forms.BooleanField(required=False)
     source = forms.CharField(required=False)
@@ -78,8 +81,7 @@ def upload(request: PageRequest, project: Project) -> HttpResponse:
     if "names_file" in request.FILES:
         options["names"] = stage_upload(project, uploaded(request, "names_file")).pk
     _start_trial(project, staged, options)
-    query = urlencode({name: value for name, value in options.items() if value})
-    return redirect(f"{reverse('admin:check_upload', args=[project.pk, staged.pk])}?{query}")
+    return redirect(f"{reverse('admin:check_upload', args=[project.pk, staged.pk])}?{_query(options)}")
 
 
 @project_page("uploads/<int:upload_id>/", "check_upload", read=Role.OWNER)
@@ -89,11 +91,15 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
         return _trial_part(request, project, staged, options)
     names = staged_upload(project, options["names"]) if options["names"] else None
     tab = "project" if options["what"] == "items" else "data"
-    preview, trial, problem = None, None, ""
+    preview, trial, problem, asked, answers = None, None, "", "header", []
     roles, mapping = _chosen(request, "role:"), _chosen(request, "map:")
     types, rules = _chosen(request, "type:"), _chosen(request, "rule:")
     try:
         preview, options = _as_proposed(project, staged, options)
+        if names:
+            asked = "names_header"
+            with naming(names.name):
+                preview_upload(project, names, "names", roles={}, replace=False, **reading_of(options, "names"))
         if request.method == "POST":
             options["source"] = request.POST.get("source", options["source"]).strip()
             if preview.is_new_source and not options["replace"]:
@@ -109,6 +115,7 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
             trial = awaited(trial)
     except InputError as error:
         problem = str(error)
+        answers = list(error.answers) if isinstance(error, HeaderQuestion) else []
     mapped = goal_of(project).answer_columns
     return render_page(
         request,
@@ -120,7 +127,8 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
         staged=staged,
         names=names,
         options=options,
-        kept={name: value for name, value in options.items() if value and name not in READING},
+        kept={name: value for name, value in options.items() if value and name not in (*READING, "names_header")},
+        answers={answer: "?" + _query(options | {asked: answer}) for answer in answers},
         preview=preview,
         problem=problem,
         trial=trial,
@@ -131,6 +139,10 @@ def check_upload(request: PageRequest, project: Project, upload_id: int) -> Http
         **arrival_links(project, staged.name, options),
         mapping={name: mapping.get(name, "") for name in mapped} if options["what"] == "answers" else {},
     )
+
+
+def _query(options: dict[str, Any]) -> str:
+    return urlencode({name: value for name, value in options.items() if value})
 
 
 def _trial_part(request: PageRequest, project: Project, staged: StoredFile, options: dict[str, Any]) -> HttpResponse:

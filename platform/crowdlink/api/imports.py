@@ -82,6 +82,7 @@ class ItemsSerializer(RolesSerializer, ImportSerializer):
     names = s.FileField(
         required=False, help_text="For ranking: a list of names in which to find candidates. `file` holds the queries."
     )
+    names_header = s.CharField(required=False, allow_blank=True, max_length=8, help_text="As `header`, for `names`.")
     column_types = s.DictField(child=s.ChoiceField(list(TYPES)), required=False, help_text="JSON: columns and types.")
     apart_if_different = s.ListField(child=s.CharField(), required=False, help_text="Adds to the project's setting.")
     same_if_equal = s.ListField(child=s.CharField(), required=False, help_text="Adds to the project's setting.")

@@ -1,9 +1,11 @@
 import html
 import re
+from urllib.parse import urljoin
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from labeling.models import Item, Project
 from labeling.projects.frames.items import candidates_of, roles_of
@@ -83,6 +85,19 @@ def test_a_list_that_is_asked_about_is_imported_once_the_header_is_set():
     confirm(project, address + "&header=none")
 
     assert exported(project, "items")["name"].to_list() == ["Ann Lee", "Bo Li"]
+
+
+def test_queries_and_names_are_each_asked_about_and_one_press_answers():
+    project = make_project(kind="rank5")
+    address = stage(project, "Wanted\nOmar Said\n", names_file=file("Umar Saeed\nOmar Sayid\n"))
+
+    for answer in ("Row 1 is the header", "There is no header"):
+        links = LexborHTMLParser(owner_of(project).get(address).content).css("a.button")
+        address = urljoin(address, next(link.attributes["href"] for link in links if link.text() == answer))
+    confirm(project, address)
+
+    pairs = exported(project, "items").select("query", "candidate").rows()
+    assert sorted(pairs) == [("Omar Said", "Omar Sayid"), ("Omar Said", "Umar Saeed")]
 
 
 def test_blank_cells_do_not_store_their_columns_names():
