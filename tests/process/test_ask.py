@@ -7,6 +7,7 @@ import subprocess
 import time
 
 import httpx
+import numpy as np
 import polars as pl
 import pytest
 
@@ -61,3 +62,24 @@ def test_the_results_are_written_when_the_person_stops_and_a_second_run_goes_on(
     found = pl.read_csv(tmp_path / "out" / "entities.csv").rename({"id": "item"})
     groups = asked.join(found, on=["item", "source"]).group_by("hit", "group").agg(pl.col("entity").n_unique())
     assert groups["entity"].max() == 1
+
+
+def test_after_a_finished_sitting_only_new_rows_are_asked_about(tmp_path):
+    tables = catalogues(lines=60)
+    truth = {(title, price): entity for table in tables.values() for _, title, _, price, entity in table.rows()}
+    shop, depot = (table.drop("entity") for table in tables.values())
+    shop.head(-4).write_csv(tmp_path / "shop.csv")
+    depot.write_csv(tmp_path / "depot.csv")
+    assert sitting(tmp_path, truth, 100)[0] < 100
+    with np.load(tmp_path / "out" / "scores.npz") as scores:
+        assert len(scores["rows/settled"]) == shop.height - 4 + depot.height
+    first = pl.read_csv(tmp_path / "out" / "asked.csv", infer_schema=False)
+    # With most of the answers lost, the old rows would be worth asking about again.
+    first.filter(hit=first["hit"][0]).write_csv(tmp_path / "out" / "asked.csv")
+    shop.write_csv(tmp_path / "shop.csv")
+
+    given = sitting(tmp_path, truth, 100)[0]
+
+    later = pl.read_csv(tmp_path / "out" / "asked.csv", infer_schema=False).filter(pl.col("hit") != first["hit"][0])
+    is_new = (pl.col("source") == "shop") & pl.col("item").is_in(shop[-4:, 0].cast(pl.String).implode())
+    assert later.filter(is_new)["hit"].n_unique() == given > 0

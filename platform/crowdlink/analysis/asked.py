@@ -6,9 +6,11 @@ lapses if the row has since become another thing.
 
 import json
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
+import numpy as np
 import polars as pl
 
 from labeling.contents.answers import as_groupings
@@ -16,7 +18,7 @@ from labeling.contents.edits import bearing, content_columns
 from labeling.contents.items import ItemTable
 from labeling.contents.roster import own_ids
 from labeling.errors import InputError
-from labeling.maths.arrays import Progress
+from labeling.maths.arrays import Ints, Progress
 from labeling.tables.reader import File, naming, read_table
 from labeling.tables.table import Table
 from labeling.tables.writers import write_table
@@ -40,11 +42,19 @@ class PersonOptions(TypedDict, total=False):
     asked: str | os.PathLike[str] | None
 
 
+@dataclass
+class Settled:
+    """The `ItemTable.hashes` of the rows that a sitting finished with. That work is not asked for again."""
+
+    hashes: Ints
+
+
 def with_own_answers(
     table: ItemTable,
     settings: Settings,
     given: pl.DataFrame,
     before: Table | None,
+    settled: Settled,
     options: PersonOptions,
     progress: Progress,
 ) -> tuple[pl.DataFrame, pl.DataFrame, list[str]]:
@@ -68,7 +78,10 @@ def with_own_answers(
         # Imported here, since it brings an HTTP client that nothing else needs.
         from crowdlink.analysis.person_answers import ask_person
 
-        ask_person(table, settings, _beside(given, still_holding(table, earlier)), keep, progress)
+        # Whoever deletes their answers starts again.
+        old = np.isin(table.hashes, settled.hashes) & (earlier.height > 0)
+        if ask_person(table, settings, _beside(given, still_holding(table, earlier)), old, keep, progress):
+            settled.hashes = table.hashes
     if asked.is_empty():
         return given, asked, []
     own = still_holding(table, asked)

@@ -1,15 +1,16 @@
 """From tables to entities in one call, with no model and no need of answers."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Unpack
 
 import numpy as np
 import polars as pl
 
 from aggregation.maths.pairs.votes import Votes
-from crowdlink.analysis.asked import ModelOptions, PersonOptions, with_own_answers
+from crowdlink.analysis.asked import ModelOptions, PersonOptions, Settled, with_own_answers
 from crowdlink.analysis.inputs import Columns, OtherColumns, about, own_tables
-from crowdlink.analysis.previous import Earlier, Previous, read_previous, scores_to_keep
+from crowdlink.analysis.previous import Earlier, Previous, read_previous, scores_to_keep, settled_rows
 from crowdlink.analysis.results import FrameKind, Results, counted
 from crowdlink.analysis.sources import IdColumns, by_name, read_sources
 from crowdlink.analysis.tables import entity_table, match_table, worker_table
@@ -82,9 +83,11 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     previous, answers = read_previous(options.get("previous"), table), _answers(given, table, options)
     rules = golden_rules(dict(options.get("golden") or {}), table.roles, set(table.sources.unique()) - {""})
     said = answers.frame if answers else pl.DataFrame()
+    beside_answers = Path(file).parent if (file := options.get("asked")) else None
+    settled = Settled(settled_rows(beside_answers, options.get("previous")))
     # A language model goes first, and the person then gets what it leaves in doubt.
     at_first: PersonOptions = {"asked": options.get("asked")} if asking else options
-    said, own, heard = with_own_answers(table, settings, said, previous.asked, at_first, progress)
+    said, own, heard = with_own_answers(table, settings, said, previous.asked, settled, at_first, progress)
     items = table.items()
     flow = Workflow(
         items,
@@ -98,7 +101,7 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     if asking:
         flow, said, asked = asking.about(table, flow, said)
         if options.get("ask"):
-            said, own, heard = with_own_answers(table, settings, said, previous.asked, options, progress)
+            said, own, heard = with_own_answers(table, settings, said, previous.asked, settled, options, progress)
             flow = flow.given(Votes.from_frame(said, items.ids)) if said.height else flow
     # Once the whole table is compared again, its golden values are chosen afresh too.
     choices = dict(previous.choices) if flow.evidence.basis.get("changed") else {}
@@ -114,7 +117,7 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
     notes += () if len(flow.votes) else (CONTENT_ALONE,)
     kind = FrameKind.of(*sources.values(), id_column=table.key_columns.get("id"))
     summary = _summary(table, tables, options.get("previous") is not None)
-    scores = scores_to_keep(table, flow.evidence, choices)
+    scores = scores_to_keep(table, flow.evidence, choices, settled.hashes)
     return Results(tables, f"{summary}\n{flow.estimate.words()}", notes, kind, scores=scores)
 
 

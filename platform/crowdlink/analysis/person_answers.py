@@ -15,7 +15,7 @@ from crowdlink.analysis.own_server import POLL_SECONDS, OwnServer, own_server
 from crowdlink.analysis.results import counted
 from labeling.contents.items import ItemTable
 from labeling.contents.roles import columns_with
-from labeling.maths.arrays import Progress
+from labeling.maths.arrays import Bools, Progress
 from labeling.tables.table import unused_name
 from learning.engine.settings import Settings
 
@@ -25,18 +25,26 @@ _ASKING = "asking"
 
 
 def ask_person(
-    table: ItemTable, settings: Settings, given: pl.DataFrame, keep: Callable[[pl.DataFrame], None], progress: Progress
-) -> None:
-    """`keep` is called with all their answers so far, as `hit, item, group`, each time that there are more."""
+    table: ItemTable,
+    settings: Settings,
+    given: pl.DataFrame,
+    settled: Bools,
+    keep: Callable[[pl.DataFrame], None],
+    progress: Progress,
+) -> bool:
+    """Whether they went on until nothing more was worth asking. No question is about two `settled` rows.
+
+    `keep` is called with all their answers so far, as `hit, item, group`, each time that there are more.
+    """
     keys = table.ids.sort()
     # The server's ids sort as the keys do, so it plans as the engine here would.
     codes = pl.int_range(len(keys), eager=True).cast(pl.String).str.zfill(9)
     progress(0, "Getting the questions ready")
     with own_server() as server:
-        path = _project(server, table, settings, table.ids.replace_strict(keys, codes))
+        path = _project(server, table, settings, table.ids.replace_strict(keys, codes), settled)
         if given.height:
             server.upload(path + "answers/", _parquet(given.with_columns(pl.col("item").replace_strict(keys, codes))))
-        url, seen = server.call("POST", path + "label/").json()["url"], 0
+        url, seen = server.call("POST", path + "label/", json={"settled": int(settled.sum())}).json()["url"], 0
         with _stoppable() as stop:
             print(
                 f"Answer in your browser, at {url}\nPress Stop there, or Ctrl+C here, to get the results.",
@@ -57,9 +65,10 @@ def ask_person(
                     break
             progress(0, "Working out the results")
             stop.wait(_LAST_LOOK_SECONDS)
+        return bool(server.call("GET", path).json()["progress"]["planning_done"])
 
 
-def _project(server: OwnServer, table: ItemTable, settings: Settings, ids: pl.Series) -> str:
+def _project(server: OwnServer, table: ItemTable, settings: Settings, ids: pl.Series, first: Bools) -> str:
     """Returns its path. Corresponding columns are joined already, so the server has nothing to guess."""
     roles = {column: table.roles[column] for column in columns_with(table.roles, "shown", "model", "image", "block")}
     roles |= {column: "ignored" for column in table.guide.ruled if column not in roles}
@@ -73,7 +82,9 @@ def _project(server: OwnServer, table: ItemTable, settings: Settings, ids: pl.Se
         "prefer": settings.prefer,
     }
     path = f"projects/{server.call('POST', 'projects/', json=chosen).json()['id']}/"
-    server.upload(path + "items/", _parquet(cells), roles=json.dumps(roles))
+    server.upload(
+        path + "items/", _parquet(pl.concat([cells.filter(first), cells.filter(~first)])), roles=json.dumps(roles)
+    )
     server.call("PATCH", path, json={"duplicate_free_sources": list(settings.duplicate_free), **table.guide.as_json()})
     return path
 

@@ -27,7 +27,7 @@ from learning.maths.shards import Arrays
 
 Earlier = str | os.PathLike[str] | Results
 """A folder of results, their address in a database, or the results themselves."""
-_GOLDEN = "golden/"
+_GOLDEN, _SETTLED = "golden/", "rows/settled"
 
 
 @dataclass(frozen=True)
@@ -80,20 +80,28 @@ def read_previous(earlier: Earlier | None, table: ItemTable) -> Previous:
     return Previous(lineage, table.ids.gather(edited), roster, tuple(notes), asked, evidence, choices)
 
 
-def scores_to_keep(table: ItemTable, evidence: Evidence, choices: Arrays) -> Arrays:
-    """What spares the next run from comparing the old rows again, and from reading their cells."""
+def scores_to_keep(table: ItemTable, evidence: Evidence, choices: Arrays, settled: Ints) -> Arrays:
+    """What spares the next run from comparing the old rows again, from reading their cells, and from asking."""
     if not evidence.basis:
         return {}
-    rows = {"rows/of": _describing(own_ids(table.ids), table), "rows/cells": table.hashes}
+    rows = {"rows/of": _describing(own_ids(table.ids), table), "rows/cells": table.hashes, _SETTLED: settled}
     return compact(evidence).to_arrays() | rows | {_GOLDEN + name: part for name, part in choices.items()}
 
 
-def _scores(earlier: Earlier) -> Arrays:
+def settled_rows(*places: Earlier | None) -> Ints:
+    """As the first of these results that has any kept them."""
+    found = (_scores(place, _SETTLED).get(_SETTLED) for place in places if place is not None)
+    return next((hashes for hashes in found if hashes is not None and len(hashes)), np.zeros(0, np.uint64))
+
+
+def _scores(earlier: Earlier, only: str = "") -> Arrays:
     """They only save work, so where they are missing or damaged, all the rows are compared again."""
     if isinstance(earlier, Results):
         return dict(earlier.scores)
     try:
         with np.load(Path(earlier, SCORES_FILE), allow_pickle=False) as file:
+            if only:
+                return {only: file[only]}
             Evidence.from_arrays(arrays := dict(file))
     except (OSError, EOFError, ValueError, KeyError, BadZipFile):
         return {}

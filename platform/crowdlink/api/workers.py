@@ -71,9 +71,17 @@ class OwnLinkSerializer(s.Serializer):
     token = s.CharField(help_text="For the workers' calls, in place of joining.")
 
 
-@project_call("POST label/", gives=OwnLinkSerializer)
-def label_it_myself(request: CallRequest, project: Project) -> Json:
+class SettledSerializer(s.Serializer):
+    settled = s.IntegerField(
+        default=0, min_value=0, help_text="So many of the first items need no questions among themselves."
+    )
+
+
+@project_call("POST label/", takes=SettledSerializer, gives=OwnLinkSerializer)
+def label_it_myself(request: CallRequest, project: Project, settled: int) -> Json:
     """Answer HITs yourself, as a trusted worker. A project that is not open is launched."""
+    if settled:
+        Project.objects.filter(pk=project.pk).update(settled_items=min(settled, project.item_count))
     path = own_link(project, request.user)
     return {"url": absolute_url(request, path), "token": path.partition("=")[2]}
 

@@ -28,6 +28,8 @@ class Progress:
     """Answers asked for so far. The adaptive design adds to it round by round."""
     expected: int
     """Answers in all. Until the adaptive design has planned its last round, this is an estimate."""
+    planning_done: bool
+    """Whether the design will ask for no more than it has."""
     leases: int
     set_aside: int
     """HITs that workers skipped, or for which no further worker came."""
@@ -59,6 +61,7 @@ def progress_of(project: Project) -> Progress:
         answers=seen["answers"],
         planned=planned,
         expected=max(planned, estimated),
+        planning_done=project.planning_done,
         leases=leases.leases_of(project).count(),
         set_aside=set_aside,
         share=_share(project, seen["answers"], planned, estimated),
