@@ -65,7 +65,7 @@ def test_link_takes_a_model_beside_a_persons_votes(knowing):
 
 
 def test_the_model_goes_before_the_person_who_is_asked_and_they_overrule_it(knowing, monkeypatch):
-    def person(table, settings, given, keep, *_):
+    def person(table, settings, given, settled, keep, *_):
         assert set(given["worker"]) == {"model:small"}
         keep(pl.DataFrame({"hit": "1", "item": table.ids[:2], "group": ["1", "2"]}))
 

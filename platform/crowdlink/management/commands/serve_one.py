@@ -15,8 +15,8 @@ class Command(serve.Command):
         end_with_parent()
         super().handle(*args, **options)
 
-    def announce(self, url: str) -> None:
+    def welcome(self, url: str) -> str:
         if User.objects.exists():
             raise CommandError("This data folder has users. Use `crowdlink serve`.")
         # With no password, nobody can log in to the admin.
-        self.stdout.write(issue_token(User.objects.create_user("asking", is_staff=True))[1])
+        return issue_token(User.objects.create_user("asking", is_staff=True))[1]
