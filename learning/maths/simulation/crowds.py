@@ -38,9 +38,11 @@ class BudgetCrowd:
         self.noises = self.random.uniform(0.4, 0.8, n_workers)
         self.salt = self.random.integers(2**63, dtype=np.uint64)
         self.truth = truth
-        texts = map(" ".join, items.content.iter_rows()) if items.content.width else [""] * len(items)
-        words = HashingVectorizer(token_pattern=r"\w+", alternate_sign=False, norm=None, dtype=np.float32)
-        self.words = TfidfTransformer(sublinear_tf=True).fit_transform(words.transform(texts))
+        if "words of the crowd" not in items.memo:
+            texts = map(" ".join, items.content.iter_rows()) if items.content.width else [""] * len(items)
+            words = HashingVectorizer(token_pattern=r"\w+", alternate_sign=False, norm=None, dtype=np.float32)
+            items.memo["words of the crowd"] = TfidfTransformer(sublinear_tf=True).fit_transform(words.transform(texts))
+        self.words = items.memo["words of the crowd"]
         # A HIT's workers answer one after the other.
         self._latest_evidence = lru_cache(maxsize=1)(lambda codes: self.evidence(np.array(codes)))
 
