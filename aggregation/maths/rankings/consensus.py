@@ -91,8 +91,8 @@ def _notes(workers: pl.DataFrame, estimate: Estimate) -> list[str]:
     judged = workers.filter(pl.col("compared") > 0)
     if judged.is_empty():
         notes.append(
-            "No two workers answered about the same candidates, so nothing checks the answers: "
-            "worker quality is shown as 0 and the confidence is a guess."
+            "No two workers answered about the same candidates, so nothing checks the answers: worker quality is "
+            "shown as 0. The requester's own answers are taken as right, and for others the confidence is a guess."
         )
     elif len(judged) < len(workers):
         notes.append(
