@@ -61,7 +61,7 @@ class EntityModel:
         progress(0, "Reading")
         table = self._read(items, columns)
         content = table.items()
-        asked = None if pairs is None else _pair_codes(pairs, table, content)
+        asked, notes = (None, []) if pairs is None else _pair_codes(pairs, table, content)
         settings = Settings(duplicate_free=tuple(duplicate_free), prefer=prefer)
         flow = replace(Workflow.applying(self.model, content, settings), progress=progress)
         entities, (left, right) = flow.entities, asked or (flow.evidence.pairs.left, flow.evidence.pairs.right)
@@ -72,7 +72,7 @@ class EntityModel:
             {"pairs": scored, "entities": found, **own_tables(table, found)},
             f"Found {counted(entities.count, 'entity', 'entities')} among {counted(len(content), 'item')}.\n"
             + flow.estimate.words(),
-            tuple(dict.fromkeys((*table.notes, *flow.binding.notes, *flow.evidence.notes, *entities.notes))),
+            tuple(dict.fromkeys((*table.notes, *notes, *flow.binding.notes, *flow.evidence.notes, *entities.notes))),
             FrameKind.of(items, pairs, id_column=table.key_columns.get("id")),
         ).named_by(table.roster)
 
@@ -80,7 +80,7 @@ class EntityModel:
         """`left, right, same, probability` for each row of `pairs`. With `explain`, also the `reasons`."""
         table = self._read(items, columns)
         content = table.items()
-        left, right = _pair_codes(pairs, table, content)
+        (left, right), _ = _pair_codes(pairs, table, content)
         scored = self._scored(content, left, right)
         if explain:
             distinct = Pairs.of(left, right)
@@ -156,10 +156,11 @@ def load_model(source: str | Path | bytes) -> EntityModel | NameMatcher:
             raise
 
 
-def _pair_codes(pairs: Source, table: ItemTable, items: Items) -> tuple[Ints, Ints]:
+def _pair_codes(pairs: Source, table: ItemTable, items: Items) -> tuple[tuple[Ints, Ints], list[str]]:
+    """With the notes on how the file was read."""
     with about(pairs, "pairs"):
-        left, right = read_pairs(pairs, table.roster)
-    return items.codes(left), items.codes(right)
+        left, right = read_pairs(typed := read_table(pairs), table.roster)
+    return (items.codes(left), items.codes(right)), [f"Pairs: {note}" for note in typed.notes]
 
 
 def _pair_table(items: Items, left: Ints, right: Ints, probability: Floats) -> pl.DataFrame:

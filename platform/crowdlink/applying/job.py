@@ -19,15 +19,15 @@ def apply_model(attempt: Attempt) -> None:
     model = load_model(storage.read(trained.file))
     name = staged_upload(project, attempt.params["upload"]).name
     with job_file(attempt) as file:
+        table = read_table(file)
         if isinstance(model, EntityModel):
-            table = read_table(file)
             joins = {
                 name: to for name, role in roles_of(project).items() if (to := target_of(role)) and table.has(name)
             }
             found = model.resolve(table, same_columns=joins, progress=attempt.progress)
         else:
-            scores = model.match_names(file)
-            found = Results({"scores": scores}, f"Scored {counted(len(scores), 'pair')} of names.")
+            scores = model.match_names(table)
+            found = Results({"scores": scores}, f"Scored {counted(len(scores), 'pair')} of names.", table.notes)
         files = [storage.store_frame(project, ROLE, found.tables[table], table) for table in TABLES if table in found]
         attempt.result = {
             "file": name,

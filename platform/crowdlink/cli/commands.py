@@ -13,7 +13,7 @@ from crowdlink.cli.reading import first_file, other_file
 from labeling.errors import InputError
 from labeling.maths.arrays import Progress
 from labeling.tables.addresses import database_at, shown_address
-from labeling.tables.reader import Source
+from labeling.tables.reader import Source, naming, read_table
 from labeling.tables.writers import write_table
 
 _FIRST_LOOK = (
@@ -59,9 +59,14 @@ def resolve(options: Namespace, progress: Progress) -> list[str]:
 
 
 def match_names(options: Namespace, progress: Progress) -> list[str]:
-    scored = crowdlink.match_names(first_file(options.pairs, options), options.matcher)
+    with naming(shown_address(options.pairs)):
+        pairs = read_table(first_file(options.pairs, options))
+        for column in ("query", "candidate"):
+            pairs.require(column)
+    scored = crowdlink.match_names(pairs, options.matcher)
     write_table(scored, Path(options.out))
-    return [f"Scored {counted(scored.height, 'pair')} of names with {options.matcher}.", f"Wrote {options.out}."]
+    summary = f"Scored {counted(scored.height, 'pair')} of names with {options.matcher}."
+    return [summary, *_noted(pairs.notes), f"Wrote {options.out}."]
 
 
 def evaluate_matchers(options: Namespace, progress: Progress) -> list[str]:

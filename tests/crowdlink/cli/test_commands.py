@@ -109,3 +109,11 @@ def test_the_commands_load_without_the_slowest_libraries():
         "print({'sklearn', 'scipy.stats', 'pandas', 'django'} & {*sys.modules})"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_match_names_says_which_rows_it_took_for_a_title(capsys, tmp_path):
+    (pairs := tmp_path / "pairs.csv").write_text("Aliases\n\nquery,candidate\nOmar Said,Umar Saeed\n")
+
+    main(["match-names", str(pairs), "--out", str(tmp_path / "scores.csv")])
+
+    assert "the rows above it as a title" in " ".join(capsys.readouterr().out.split())
