@@ -24,7 +24,7 @@ def own_id(key: str) -> str:
 
 
 def own_ids(keys: pl.Series) -> pl.Series:
-    if not keys.str.contains(_MARK, literal=True).any():
+    if "\u2063" not in keys.str.join().item():
         return keys
     return keys.str.splitn(_MARK, 2).struct[0].alias(keys.name)
 

@@ -17,6 +17,8 @@ KEY_ROLES = ("id", "block", "source")
 
 def codes_in(known: pl.Series, wanted: pl.Series) -> Ints:
     """The position of each wanted id among the distinct known ones."""
+    if wanted.is_empty():
+        return np.zeros(0, np.int32)
     codes = wanted.replace_strict(known, pl.int_range(len(known), eager=True), default=-1, return_dtype=pl.Int32)
     if (missing := wanted.filter(codes < 0)).len():
         raise InputError(f"No item has the id {missing[0]!r}.")

@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from aggregation.maths.entities.clustering import Entities
+from aggregation.maths.entities.clustering import Entities, partition_of
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.lineage import Lineage
 from aggregation.maths.pairs.dissent import dissent_notes, outvoted_pairs
@@ -124,6 +124,15 @@ class Workflow:
     @property
     def entities(self) -> Entities:
         return self.resolution.entities
+
+    def labels_if(self, prefer: str) -> Ints:
+        """The entities under another preference, which moves only the place to cut."""
+        if prefer == self.settings.prefer:
+            return self.entities.labels
+        if self.mix or self.resolution.learnt is None:
+            return self.given(prefer=prefer).entities.labels
+        found = self.resolution.partition
+        return partition_of(len(self.items), found.links, found.weights, found.constraints, PREFERENCES[prefer]).labels
 
     @cached_property
     def lineage(self) -> Lineage:

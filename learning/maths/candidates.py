@@ -32,7 +32,7 @@ _TABLE_CLOSE_PAIRS = 20_000_000
 # A key and its row share one integer, so that a plain sort builds every key's list. No file has more rows.
 _ROW_BITS = np.uint64(25)
 _ROW_MASK = np.uint64((1 << 25) - 1)
-_BEYOND_FILTER, _SAMPLE = 41, 30_000
+_BEYOND_FILTER, _SAMPLE = 42, 30_000
 _BLOCK_SALT = np.uint64(0x94D049BB133111EB)
 
 Keys = NDArray[np.uint64]
@@ -54,6 +54,8 @@ class Index:
     postings: sparse.csr_matrix
     sources: Ints
     budget: int = BUDGET
+    fewest: int = NEIGHBOURS
+    """How many records a search may name, and how many it keeps even if they are not close."""
 
     @classmethod
     def of(cls, cells: Cells, blocks: Ints, sources: Ints, asking: Ints | None = None) -> Self:
@@ -75,8 +77,8 @@ class Index:
 
     def search(self, cells: Cells, blocks: Ints, sources: Ints, shards: Shards = in_process) -> Neighbours:
         """The neighbours of the given records. One that is in the index finds itself too."""
-        shared = {"keys": self.keys, "counts": self.counts, "sources": self.sources, "budget": np.array(self.budget)}
-        shared |= pack_matrix("postings", self.postings)
+        shared = {"keys": self.keys, "counts": self.counts, "sources": self.sources}
+        shared |= pack_matrix("postings", self.postings) | {"effort": np.array([self.budget, self.fewest])}
         chunks = cells.chunks(SHARD_LETTERS)
         parts = (cells.take(rows).pack() | {"blocks": blocks[rows], "sources": sources[rows]} for rows in chunks)
         results = list(shards(search_records.__name__, shared, parts))
@@ -89,7 +91,7 @@ class Index:
 @shard_function
 def search_records(shared: Arrays, part: Arrays) -> Arrays:
     postings = unpack_matrix("postings", shared)
-    index = Index(shared["keys"], shared["counts"], postings, shared["sources"], int(shared["budget"]))
+    index = Index(shared["keys"], shared["counts"], postings, shared["sources"], *shared["effort"].tolist())
     if not len(index.keys):
         return {"query": np.zeros(0, np.int32), "found": np.zeros(0, np.int32)}
     queries = _queries(index, Cells.unpack(part), part["blocks"])
@@ -104,7 +106,7 @@ def search_records(shared: Arrays, part: Arrays) -> Arrays:
     others -= others[first]
     rank = np.where(across, others, np.arange(len(query)) - first - others)
     close = (found.data >= share * found.data[first]) & (rank < _TABLE_CLOSE_PAIRS // len(index.sources))
-    keep = close | (rank < NEIGHBOURS + ~across)
+    keep = close | (rank < index.fewest + ~across)
     return {"query": query[keep], "found": found.indices[keep]}
 
 

@@ -16,14 +16,15 @@ EXAMPLES = 3
 def previews(flow: Workflow) -> list[Preview]:
     now, rows = flow.entities.labels, []
     for prefer in PREFERENCES:
-        entities = flow.entities if prefer == flow.settings.prefer else flow.given(prefer=prefer).entities
-        both, then, before = overlaps(now, entities.labels)
+        labels = flow.labels_if(prefer)
+        both, then, before = overlaps(now, labels)
         examples = {
-            "joined": _examples(flow.items, entities.labels, now),
-            "parted": _examples(flow.items, now, entities.labels),
+            "joined": _examples(flow.items, labels, now),
+            "parted": _examples(flow.items, now, labels),
         }
         joined, parted = (int((sizes - both).sum()) // 2 for sizes in (then, before))
-        rows.append(Preview(prefer=prefer, entities=entities.count, joined=joined, parted=parted, examples=examples))
+        count = int(labels.max(initial=-1)) + 1
+        rows.append(Preview(prefer=prefer, entities=count, joined=joined, parted=parted, examples=examples))
     return rows
 
 

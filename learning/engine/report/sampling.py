@@ -4,13 +4,14 @@ import numpy as np
 from scipy import sparse
 
 from labeling.maths.arrays import Bools, Ints, Pairs
+from labeling.maths.groups import stable_order
 
 HOPS = 3
 
 
 def chains(labels: Ints) -> Pairs:
     """Each item with the next of its entity. Negative labels are no entity."""
-    order = np.argsort(labels, kind="stable")
+    order = stable_order(labels + 1)
     linked = (np.diff(labels[order]) == 0) & (labels[order[1:]] >= 0)
     return Pairs.of(order[:-1][linked], order[1:][linked])
 

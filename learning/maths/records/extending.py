@@ -29,8 +29,8 @@ MOST_CHANGE = 0.2
 SMALL_TABLE = 5000
 """In a larger one, a new row is read only beside the old rows that are nearest to it."""
 NEAREST = 2
-"""So many from its own source, and again from the others."""
-_MATES = 8
+"""So many from its own source, and again from the others. All but the first must be close."""
+_MATES, _RIVALS = 8, 3
 _LIKELY = -2.0
 
 
@@ -39,7 +39,7 @@ class _Part(Records):
     """Some rows of a table. A key names fewer of them, so a search spends that much less to go as far."""
 
     def index(self) -> Index:
-        return replace(super().index(), budget=BUDGET * len(self.cells) // self.values.n_rows)
+        return replace(super().index(), budget=BUDGET * len(self.cells) // self.values.n_rows, fewest=_RIVALS)
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def _around(items: Items, is_open: Bools, ignored: tuple[str, ...], likely: Ints
         return np.arange(len(items))
     rows, blocks, sources = np.flatnonzero(is_open), items.block_codes, items.source_codes
     cells = Cells.of(items.content.drop(ignored))
-    index = Index.of(cells, blocks, sources, asking=rows)
+    index = replace(Index.of(cells, blocks, sources, asking=rows), fewest=1)
     query, found = index.search(cells.take(rows), blocks[rows], sources[rows], shards)
     query, found = query[found != rows[query]], found[found != rows[query]]
     side = 2 * query + (sources[found] != sources[rows[query]])
