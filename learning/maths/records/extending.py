@@ -10,7 +10,9 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
+from labeling.contents.edits import is_time_stamp
 from labeling.maths.arrays import Bools, Ints, Pairs, Progress, pair_keys
+from labeling.maths.cells.types import type_of
 from labeling.maths.groups import paired_off, rank_within
 from labeling.maths.items import Items
 from learning.maths.candidates import BUDGET, Index
@@ -56,7 +58,9 @@ class _AsBefore(RecordScorer):
 def basis_of(items: Items) -> Arrays:
     """What evidence on these items rests on: a hash of each row, and all else that the scores depend on."""
     ignored = serial_columns(items.content)
-    cells = [*items.content.drop(ignored), items.blocks, pl.Series(items.source_codes)]
+    # An export may stamp every row anew, which makes none of them another thing.
+    stamps = [each.name for each in items.content if is_time_stamp(each.name) and type_of(each.head(500)) == "date"]
+    cells = [*items.content.drop({*ignored, *stamps}), items.blocks, pl.Series(items.source_codes)]
     rows = pl.DataFrame({str(place): column for place, column in enumerate(cells)}).hash_rows().to_numpy()
     networks = [float(part.sum(dtype=float)) for part in general_scorer().pack().values()]
     sources = int(items.source_codes.max(initial=0))

@@ -27,7 +27,7 @@ def run_command(options: Namespace) -> int:
         return _fail(options, "Interrupted.", status=130)
     screen = sys.stderr if options.out == "/dev/stdout" else sys.stdout
     # A note may quote a name that the terminal cannot show.
-    print("\n".join(lines).encode(screen.encoding, "replace").decode(screen.encoding), file=screen)
+    screen.write("".join(f"{line}\n" for line in lines).encode(screen.encoding, "replace").decode(screen.encoding))
     return 0
 
 

@@ -82,3 +82,13 @@ def test_small_changes_add_up(earlier):
 
     assert first.basis["changed"] == 60
     assert pair_evidence(items_of(TABLE[120:570]), earlier=first).basis["changed"] == 0
+
+
+def test_a_new_time_stamp_in_every_row_changes_no_score():
+    may, june = (TABLE.with_columns(last_updated=pl.lit(day)) for day in ("2026-05-01", "2026-06-01"))
+    first = pair_evidence(items_of(may.slice(1)))
+
+    second = pair_evidence(items_of(june), earlier=first)
+
+    assert second.basis["changed"] == 1
+    assert odds(may.slice(1), first).items() <= odds(june, second).items()
