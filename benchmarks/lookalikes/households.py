@@ -10,6 +10,7 @@ from labeling.maths.cells.people import nicknames
 
 _STREETS = {"Street": "St", "Road": "Rd.", "Avenue": "Ave", "Drive": "Dr", "Court": "Ct", "Square": "Sq"}
 _DATES = ("%Y-%m-%d", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y")
+_LINES = ("Sr. Jr. III IV V VI VII VIII IX", "II III IV V VI VII VIII IX")
 _DUMMIES = {"phone": "555 010 0000", "email": "none@none.org", "born": "1970-01-01"}
 
 
@@ -51,7 +52,10 @@ def households(seed: int) -> pl.DataFrame:
         own = {name: stranger[name] for name in ("phone", "mailbox")}
         if kind < 0.8:
             if "born" not in extras or kind < 0.62:
-                person["generation"], own["generation"] = rng.choice([(" Sr.", " Jr."), (" II", " III")])
+                # A second son is the next in line, since Jr. and II are one title.
+                line = person.setdefault("line", rng.choice(_LINES)).split()
+                person["generation"] = f" {line[0]}"
+                person["line"], own["generation"] = " ".join([line[0], *line[2:]]), f" {line[1]}"
             return person | own | {"born": birthday(year + rng.randint(20, 38))}
         own |= {"house": str(int(person["house"]) + rng.choice([1, 2, 4])), "born": stranger["born"]}
         return person | own | {name: stranger[name] for name in ("given", "surname")[: rng.randint(1, 2)]}

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 import polars as pl
 
 Row = dict[str, str]
+_CHANGING = ("price", "phone", "email")
 _ONSETS = "b br c ch d dr f g gr h j k l m n p pr r s sh st t tr v w z"
 
 
@@ -63,7 +64,8 @@ def table(
             members.append(look_alike(members[0]))
         for member in members:
             first = written(member, 0)
-            if (key := tuple(cell.lower() for cell in first.values())) in seen:
+            # Two draws of one look-alike are one thing, though their prices or phone numbers differ.
+            if (key := tuple(cell.lower() for name, cell in first.items() if name not in _CHANGING)) in seen:
                 continue
             seen.add(key)
             copies = rng.choice([1, 1, 1, 2, 3]) * (rng.random() < copied)

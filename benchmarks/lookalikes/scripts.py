@@ -8,6 +8,7 @@ import polars as pl
 from anyascii import anyascii
 
 from benchmarks.lookalikes.making import Row, another, popular, table
+from labeling.maths.cells.han import simplified
 
 Script = tuple[Callable[[], str], Callable[[str], str]]
 """A maker of syllables, and from a syllable to another like it."""
@@ -16,7 +17,9 @@ Script = tuple[Callable[[], str], Callable[[str], str]]
 def _by_sound(rng: Random, first: int, last: int) -> Script:
     sounds = defaultdict(list)
     for code in range(first, last):
-        sounds[anyascii(chr(code))[:3]].append(chr(code))
+        # The traditional form of a character is the same character.
+        if chr(code) not in simplified():
+            sounds[anyascii(chr(code))[:3]].append(chr(code))
     shared = [letters[:4] for letters in sounds.values() if len(letters) > 1]
     like = {letter: letters for letters in rng.sample(shared, min(80, len(shared))) for letter in letters}
     letters = rng.sample(list(like), len(like))
