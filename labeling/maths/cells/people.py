@@ -95,7 +95,8 @@ def is_one_name(first: str, second: str) -> bool | None:
     if is_form or (known and _sound(first) == _sound(second)):
         return True
     # Among so many names in Latin letters, one dropped or swapped often makes another. One changed seldom does.
-    is_slip = edits == 1 and first.isascii() and (len(first) != len(second) or sorted(first) == sorted(second))
+    is_dropped = len(first) != len(second) and first[0] == second[0]
+    is_slip = edits == 1 and first.isascii() and (is_dropped or sorted(first) == sorted(second))
     return False if known and not is_slip and not max(first, second).startswith(min(first, second)) else None
 
 

@@ -29,7 +29,7 @@ SAME_AMOUNT = 0.95
 _CLEAR, _DOUBTFUL, _NOTHING = 0.8, 0.3, 0.1
 _YEARS = 0.6
 """The distance of dates that are a year and a half apart."""
-_PARTING = {"number", "mark", "word", "name", "passage"}
+_PARTING = {"number", "mark", "word", "name"}
 _PERSONAL_NUMBER = r"^\d{8}"
 _LETTER = r"^([a-emo]|x{0,3}[sl]|ab|\dxl)[+−]?$"
 """Sizes, grades and the letters of flats. Y and N, or T and F, are none."""
@@ -50,6 +50,10 @@ class Contradictions:
         self.names = people | {name for name, rarity in naming.items() if rarity == best and best >= RARE}
         """The columns that say who or what a row is about."""
         self.of_people, self.is_named = bool(people), best >= _NAMING or len(people) > 1
+        if not people and any(column.type == "date" and not column.is_idle for column in self.columns):
+            # Where names recur far more than amounts do, and amounts recur too, the rows are payments and not payees.
+            amounts = (column for column in self.columns if column.type == "number" and not column.is_idle)
+            self.is_named &= not any(best + 0.05 < column.usual_rarity < 0.99 for column in amounts)
         self.traits = {column.name for column in self.columns if self._is_trait(column)}
         """The columns in which a thing never changes, and differs from its like: a birthday, a size or a colour."""
 

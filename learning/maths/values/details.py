@@ -23,7 +23,7 @@ _LETTERED = r"[\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _UNSPACED = rf"[{SYLLABLES}{_LETTERED}]"
 _LETTERS_IN_A_LINK = 5
 """Where a script has letters but no spaces, so many stand for two words."""
-_REWORDED = 60
+_REWORDED, _SLIPPED = 60, 80
 _CODE = re.compile(r"([^\W\d]+)(\d+)(\D*)")
 
 
@@ -70,7 +70,7 @@ def other_passages(column: Column, one: Ints, other: Ints) -> Bools:
 
 class _Text:
     def __init__(self, words: list[str], span: int) -> None:
-        self._words, self._span = words, span
+        self._words, self._span, self._text = words, span, " ".join(words)
         self._links = list(map(hash, zip(*(words[at:] for at in range(span)), strict=False)))
         self._known, self._numbers = set(self._links), {word for word in words if word[0].isdigit()}
 
@@ -81,7 +81,13 @@ class _Text:
         return bool(renumbered) or (self._adds_to(other) and other._adds_to(self)) or self._fills_in_otherwise(other)
 
     def _adds_to(self, other: "_Text") -> bool:
-        return bytes(_PASSAGE + self._span - 2) in bytes(map(other._known.__contains__, self._links))
+        shortest = _PASSAGE + self._span - 2
+        for run in re.finditer(b"\0{%d,}" % shortest, bytes(map(other._known.__contains__, self._links))):
+            # Slips in every other word spoil as many links.
+            said = " ".join(self._words[run.start() + 1 : run.end()])
+            if len(run[0]) > 3 * shortest or not fuzz.partial_ratio(said, other._text, score_cutoff=_SLIPPED):
+                return True
+        return False
 
     def _fills_in_otherwise(self, other: "_Text") -> bool:
         """Whether the two are one form, word for word, but for a few words in one place."""

@@ -17,17 +17,25 @@ from learning.maths.values.likeness import ramp
 _LOOSE, _ELSEWHERE, _UNRELATED = 0.7, 0.4, 0.25
 _TIDY, _UNTIDY = 0.07, 0.14
 """Shares of loose matches. The public tables whose duplicates often contradict each other lie above the second."""
+_TIDY_MATCHES = 16
+"""So many are taken to have been seen already, lest three garbled rows of a small table decide."""
 _DRIFTING = 0.2
 _FEWEST_MATCHES = 4
 _SAMPLE_CELLS = 50_000
 _LONG_TEXT = 200
+_FIRM, _FIRM_SIGNALS = 1.5, {"number", "mark", "name", "distance", "passage"}
+"""An answer that shows two words to be one spelling must not join 64 GB to 128 GB, or a wife to her husband."""
 
 
 def parted(table: Contradictions, left: Ints, right: Ints, trust: Floats) -> Floats:
-    """For each pair, the `tidiness` of the most trusted column in which it has a contradiction."""
-    strongest = table.certain(left, right).astype(np.float32)
+    """By pair, the `tidiness` of the most trusted column in which it has a contradiction. More for a firm one."""
+    strongest = table.certain(left, right) * np.float32(_FIRM)
     if found := {int(place): table.columns[place].compare(left, right) for place in np.flatnonzero(trust)}:
-        strongest = np.maximum(strongest, (table.between(left, right, found) * trust[:, None]).max(axis=0))
+        firmness = np.ones((len(trust), len(left)), np.float32)
+        for place, each in found.items():
+            for signal in each.conflicts.keys() & _FIRM_SIGNALS:
+                firmness[place, each.at[each.conflicts[signal] > 0.99]] = _FIRM
+        strongest = np.maximum(strongest, (table.between(left, right, found) * firmness * trust[:, None]).max(axis=0))
     return strongest
 
 
@@ -115,9 +123,7 @@ class _Matches:
         loose = np.where(is_telling[:, None], self.alike, self.within)[worded] < _LOOSE
         has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < _ELSEWHERE).any(axis=0)
         calm = ~self.clear[trusted].any(axis=0) & ~has_moved
-        return np.asarray(
-            (loose[:, calm].any(axis=0).sum() + _TIDY * _FEWEST_MATCHES / 2) / (calm.sum() + _FEWEST_MATCHES)
-        )
+        return np.asarray((loose[:, calm].any(axis=0).sum() + _TIDY * _TIDY_MATCHES / 2) / (calm.sum() + _TIDY_MATCHES))
 
     def beyond_accidents(self) -> Floats:
         """Look-alikes differ in some columns, and accidents happen in all. So the steadiest shows how often they do."""

@@ -14,7 +14,7 @@ from learning.maths.values.likeness import edits, ramp, strings
 _SHORT_FORM, _RARE_SLIP = 0.85, 0.6
 _LONGEST_WORD = 14
 """More letters than this are several words, in a script that has no spaces."""
-_FEMININE = r"(?:a|ina|ine|ette|le|ne|а|ه)$"
+_FEMININE = r"(?:a|ina|ine|ette|le|ne|а|ия|ія|ه)$"
 
 
 class Spelling:
@@ -51,7 +51,9 @@ class Spelling:
             near = np.flatnonzero(credit)
             a, b = one[near], other[near]
             turned = (self._masculine[a] == b) | (self._masculine[b] == a)
-            credit[near[turned]] = 0.2
+            # No list knows most names of other scripts, in which short ones often rhyme.
+            rhymes = ~self._is_ascii[a] & (self._initials[a] != self._initials[b]) & rare[near]
+            credit[near[turned | rhymes]] = 0.2
             known = np.flatnonzero(self._has_forms[one] & self._has_forms[other])
             known = known[np.isin(pair_keys(one[known], other[known]), self._nicknames)]
             at = np.union1d(known, near[self._known[a] & self._known[b]])

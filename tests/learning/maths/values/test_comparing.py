@@ -94,7 +94,7 @@ def test_a_slip_or_a_short_form_contradicts_nothing(case):
             name | Paul | Paula; name | Mr O. Marsh | Mrs O. Marsh; name | Mario Bo | Maria Bo;
             name | Ada Marsh | Ned Marsh; name | Li Wu | Lu Wu; name | Jason | Mason; name | Louis | Louise;
             name | Andrew | Andrea; name | Heiko | Heike; name | Marco | Mario; name | Christian | Christina;
-            name | Μάριος | Μαρία; name | Мария | Марина""",
+            name | Μάριος | Μαρία; name | Мария | Марина; name | Ryan | Bryan; name | مینا | سینا""",
         address="""number | 14 Elm St | 16 Elm St; mark | 14 Elm St | 14a Elm St;
             number | Flat 4, 4 Elm St | Flat 5, 4 Elm St; mark | Bellweg 69b | Belweg 69""",
         date="""distance | 1961-05-17 | 17/09/1986; distance | 1961-05-17 | 1986-05-17""",

@@ -199,6 +199,24 @@ def test_an_amount_parts_rows_that_nothing_names():
     assert not parts({"amount": "1200.50"}, {"amount": "1.200,50"}, {"payee": "text", "amount": "number"}, payment)
 
 
+def test_payments_are_parted_though_each_payee_has_only_a_few():
+    payees = [next(WORDS) for _ in range(100)]
+    rows = [{"payee": name, "day": row()["made"], "total": f"{RNG.uniform(9, 9000):.2f}"} for name in payees * 2]
+    table = Contradictions(Values.of(pl.DataFrame(rows + rows[:30]), {"payee": "company"}))
+    left, right = np.append(np.arange(100), np.arange(30)), np.arange(100, 230)
+
+    apart = parted(table, left, right, tidiness(table, left, right)) > 0.5
+
+    assert (apart[:100].mean() > 0.95, apart[100:].any()) == (True, False)
+
+
+def test_a_number_parts_more_firmly_than_a_word():
+    titles = ["Orion 64GB", "Orion 128GB", "Vega new", "Vega boxed"]
+    table = Contradictions(Values.of(pl.DataFrame({"title": titles}), {"title": "text"}))
+    number, word = parted(table, np.array([0, 2]), np.array([1, 3]), np.ones(1, np.float32))
+    assert number > word == 1
+
+
 STANDARD = " ".join(next(WORDS) for _ in range(400))
 
 
@@ -207,6 +225,7 @@ STANDARD = " ".join(next(WORDS) for _ in range(400))
     [
         ("We seek a roofer for the old school.", "Bids are open for catering at two hospitals.", True),
         ("Lot 12 is open.", "Lot 13 is open.", True),
+        ("Tenders for roofing the infant school are open.", "Tendres for rofing the infnat school aer open.", False),
         ("The works concern Harbour Bridge.", "The works concern Elm Park.", True),
         ("The works concern Harbour Bridge.", "The works concern Harbor Brige.", False),
         ("We seek a roofer for the old school.", "We seek a rofer for teh old school. Updated.", False),
