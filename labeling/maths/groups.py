@@ -63,6 +63,8 @@ def sharing(hashes: NDArray[np.uint64], groups: Ints) -> Ints:
 
 def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
     """A label for each node, shared by those that the edges connect, in the order of their first nodes."""
+    if not len(one):
+        return np.arange(n_nodes, dtype=np.int32)
     # Imported here, since the web server uses this module, and SciPy slows its start.
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components

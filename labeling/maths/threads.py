@@ -15,9 +15,14 @@ MOST_THREADS = 8
 """Each holds a part's working arrays, so more would cost memory for little gain."""
 
 
+def cores() -> int:
+    """`POLARS_MAX_THREADS` sets fewer."""
+    return min(pl.thread_pool_size(), MOST_THREADS)
+
+
 def on_every_core(work: Callable[[T], R], parts: Iterable[T]) -> Iterator[R]:
-    """`map`, with only as many parts begun ahead as there are cores. `POLARS_MAX_THREADS` sets fewer."""
-    parts, threads = iter(parts), min(pl.thread_pool_size(), MOST_THREADS)
+    """`map`, with only as many parts begun ahead as there are cores."""
+    parts, threads = iter(parts), cores()
     first = list(islice(parts, threads))
     if len(first) < 2:
         yield from map(work, chain(first, parts))

@@ -6,14 +6,16 @@ import numpy as np
 from scipy import sparse
 
 from labeling.maths.groups import rank_within
+from labeling.maths.threads import cores
 
 try:
-    from sparse_dot_topn import sp_matmul_topn
+    from sparse_dot_topn import _has_openmp_support, sp_matmul_topn
 except ImportError:
     # It has no wheel for Linux on Arm, so it is not installed there.
     sp_matmul_topn = None
 
 BLOCK_PRODUCTS = 2_000_000
+THREADED_ROWS = 2000
 
 
 def _by_blocks(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int, floor: float) -> sparse.csr_matrix:
@@ -37,4 +39,6 @@ def top_products(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int, 
     """`left @ right` with the `count` largest entries of each row that are above `floor`, the largest first."""
     if sp_matmul_topn is None:
         return _by_blocks(left, right, count, floor)
-    return sp_matmul_topn(left, right, count, threshold=floor, sort=True)
+    # It holds Python's lock, so only its own threads can keep the other cores at work.
+    threads = cores() if _has_openmp_support and left.shape[0] >= THREADED_ROWS else 1
+    return sp_matmul_topn(left, right, count, threshold=floor, sort=True, n_threads=threads)

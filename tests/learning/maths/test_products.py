@@ -9,6 +9,8 @@ from learning.maths import products
 @pytest.mark.parametrize("compiled", [True, False])
 def test_each_row_keeps_its_largest_products_in_order(monkeypatch, compiled, floor):
     monkeypatch.setattr(products, "BLOCK_PRODUCTS", 300)
+    monkeypatch.setattr(products, "THREADED_ROWS", 60 if floor else 61)
+    monkeypatch.setattr(products, "cores", lambda: 2)
     if not compiled:
         monkeypatch.setattr(products, "sp_matmul_topn", None)
     left, right = (sparse.random(*shape, 0.08, "csr", rng=1) for shape in ((60, 40), (40, 90)))
