@@ -47,6 +47,8 @@ class Pairs:
         return len(self.left)
 
     def __or__(self, other: "Pairs") -> "Pairs":
+        if not len(other):
+            return self
         return Pairs.of(np.concatenate([self.left, other.left]), np.concatenate([self.right, other.right]))
 
     def __getitem__(self, keep: Bools | Ints | slice) -> "Pairs":
@@ -58,6 +60,8 @@ class Pairs:
 
     def find(self, one: ArrayLike, other: ArrayLike) -> Ints:
         """The position of each given pair, or -1 where it is not among these."""
+        if one is self.left and other is self.right:
+            return np.arange(len(self))
         wanted = pair_keys(one, other)
         if not len(self):
             return np.full(wanted.shape, -1)

@@ -32,7 +32,7 @@ _TABLE_CLOSE_PAIRS = 20_000_000
 # A key and its row share one integer, so that a plain sort builds every key's list. No file has more rows.
 _ROW_BITS = np.uint64(25)
 _ROW_MASK = np.uint64((1 << 25) - 1)
-_BEYOND_FILTER, _SAMPLE = 42, 30_000
+_BEYOND_FILTER, _SAMPLE = 42, 20_000
 _BLOCK_SALT = np.uint64(0x94D049BB133111EB)
 
 Keys = NDArray[np.uint64]

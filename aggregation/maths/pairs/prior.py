@@ -38,7 +38,8 @@ class Prior:
     def of(cls, votes: Votes, everything: Pairs, content: Content) -> Self:
         row = content.pairs.find(votes.pairs.left, votes.pairs.right)
         looks = np.where(row >= 0, content.prior[row].astype(float), NOT_A_CANDIDATE)
-        component = components(votes.n_items, everything.left, everything.right)
+        linked = everything if len(votes) else Pairs.of()
+        component = components(votes.n_items, linked.left, linked.right)
         return cls(row, looks, component, component[votes.pairs.left], np.zeros(component.max(initial=0) + 1))
 
     @property
