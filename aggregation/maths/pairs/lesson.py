@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.special import expit
 
 from labeling.maths.arrays import Floats, Ints, Pairs
@@ -20,6 +21,7 @@ MATCH_WORTH = 2.5
 """A known match counts as so many pairs that differ. F1 is best where the cut lies below even odds, and a scorer finds
 too few matches among pairs that are unlike those it was fitted on."""
 SAMPLE = 4000
+WIDE = 300
 _NEWTON_STEPS = 25
 
 
@@ -69,15 +71,22 @@ class Lesson:
     def taught(self, features: Floats, odds: Floats, targets: Floats, worth: Floats) -> Self:
         """After seeing that pairs with these log odds match as `targets` say. Each counts as `worth` observations."""
         terms, shift, fits = self.terms(features), self.shift, []
+        if (basis := _span_of(terms)) is not None:
+            terms, shift = terms @ basis, shift @ basis
         readings = [odds] if self.switch is None else [odds, odds + features[:, self.switch]]
         for switched, reading in enumerate(readings[: 1 + bool(np.any(readings[-1] != odds))]):
             for scale in SCALES:
                 precision = np.append(1, np.full(len(shift) - 1, scale**-2))
                 shift, curvature, loss = _likeliest(terms, reading, targets, worth, precision, shift)
                 loss += (np.linalg.slogdet(curvature)[1] - np.log(precision).sum() + np.log2(scale) ** 2) / 2
-                fits.append((loss - switched * SWITCH_ODDS, shift, curvature, switched))
-        _, shift, curvature, switched = min(fits, key=lambda fit: fit[0])
-        return replace(self, shift=shift.round(4), covariance=np.linalg.inv(curvature), switched=bool(switched))
+                fits.append((loss - switched * SWITCH_ODDS, shift, curvature, switched, scale))
+        _, shift, curvature, switched, scale = min(fits, key=lambda fit: fit[0])
+        covariance = np.linalg.inv(curvature)
+        if basis is not None:
+            # In every other direction, the belief is what it was before any answer.
+            shift, before = basis @ shift, scale**2 * np.eye(len(basis))
+            covariance = before + basis @ (covariance - scale**2 * np.eye(len(covariance))) @ basis.T
+        return replace(self, shift=shift.round(4), covariance=covariance, switched=bool(switched))
 
     @property
     def weights(self) -> Floats:
@@ -106,6 +115,13 @@ class Lesson:
         chance, variance = expit(odds), self.variance(features)
         pull = worth * variance * (targets - chance)
         return odds - pull / (1 - worth * variance * chance * (1 - chance)).clip(0.05)
+
+
+def _span_of(terms: Floats) -> Floats | None:
+    """The level, and the directions that these pairs can teach. A fit in all of a wide table's takes their cube."""
+    if terms.shape[1] < max(WIDE, 2 * len(terms)):
+        return None
+    return block_diag(1, np.linalg.qr(terms[:, 1:].T)[0])
 
 
 def _likeliest(
