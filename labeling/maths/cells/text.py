@@ -5,6 +5,7 @@ What does carry meaning stays: the script, vowel signs and tones, decimal points
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -101,6 +102,7 @@ def words(texts: pl.Series) -> pl.Series:
     return rewritten(texts, r"[\x01\x02]| plus\b", [(r"\x01", "."), (r"\x02", "/"), (r"(\d) plus\b", "${1}+")])
 
 
+@lru_cache(maxsize=1024)
 def header_words(name: str) -> str:
     """PassportNo and passport_no are both "passport no"."""
     spaced = pl.Series([name]).str.replace_all(r"([a-z])([A-Z])", "${1} ${2}")

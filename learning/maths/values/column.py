@@ -205,6 +205,9 @@ class Column:
 
 def _distinct(values: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
     """Of several spellings of a value the most exact stands for all, whichever rows are here. And each one's place."""
+    texts = values["text"]
+    if (texts.slice(1) > texts.slice(0, len(texts) - 1)).all():
+        return values, np.arange(len(values), dtype=np.int32)
     ranked = values.with_row_index("place").sort("text", *(name for name in values.columns if name != "text"))
     texts, codes = ranked["text"], np.empty(len(values), np.int32)
     is_first = np.append(True, (texts.slice(1) != texts.slice(0, len(texts) - 1)).to_numpy())

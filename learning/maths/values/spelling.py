@@ -23,7 +23,7 @@ class Spelling:
         self._strings = strings(atoms.tokens)
         self._is_ascii = atoms.tokens.str.len_bytes().to_numpy() == atoms.lengths
         self._is_size = atoms.tokens.str.contains("^(x{1,4}[sl]|a{2,4}|x[iv]{1,4})$").to_numpy()
-        self._initials, self._seconds = (atoms.tokens.str.slice(at, 1).rank("dense").to_numpy() for at in (0, 1))
+        self._initials, self._seconds = (atoms.tokens.str.slice(at, 1).hash().to_numpy() for at in (0, 1))
 
     def credit(self, one: Ints, other: Ints, accented: Bools) -> Floats:
         """From 0 for another word to nearly 1 for a slip in a long one. `accented`: both values have accents."""
