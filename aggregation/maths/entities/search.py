@@ -9,7 +9,7 @@ import numpy as np
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.entities.links import PRIOR_LIMITS, Links, LinkWeights
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.groups import best_within, components, rank_within
+from labeling.maths.groups import best_within, components, rank_within, stable_order
 
 PASSES = 3
 MOVE_STEPS = 12
@@ -136,11 +136,23 @@ def _admitted(source: Ints, target: Ints, gain: Floats, load: Ints, sizes: Ints,
     """
     ends = np.column_stack([source, target]).ravel()
     # Equal gains along a chain would otherwise be admitted one a step.
-    jitter = (source.astype(np.int64) * 2654435761 + target.astype(np.int64) * 40503) % 65521 * 1e-10
+    one, other = _places_in_part(source, target)
+    jitter = (one * 2654435761 + other * 40503) % 65521 * 1e-10
     rank = rank_within(ends, np.repeat(gain + jitter, 2))
     places = np.where(np.repeat(bound, 2), 1, (sizes[ends] // (GROWTH * np.repeat(load, 2))).clip(1))
     fits = rank < places
     return fits[0::2] & fits[1::2]
+
+
+def _places_in_part(source: Ints, target: Ints) -> Ints:
+    """Each end's place among the clusters that these changes connect. Unlike its label, no row elsewhere moves it."""
+    ends = np.stack([source, target])
+    codes = np.cumsum(np.bincount(ends.ravel()) > 0) - 1
+    ends = codes[ends]
+    part = components(codes[-1] + 1, *ends)
+    sizes, places = np.bincount(part), np.empty(len(part), np.int64)
+    places[stable_order(part)] = np.arange(len(part)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return places[ends]
 
 
 def _renumbered(labels: Ints) -> Ints:

@@ -89,3 +89,14 @@ def test_the_canonical_record_is_the_fullest_of_the_commonest():
     content = pl.DataFrame({"name": ["Ann Lee", "A. Lee", "A. Lee", "Bo"], "phone": ["", "", "555", ""]})
     labels = np.array([0, 0, 0, 1])
     assert canonical_items(content, labels).tolist() == [2, 3]
+
+
+@pytest.mark.parametrize("strangers", [1, 2, 5, 9])
+def test_ties_fall_the_same_way_whatever_other_items_there_are(strangers):
+    def groups(before):
+        chain = {(before + item, before + item + 1): 1 for item in range(12)}
+        labels = clustered(before + 13, clique(*range(before)) | chain).labels[before:]
+        return (labels - labels[0]).tolist()
+
+    assert len(set(groups(0))) > 3
+    assert groups(strangers) == groups(0)
