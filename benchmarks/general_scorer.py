@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from aggregation.maths.pairs.lesson import MATCH_WORTH, Lesson
+from aggregation.maths.pairs.lesson import Lesson
 from benchmarks.companies import companies
 from benchmarks.gazetteers import institutions, places
-from benchmarks.link_weights import Scored, fit_links
+from benchmarks.link_weights import MATCH_WORTH, Scored, fit_links
 from benchmarks.lookalikes import LOOKALIKES, WITH_FAMILIES
 from benchmarks.people import people
 from benchmarks.record_sets import FAMILIES, GENERATED, RecordSet, table

@@ -12,13 +12,15 @@ from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.entities.link_weights import HIGHEST, LOWEST, fit_link_weights, pairing
 from aggregation.maths.entities.links import DEFAULT_WEIGHTS, PRIOR_LIMITS, Links, LinkWeights
 from aggregation.maths.entities.search import merges
-from aggregation.maths.pairs.lesson import MATCH_WORTH
 from labeling.maths.arrays import Floats, Ints, Pairs
 from labeling.maths.groups import best_within
 from learning.maths.planning.questions import stake
 
 FITTED = ("level", "unseen", "unseen_prior", "grown_prior", "picked", "groups", "groups_seen_prior", "groups_unseen")
 """The others are fixed by the meaning of a score, or read from each table."""
+MATCH_WORTH = 2.5
+"""A match counts as so many pairs that differ, here and in fitting the scorer. F1 is best with the cut below even odds,
+and a scorer finds too few matches in tables unlike its own."""
 ROUNDS, RIDGE = 2, 1e-4
 FAINTEST = -3.0
 """Links that are not taken count down to these log odds, since the planner asks about them."""
@@ -33,7 +35,7 @@ class Scored(NamedTuple):
 
 def fit_links(tables: Sequence[Scored]) -> dict[str, float]:
     """Logistic regression on each merge's truth. The merges follow from the weights, so it is repeated."""
-    weights = DEFAULT_WEIGHTS
+    weights = DEFAULT_WEIGHTS._replace(tilt=round(np.log(MATCH_WORTH).item(), 3))
     for _ in range(ROUNDS):
         rows = np.hstack([_merges(table, weights) for table in tables])
         weights = weights._replace(**dict(zip(FITTED, _likeliest(rows, weights).round(3).tolist(), strict=True)))

@@ -11,8 +11,8 @@ from labeling.maths.groups import components
 FITTED_LINKS = 60_000
 FIXED = 1e-4
 # How far the votes may be expected to move each weight. With content, a link between two lone items is
-# already calibrated, so only what sets larger clusters apart is learnt.
-SPREAD = LinkWeights(FIXED, FIXED, 1.5, 0.3, 2.0, FIXED, 1.0, 0.3, 0.3, FIXED, FIXED, FIXED)
+# already calibrated, unless rivals compete for them. So mostly what sets larger clusters apart is learnt.
+SPREAD = LinkWeights(0.7, FIXED, 1.5, 0.3, 2.0, FIXED, 1.0, 0.3, 0.3, FIXED, FIXED, FIXED)
 VOTES_ALONE_SPREAD = LinkWeights(0.5, 0.15, 1.5, 0.3, FIXED, 0.7, *[FIXED] * 6)
 # Neither size nor a lack of scores may attract without limit, or one cluster swallows the rest.
 LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5, -2, -6, -1, -12)
@@ -33,7 +33,8 @@ def fit_link_weights(partition: Partition, general: LinkWeights, *, worth: float
     earned = max(worth * partition.links.asked.any(), _scatter(partition))
     usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - earned))
     start = general._replace(level=level, grown=min(usual, growth))
-    return _fit(partition, start, np.array(SPREAD) * worth**0.25, HIGHEST._replace(grown=growth))
+    spread = SPREAD._replace(level=max(FIXED, SPREAD.level * pairing(partition)))
+    return _fit(partition, start, np.array(spread) * worth**0.25, HIGHEST._replace(grown=growth))
 
 
 def pairing(partition: Partition) -> float:

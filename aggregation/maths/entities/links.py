@@ -38,13 +38,15 @@ class LinkWeights(NamedTuple):
     """0 where either side is a lone item, and nearer 1 the larger the smaller side is."""
     groups_seen_prior: float = 0.0
     groups_unseen: float = 0.0
+    tilt: float = 0.0
+    """Not a feature's weight, but how far the content's odds favour a match, since F1 is best with the cut there."""
     luck: float = 0.0
-    """Not a feature's weight, but how much of the votes' noise is forgiven between two large clusters.
+    """Nor is this. It is how much of the votes' noise is forgiven between two large clusters.
 
     A large entity can be cut in so many ways that chance alone lines votes up against one of the cuts.
     """
     onset: float = np.inf
-    """Nor is this. Links that rest on votes alone use it."""
+    """Nor this. Links that rest on votes alone use it."""
 
 
 DEFAULT_WEIGHTS = LinkWeights(0, 1, -4, 0.3, -3, 0, 0, 0, -0.3)

@@ -17,7 +17,7 @@ from aggregation.maths.pairs.care import BELIEVED, care, is_lone, label_evidence
 from aggregation.maths.pairs.consensus import Consensus
 from aggregation.maths.pairs.fit import POOLED_STEPS, WORKER_STEPS, Fit, Learnt, luck, maturity
 from aggregation.maths.pairs.known_matches import missing_near_misses
-from aggregation.maths.pairs.lesson import MATCH_WORTH, Content, Lesson
+from aggregation.maths.pairs.lesson import Content, Lesson
 from aggregation.maths.pairs.prior import Prior
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.pairs.workers import WorkerModel
@@ -51,9 +51,9 @@ def fit_votes(
         probability = first.probability(votes.pairs)
         ratios, learnt = workers.ratios(probability), reading.learnt(probability)
         links = reading.links(ratios, learnt)
-    general = DEFAULT_WEIGHTS if content.links is None else LinkWeights(*content.links.tolist())
-    weights = fit_link_weights(replace(first, links=links), general, worth=learnt.worth)
-    return Fit(reading.clustered(links, weights, probability, constraints, lean), workers, ratios, first.labels, learnt)
+    weights = fit_link_weights(replace(first, links=links), reading.general, worth=learnt.worth)
+    partition = reading.clustered(links, weights, probability, constraints, lean + learnt.lean)
+    return Fit(partition, workers, ratios, first.labels, learnt)
 
 
 class _Reading:
@@ -63,6 +63,7 @@ class _Reading:
         self.votes, self.content, self.pairs = votes, content, content.pairs | votes.pairs
         self.voted = self.pairs.find(votes.pairs.left, votes.pairs.right)
         self.scored = self.pairs.find(content.pairs.left, content.pairs.right)
+        self.general = DEFAULT_WEIGHTS if content.links is None else LinkWeights(*content.links.tolist())
         self.prior = Prior.of(votes, self.pairs, content)
         self.workers = WorkerModel(votes, self.prior.looks)
         self.has_crowd = not votes.trusted[votes.worker].all()
@@ -93,7 +94,6 @@ class _Reading:
         odds, rows = content.prior + self.prior.local(content.pairs), self.prior.row[sample]
         targets = (probability + self.firm * ((self.label > 0) - probability))[sample]
         worth = np.maximum(self.crowd_worth * (1 - self.firm), self.firm * self.workers.asked.clip(max=1))[sample]
-        worth *= 1 + (MATCH_WORTH - 1) * self.label.clip(0)[sample]
         # Pairs that came one by one may have been picked for being matches. Those in a HIT never are.
         loose = votes.n_answers == len(votes)
         others, standing_for = missing_near_misses(odds, rows[: loose * len(rows)], targets[: loose * len(rows)])
@@ -108,7 +108,9 @@ class _Reading:
             odds = odds + lesson.correction(content.features)
         held_out = np.where(self.prior.row >= 0, odds[self.prior.row], self.prior.looks)
         held_out[sample] = lesson.held_out(content.features[rows], odds[rows], targets, worth)
-        return Learnt(lesson, content.pairs, content.features, content.copies, odds, held_out, usual)
+        # Labels take the tilt out of the odds as they settle their level. A crowd's anchors leave it in.
+        lean = self.general.tilt * float((1 - lesson.covariance[0, 0]) * self.firm.mean()) if len(votes) else 0.0
+        return Learnt(lesson, content.pairs, content.features, content.copies, odds, held_out, usual, round(lean, 3))
 
     def links(self, ratios: Floats, learnt: Learnt) -> Links:
         # Early on, a crowd that misses matches cannot be told from content that invents them: "different" counts less.

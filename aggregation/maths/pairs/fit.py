@@ -36,6 +36,8 @@ class Learnt:
     """For each voted pair, without what its own votes taught."""
     worth: float
     """What the next answer on a pair is likely to teach, where a sure label is 1."""
+    lean: float
+    """How far below even odds the cut between entities goes."""
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,6 @@ SCALES = (0.5, 1.0, 2.0, 4.0)
 """The answers choose among these multiples of the spreads, so the content is trusted as far as they bear it out."""
 SWITCH_ODDS = -3.0
 """The log odds, before any answer, that the content's `switch` is on."""
-MATCH_WORTH = 2.5
-"""A known match counts as so many pairs that differ. F1 is best where the cut lies below even odds, and a scorer finds
-too few matches among pairs that are unlike those it was fitted on."""
 SAMPLE = 4000
 WIDE = 300
 _NEWTON_STEPS = 25

@@ -18,5 +18,5 @@ def train_records(items: Items, resolution: Resolution, evidence: Evidence) -> R
     if not resolution.learnt:
         return scorer
     weights = scorer.weights + resolution.learnt.lesson.weights
-    weights[GENERAL.index(BASE_RATE)] += resolution.learnt.lesson.level
+    weights[GENERAL.index(BASE_RATE)] += resolution.learnt.lesson.level + resolution.learnt.lean
     return replace(scorer, weights=weights)
