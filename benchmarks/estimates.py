@@ -3,7 +3,6 @@
 import argparse
 import json
 import pickle
-import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from aggregation.maths.pairs.votes import Votes
-from benchmarks import general_scorer
 from benchmarks.calibration import Case, cases_of, fit
 from benchmarks.output import print_table
 from benchmarks.record_sets import FAMILIES, RecordSet, table
@@ -37,7 +35,7 @@ def records_of(name: str, copy: int) -> RecordSet:
     return RecordSet.of(reshaped(table(name), COPY_ROWS[copy - 1], shape) if copy else table(name))
 
 
-def gathered(name: str, copy: int, seed: int, left_out: Path | None, keep: Path | None) -> list[Case]:
+def gathered(name: str, copy: int, seed: int, left_out: Path, keep: Path | None) -> list[Case]:
     kept = keep and keep / f"{name}-{copy}-{seed}.pickle"
     if kept and kept.exists():
         return pickle.loads(kept.read_bytes())
@@ -51,17 +49,14 @@ def gathered(name: str, copy: int, seed: int, left_out: Path | None, keep: Path 
     return cases
 
 
-def fitted_on(left_out: Path | None, keep: Path | None) -> list[Case]:
+def fitted_on(left_out: Path, keep: Path | None) -> list[Case]:
     shapes = [(name, copy) for name in (*FAMILIES, "pages") for copy in range(len(COPY_ROWS) + 1)]
     return [case for name, copy in shapes for case in gathered(name, copy, 0, left_out, keep)]
 
 
-def refit(left_out: Path | None = None, keep: Path | None = None) -> None:
+def refit(left_out: Path, keep: Path | None) -> None:
     """Each table is read by a scorer that has not seen its family, as a user's table is."""
-    with tempfile.TemporaryDirectory() as folder:
-        if not left_out:
-            general_scorer.refit(left_out := Path(folder))
-        FILE.write_text(json.dumps(fit(fitted_on(left_out, keep)), indent=1) + "\n")
+    FILE.write_text(json.dumps(fit(fitted_on(left_out, keep)), indent=1) + "\n")
 
 
 def rows(cases: Sequence[Case], judged: Sequence[Case]) -> Iterator[list[object]]:
@@ -83,7 +78,7 @@ def rows(cases: Sequence[Case], judged: Sequence[Case]) -> Iterator[list[object]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--left-out", type=Path, metavar="DIR", help="as written by benchmarks.general_scorer")
+    parser.add_argument("--left-out", type=Path, metavar="DIR", required=True, help="as written by benchmarks.general_scorer")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the simulated runs here, and reuse them")
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--write", action="store_true", help="fit on everything")

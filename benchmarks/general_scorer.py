@@ -1,4 +1,4 @@
-"""Fit the general scorer on public and generated tables, and write learning/maths/records/general.json."""
+"""Fit the general scorer on public and generated tables, once without each family. `refit` writes the product's own."""
 
 import argparse
 import json
@@ -166,12 +166,11 @@ def write(path: Path, general: General, links: dict[str, float]) -> None:
     )
 
 
-def refit(left_out: Path | None = None) -> None:
-    """With a folder, write there one scorer without each family, and leave the product's own as it is."""
+def refit(left_out: Path, *, own: bool) -> None:
+    """Write to the folder one scorer without each family. With `own`, also write the product's, fitted on all."""
     examples = [example for entry in tables() for example in example_of(*entry)]
-    if not left_out:
+    if own:
         write(FILE, *fitted(examples))
-        return
     left_out.mkdir(parents=True, exist_ok=True)
     for family in sorted({*FAMILIES.values(), *GENERATED}):
         write(left_out / f"{family}.json", *fitted([each for each in examples if each.family != family]))
@@ -179,5 +178,5 @@ def refit(left_out: Path | None = None) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--left-out", type=Path, metavar="DIR", help="instead, write one without each family here")
-    refit(parser.parse_args().left_out)
+    parser.add_argument("--left-out", type=Path, metavar="DIR", required=True, help="write them here")
+    refit(parser.parse_args().left_out, own=False)

@@ -1,7 +1,7 @@
 """The general scorer: two small networks, fitted on other tables, that score pairs before anyone has answered.
 
 The first looks at a pair and its rivals. From its guesses the table's `Profile` is drawn, and the second sees that too.
-`python -m benchmarks.general_scorer` fits both, and writes `general.json`.
+`python -m benchmarks.refit` fits both, and writes `general.json`.
 """
 
 import json
