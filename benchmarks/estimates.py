@@ -78,7 +78,9 @@ def rows(cases: Sequence[Case], judged: Sequence[Case]) -> Iterator[list[object]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--left-out", type=Path, metavar="DIR", required=True, help="as written by benchmarks.general_scorer")
+    parser.add_argument(
+        "--left-out", type=Path, metavar="DIR", required=True, help="as written by benchmarks.general_scorer"
+    )
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the simulated runs here, and reuse them")
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--write", action="store_true", help="fit on everything")

@@ -62,7 +62,7 @@ def _merges(table: Scored, general: LinkWeights) -> Floats:
     none = np.zeros(len(table.odds), np.float32)
     links = Links(table.pairs.left, table.pairs.right, none + 1, table.odds.clip(*PRIOR_LIMITS), none, none)
     first = partition_of(len(table.truth), links, DEFAULT_WEIGHTS, Constraints())
-    weights, columns = fit_link_weights(first, general, worth=1), []
+    weights, columns = fit_link_weights(first, general, worth=1, firm=0), []
     for taken, labels in _steps(links, weights, len(table.truth)):
         sizes = np.bincount(labels)
         sides, entity = (sizes[taken.one], sizes[taken.other]), _commonest(labels, table.truth)

@@ -19,10 +19,11 @@ LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5, -2, -6, -1, -12)
 HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5, 0, 2, 2, 0)
 
 
-def fit_link_weights(partition: Partition, general: LinkWeights, *, worth: float) -> LinkWeights:
+def fit_link_weights(partition: Partition, general: LinkWeights, *, worth: float, firm: float) -> LinkWeights:
     """Weights for links with content. `worth` is what a voted pair is worth as an observation.
 
-    They start from the `general` ones, whose level holds as far as entities stop at two items.
+    They start from the `general` ones, whose level holds as far as entities stop at two items. Only votes that are
+    `firm` (from 0 to 1) move that level, since a crowd that lumps look-alikes would raise it without end.
     """
     _, ones, twos, more = _counts(partition)
     # Where entities stop at two items, as between two catalogues, votes on look-alikes must not outweigh that.
@@ -33,7 +34,7 @@ def fit_link_weights(partition: Partition, general: LinkWeights, *, worth: float
     earned = max(worth * partition.links.asked.any(), _scatter(partition))
     usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - earned))
     start = general._replace(level=level, grown=min(usual, growth))
-    spread = SPREAD._replace(level=max(FIXED, SPREAD.level * pairing(partition)))
+    spread = SPREAD._replace(level=max(FIXED, SPREAD.level * firm**2 * pairing(partition)))
     return _fit(partition, start, np.array(spread) * worth**0.25, HIGHEST._replace(grown=growth))
 
 

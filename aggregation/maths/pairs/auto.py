@@ -51,7 +51,7 @@ def fit_votes(
         probability = first.probability(votes.pairs)
         ratios, learnt = workers.ratios(probability), reading.learnt(probability)
         links = reading.links(ratios, learnt)
-    weights = fit_link_weights(replace(first, links=links), reading.general, worth=learnt.worth)
+    weights = fit_link_weights(replace(first, links=links), reading.general, worth=learnt.worth, firm=reading.firmness)
     partition = reading.clustered(links, weights, probability, constraints, lean + learnt.lean)
     return Fit(partition, workers, ratios, first.labels, learnt)
 
@@ -69,6 +69,7 @@ class _Reading:
         self.has_crowd = not votes.trusted[votes.worker].all()
         self.label = labels(votes, care(votes, self.prior.looks))
         self.firm = np.abs(self.label)
+        self.firmness = float(self.firm.mean()) if len(votes) else 0.0
         answers = ANSWER_WORTH * votes.n_answers * maturity(self.workers)
         # Most pairs of a HIT are plainly different. Spread over those too, an answer would teach next to nothing.
         self.crowd_worth = min(1.0, answers / max(int(testing(votes, self.prior.looks).sum()), 1)) + 1e-6
@@ -100,7 +101,7 @@ class _Reading:
         lesson, usual = self._before_answers, float(np.maximum(self.crowd_worth, self.firm).mean()) if len(votes) else 1
         if len(rows):
             anchors = np.arange(0, len(odds), len(odds) // ANCHORS + 1)[: self.has_crowd * ANCHORS]
-            anchored = np.full(len(anchors), ANCHORS_WORTH / ANCHORS * (1 - self.firm.mean()) ** 4)
+            anchored = np.full(len(anchors), ANCHORS_WORTH / ANCHORS * (1 - self.firmness) ** 4)
             at = np.concatenate([rows, others, anchors])
             wanted = np.concatenate([targets, expit(odds[others] - 2), expit(odds[anchors])])
             worths = np.concatenate([worth, standing_for, anchored])
@@ -109,7 +110,7 @@ class _Reading:
         held_out = np.where(self.prior.row >= 0, odds[self.prior.row], self.prior.looks)
         held_out[sample] = lesson.held_out(content.features[rows], odds[rows], targets, worth)
         # Labels take the tilt out of the odds as they settle their level. A crowd's anchors leave it in.
-        lean = self.general.tilt * float((1 - lesson.covariance[0, 0]) * self.firm.mean()) if len(votes) else 0.0
+        lean = self.general.tilt * float(1 - lesson.covariance[0, 0]) * self.firmness
         return Learnt(lesson, content.pairs, content.features, content.copies, odds, held_out, usual, round(lean, 3))
 
     def links(self, ratios: Floats, learnt: Learnt) -> Links:
