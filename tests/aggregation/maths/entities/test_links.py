@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from aggregation.maths.entities.links import DEFAULT_WEIGHTS, Links
+from aggregation.maths.entities.links import DEFAULT_WEIGHTS, Links, LinkWeights
+from learning.maths.records.general import general_links
 
 
 def link(*, prior, votes, scored=31 * 31):
@@ -22,3 +23,8 @@ def test_growth_learnt_from_single_items_does_not_fuse_two_large_entities():
 def test_being_like_a_few_rows_says_less_the_larger_their_entity_is():
     likely = link(prior=0.5, votes=0.0, scored=8)
     assert likely.strength(1, 8, DEFAULT_WEIGHTS) > 0 > likely.strength(1, 300, DEFAULT_WEIGHTS)
+
+
+def test_two_large_entities_that_barely_meet_are_hardly_in_doubt():
+    weights = LinkWeights(*general_links())._replace(level=0, grown=2.5)
+    assert link(prior=-3.0, votes=0.0, scored=10).strength(12, 12, weights) < -4.5

@@ -2,6 +2,7 @@ import io
 import json
 import pickle
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from labeling.maths.groups import components
 from learning.engine.workflow import Workflow
 from learning.maths.model import file, load_model
 from learning.maths.model.file import ModelFile, read_model_file, write_model_file
+from learning.maths.model.migration import migrated
+from learning.maths.records.features import general_weights
 from tests.learning.maths.tables import CONTACTS, every_pair, items_of
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
@@ -79,6 +82,20 @@ def test_a_model_file_of_format_1_gives_the_entities_that_it_gave():
     then = every_pair(items)[np.array(expected["log_odds"]) > 0]
     now = Workflow.applying(load_model(FIXTURES / "records-format-1.model"), items).entities.labels
     assert now.tolist() == components(len(items), then.left, then.right).tolist()
+
+
+def format_1_with(labels, shift):
+    old = read_model_file(FIXTURES / "records-format-1.model", "entities")
+    training = old.settings["training"] | {"labelled_pairs": labels}
+    weights = old.arrays["weights"] + shift * (np.arange(len(old.arrays["weights"])) == 0)
+    return migrated(replace(old, settings=old.settings | {"training": training}, arrays={"weights": weights}))
+
+
+def test_a_model_of_format_1_keeps_where_it_learnt_to_cut_unless_it_had_no_labels():
+    strict, loose = (format_1_with(1000, shift).arrays["weights"] for shift in (-3, 3))
+    assert loose[0] - strict[0] > 2
+    unlabelled = format_1_with(0, 3)
+    assert unlabelled.arrays["weights"].tolist() == general_weights(len(unlabelled.settings["columns"])).tolist()
 
 
 def test_a_model_file_of_format_2_gives_the_same_scores():
