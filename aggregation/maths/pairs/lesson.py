@@ -55,6 +55,8 @@ class Lesson:
     covariance: Floats
     switch: int | None = None
     switched: bool = False
+    scale: float = np.inf
+    """Which of `SCALES` the answers chose."""
 
     @classmethod
     def before_answers(cls, content: Content) -> Self:
@@ -83,7 +85,7 @@ class Lesson:
             # In every other direction, the belief is what it was before any answer.
             shift, before = basis @ shift, scale**2 * np.eye(len(basis))
             covariance = before + basis @ (covariance - scale**2 * np.eye(len(covariance))) @ basis.T
-        return replace(self, shift=shift.round(4), covariance=covariance, switched=bool(switched))
+        return replace(self, shift=shift.round(4), covariance=covariance, switched=bool(switched), scale=scale)
 
     @property
     def weights(self) -> Floats:

@@ -75,6 +75,7 @@ class Signs:
         table = {"content false": false, "content missed": missed} | self.of_table
         return table | {
             "own false": false,
+            "false": np.logaddexp(false, table["content false"]),
             "missed": np.minimum(missed, table["content missed"]),
             "unfindable": self.unfindable.sum() / (self.found + GRACE),
             "few pairs": (self.found + GRACE) ** -0.5,

@@ -26,7 +26,9 @@ def lesson_questions(learnt: Learnt, askable: Callable[[Pairs], Bools], count: i
     rows = np.flatnonzero(random.random(len(drawn)) < drawn)
     terms, odds = lesson.terms(learnt.features[rows]), learnt.odds[rows]
     leaning = terms @ lesson.covariance
-    variance = (leaning * terms).sum(axis=1)
+    # Odd pairs far from the cut seem very unsure, and are nearly always what they look like. They are explored only as
+    # far as answers have shown the content to be off.
+    variance = (leaning * terms).sum(axis=1).clip(max=lesson.scale**2)
     # Only a pair that may lie at the cut, and has had no answer of its own, can be put right.
     is_open = askable(learnt.candidates[rows])
     at_cut = is_open * np.exp(-(odds**2) / (variance + 1) / 2) / np.sqrt(2 * np.pi * (variance + 1))
