@@ -34,7 +34,9 @@ def test_ten_answers_teach_that_the_same_means_a_household_and_the_model_agrees(
     taught = after(10, items, homes)
     assert f1(unanswered(items), homes) < 0.5
     assert f1(taught, homes) > 0.95
-    np.testing.assert_allclose(taught.train().evidence(items).prior, taught.resolution.learnt.odds, atol=0.01)
+    np.testing.assert_allclose(
+        taught.train().evidence(items).prior, taught.resolution.learnt.odds + taught.resolution.learnt.lean, atol=0.01
+    )
 
 
 def test_entities_of_a_hundred_rows_come_together():
@@ -117,7 +119,9 @@ def test_answers_show_that_a_table_is_two_lists_and_the_model_keeps_that():
     assert TWO_LISTS in taught.notes
     model = load_model(taught.train().to_bytes())
     assert f1(Workflow.applying(model, items.take(np.arange(60))), truth[:60]) > 0.95
-    np.testing.assert_allclose(model.evidence(items).prior, taught.resolution.learnt.odds, atol=0.01)
+    np.testing.assert_allclose(
+        model.evidence(items).prior, taught.resolution.learnt.odds + taught.resolution.learnt.lean, atol=0.01
+    )
 
 
 def test_an_ordinary_table_is_not_taken_for_two_lists():
