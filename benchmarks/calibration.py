@@ -20,7 +20,7 @@ from learning.maths.estimate import PARTS, WHO, error_odds, expected_scores
 SAMPLE, SURE = 300, 0.95
 SIGNS = {
     "person": (("own false", "one"), ("missed", "own false", "one"), ("unfindable",)),
-    "crowd": (("own false", "content false", "one"), ("missed", "content false", "one"), ("unfindable",)),
+    "crowd": (("false", "one"), ("missed", "own false", "one"), ("unfindable",)),
 }
 """Of the false, the missed and the unfindable pairs. Where many merges are in doubt, more matches are missed too."""
 FEW_PAIRS = 3.0
