@@ -5,8 +5,11 @@ already, which makes the change reversible. Where Excel splits on semicolons it 
 a new cell begins after every semicolon and line break, and those places are guarded as well.
 """
 
+from collections.abc import Mapping
+
 import polars as pl
 
+SIGNS = "=+-@\t\r\n"
 FORMULA = r"(?:[\t\r\n]|\s*[=+\-@])"
 SPLIT, AFTER_SPLIT = r"([;\t\r\n])", r"""('*[" ]*[=+\-@])"""
 NEGATIVE_NUMBER = r"^'*-\d+(?:\.\d+)?$"
@@ -16,21 +19,26 @@ def _starts_formula(text: pl.Expr, lead: str) -> pl.Expr:
     return text.str.contains(f"^{lead}{FORMULA}") & ~text.str.contains(NEGATIVE_NUMBER)
 
 
-def _signed(frame: pl.DataFrame) -> pl.Expr:
-    """The columns that have a sign anywhere. Their whole text is searched sooner than their cells one by one."""
-    texts = ((column.name, column.str.join().item()) for column in frame if column.dtype == pl.String)
-    return pl.col([name for name, text in texts if any(sign in text for sign in "=+-@\t\r\n")])
+def holding(texts: Mapping[str, str], marks: str) -> list[str]:
+    return [name for name, text in texts.items() if any(mark in text for mark in marks)]
 
 
-def escape(frame: pl.DataFrame) -> pl.DataFrame:
-    signed = frame.select(_signed(frame).str.contains(f"^'*{FORMULA}|{SPLIT}").any())
+def whole_texts(frame: pl.DataFrame) -> dict[str, str]:
+    """Each column's cells as one text, which is searched sooner than they are one by one."""
+    return {column.name: column.str.join().item() for column in frame if column.dtype == pl.String}
+
+
+def escape(frame: pl.DataFrame, texts: Mapping[str, str] | None = None) -> pl.DataFrame:
+    """`texts` are its `whole_texts`, if those are at hand."""
+    suspect = pl.col(holding(texts or whole_texts(frame), SIGNS))
+    signed = frame.select(suspect.str.contains(f"^'*{FORMULA}|{SPLIT}").any())
     text = pl.col([column.name for column in signed if column.item()])
     frame = frame.with_columns(text.str.replace_all(SPLIT + AFTER_SPLIT, "${1}'${2}"))
     return frame.with_columns(pl.when(_starts_formula(text, "'*")).then("'" + text).otherwise(text).name.keep())
 
 
 def unescape(frame: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col([column.name for column in frame if "'" in column.str.join().item()])
+    text = pl.col(holding(whole_texts(frame), "'"))
     bare = pl.when(_starts_formula(text, "'+")).then(text.str.slice(1)).otherwise(text)
     return frame.with_columns(bare.str.replace_all(f"{SPLIT}'{AFTER_SPLIT}", "${1}${2}"))
 
@@ -45,6 +53,6 @@ def unescape_names(names: list[str]) -> list[str]:
 
 def has_bare_formula(frame: pl.DataFrame) -> bool:
     """If so, we did not write the file, and its apostrophes were typed."""
-    begun = frame.select(_signed(frame).str.contains(f"^{FORMULA}").any())
+    begun = frame.select(pl.col(holding(whole_texts(frame), SIGNS)).str.contains(f"^{FORMULA}").any())
     signed = pl.col([column.name for column in begun if column.item()])
     return any(column.item() for column in frame.select(_starts_formula(signed, "").any()))

@@ -22,14 +22,20 @@ Batches = Iterable[pl.DataFrame]
 
 def _csv(batches: Batches) -> Iterator[bytes]:
     for place, batch in enumerate(batches):
-        safe = formulas.escape(batch).with_columns(
+        texts = formulas.whole_texts(batch)
+        safe = formulas.escape(batch, texts).with_columns(
             pl.col(pl.String).replace("", None), pl.col(pl.Boolean).cast(pl.Int8)
         )
         safe.columns = formulas.escape_names(batch.columns)
-        safe.write_csv(file := io.BytesIO(), include_header=place == 0)
         # A cell whose lines could pass for rows is told from two stray quotes by the quotes around its neighbours.
-        if b'"' in file.getvalue() and any(c.str.contains(LIKE_ROWS).any() for c in safe.select(pl.col(pl.String))):
-            safe.write_csv(file := io.BytesIO(), include_header=place == 0, quote_style="always")
+        like_rows = any(batch[name].str.contains(LIKE_ROWS).any() for name in formulas.holding(texts, "\r\n"))
+        has_other_text = any(not (kind.is_numeric() or kind in (pl.String, pl.Boolean)) for kind in batch.dtypes)
+        may_quote = place == 0 or has_other_text or formulas.holding(texts, ',"\r\n')
+        safe.write_csv(
+            file := io.BytesIO(),
+            include_header=place == 0,
+            quote_style="always" if like_rows else "necessary" if may_quote else "never",
+        )
         yield file.getvalue()
 
 

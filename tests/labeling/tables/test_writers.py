@@ -75,3 +75,9 @@ def test_a_cell_that_excel_would_cut_is_refused_and_the_old_file_stays(tmp_path)
         write_table(pl.DataFrame({"text": ["x" * 40_000]}), path)
 
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.xlsx", "old")]
+
+
+def test_each_later_batch_of_a_csv_file_is_quoted_as_it_needs():
+    batches = [pl.DataFrame({"a, b": [cell], "n": [1]}) for cell in ("x", "y", "p, q", 'say "r"', "=1")]
+
+    assert b"".join(stream_table(batches)) == b'"a, b",n\nx,1\ny,1\n"p, q",1\n"say ""r""",1\n\'=1,1\n'
