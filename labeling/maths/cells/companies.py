@@ -36,6 +36,8 @@ def without_legal_form(names: pl.Series) -> pl.Series:
 
 def has_legal_form(names: pl.Series) -> pl.Series:
     first, last = _patterns()
+    # After a number, kg is a weight.
+    names = names.str.replace(r"\d \pL{1,2}$", "0")
     return names.str.contains(f"{_UNSPACED}|{last}") | names.str.replace("^the ", "").str.contains(first)
 
 

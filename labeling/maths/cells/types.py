@@ -25,6 +25,7 @@ _HEADERS = {
     "remark": r"\b(notes?|notas|comment\w*|remar[kq]\w*|memo|bemerkung\w*|anmerkung\w*|notiz\w*|kommentar\w*"
     r"|observa[ct]\w+|comentario\w*|opmerking\w*|uwagi|примечани\w+|комментари\w+)\b|备[注考]|비고",
     "place": r"city|town|county|country|place|\bort\b|stadt|ville|ciudad|cidade|citta|город|城市",
+    "brand": r"\b(brand|make|maker|manufacturer|marke|hersteller|marque|marca|merk|бренд)\b|品牌",
     "company": r"company|organi[sz]ation|employer|supplier|vendor|business|firma|empresa|societe|entreprise|azienda"
     r"|компания|организация|公司|会社|회사",
     "address": r"addr|street|adres|strasse|direccion|endereco|indirizzo|адрес|地址|住所|주소",
@@ -126,7 +127,7 @@ def _type_of_words(said: pl.Series, hints: set[str]) -> str:
         return "person"
     if "company" in hints or has_legal_form(said).sum() > 0.15 * len(said):
         return "company"
-    if "place" in hints or numbered > 0.2:
+    if hints & {"place", "brand"} or numbered > 0.2:
         return "text"
     if could_be_people(said).sum() > (0.15 if "name" in hints else 0.3) * len(said):
         return "person"

@@ -11,13 +11,13 @@ from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column, Compared
 from learning.maths.values.details import (
     GENERATION_YEARS,
+    digits,
     frames,
     has_birthdays,
     has_titles,
     other_models,
     other_passages,
     renumbered,
-    same_digits,
     titles,
 )
 from learning.maths.values.idle import WORDED
@@ -84,7 +84,7 @@ class Contradictions:
         for column, codes in self._frames:
             at = np.flatnonzero((codes[left] == codes[right]) & (codes[left] > 0))
             found = column.compare(left[at], right[at])
-            for signal in found.conflicts.keys() & {"number", "mark"}:
+            for signal in found.conflicts.keys() & {"number", "mark", "distance"}:
                 apart[at[found.at]] |= found.conflicts[signal] > _CLEAR
         for column, is_han in self._in_characters if len(self.names) == 1 else ():
             # Names that only sound alike, as 张伟 and 章薇 do, look alike to the search and to the general scorer.
@@ -115,7 +115,7 @@ class Contradictions:
             if is_amount and self.of_people and column.name in self.traits:
                 differ &= np.abs(np.subtract(*column.values["amount"].to_numpy()[[one, other]])) >= GENERATION_YEARS
             elif is_amount and not self._identifies(column):
-                differ &= same_digits(column.texts, one, other)
+                differ &= np.equal(*digits(column)[[one, other]])
             return differ & column.values["parsed"].to_numpy()[[one, other]].all(axis=0)
         # Towns and categories go by many names, so another word among them says little.
         is_category = column.type == "text" and column.usual_rarity < RARE and column.name not in self.traits
@@ -189,7 +189,8 @@ class Contradictions:
     @cached_property
     def _frames(self) -> list[tuple[Column, Ints]]:
         named = [column for column in self.columns if column.name in self.names and column.type != "person"]
-        return [(column, frames(column)[column.codes]) for column in named]
+        sizes = (each for each in self.columns if each.type == "number" and not (self.names or each.habits["seconds"]))
+        return [(each, frames(each)[each.codes]) for each in named] + [(each, digits(each)[each.codes]) for each in sizes]
 
     @cached_property
     def _in_characters(self) -> list[tuple[Column, Bools]]:

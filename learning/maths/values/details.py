@@ -113,10 +113,9 @@ def other_models(texts: pl.Series, one: Ints, other: Ints) -> Bools:
     return found
 
 
-def same_digits(texts: pl.Series, one: Ints, other: Ints) -> Bools:
-    """Whether these amounts differ in nothing but a sign or a decimal point."""
-    first, second = (texts.gather(side).str.replace_all(r"\D", "") for side in (one, other))
-    return (first == second).to_numpy()
+def digits(column: Column) -> Ints:
+    """For each amount, a code shared by those that differ from it in nothing but a sign, a decimal point or zeros."""
+    return column.texts.str.replace_all(r"\D", "").str.strip_chars("0").rank("dense").to_numpy()
 
 
 def has_birthdays(column: Column) -> bool:

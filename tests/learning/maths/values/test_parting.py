@@ -252,3 +252,9 @@ def test_only_quite_another_length_parts_two_recordings(length, expected):
 
 def test_neighbours_are_parted_even_where_they_outnumber_the_duplicates():
     assert parted_kinds(*["slip"] * 10, *["next door"] * 30) == {"next door"}
+
+
+@pytest.mark.parametrize("values", [("+2.50", "-2.50"), ("1.5 mm", "15 mm"), ("10.00", "1000")])
+def test_two_bare_amounts_with_the_same_digits_are_parted(values):
+    table = Contradictions(Values.of(pl.DataFrame({"size": values}), {"size": "number"}))
+    assert table.certain(np.array([0]), np.array([1])).all()
