@@ -3,10 +3,10 @@
 
 const LETTERS = String.raw`(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}\u200c\u200d])+`;
 const ENDS = String.raw`(?![\p{L}\p{N}])`;
-const BEFORE = String.raw`(?:(?<![^\s(:=])[-+−]\p{Sc}?|\p{Sc}[-−]?)(?=\.?\p{Nd})`;
+const BEFORE = String.raw`(?:(?<![^\s(:=])[-+−±<>≤≥]\p{Sc}?|\p{Sc}[-−]?)(?=\.?\p{Nd})`;
 // A model or phone number stays one word, however it is punctuated.
 const CODE = String.raw`(?:[A-Za-z]*|(?<![^\s\p{Sc}+-])\.)\p{Nd}[\w\p{Nd}]*(?:(?:[-./]|[,:٫](?=\p{Nd}))[\w\p{Nd}]+)*`;
-const AFTER = String.raw`(?:[+#]+${ENDS}|(?<=\p{Nd})\s?[%\p{Sc}](?!\p{Nd})|(?<=(?:^|\s)[A-Z]{1,2})[-−](?!\S))`;
+const AFTER = String.raw`(?:[+#♯♭]+${ENDS}|(?<=(?:^|\s)[A-Z])\*${ENDS}|(?<=\p{Nd})\s?[%\p{Sc}](?!\p{Nd})|(?<=(?:^|\s)[A-Z]{1,2})[-−](?!\S))`;
 
 export const WORD = new RegExp(
   String.raw`((?:${BEFORE})?(?:${CODE}|[A-Za-z]+-\w*\d\w*(?:\.\d+)*|\p{sc=Han}|${LETTERS})${AFTER}?)`,
@@ -24,8 +24,12 @@ function plainNumber(number) {
   return groups.join(groups.every((group) => group.length > 2) ? "" : "/");
 }
 
-export function plain(word) {
-  const folded = word.normalize("NFKD").toLowerCase().replace(OPTIONAL, "").replace(/^\+(?=\d)/, "");
+// In Vietnamese the accents are tones, which tell Dũng from Dung.
+export const hasTones = (text) => /[ơưƠƯ\u1ea0-\u1ef9]/.test(text.normalize("NFC"));
+
+export function plain(word, tones) {
+  const dropped = tones ? /[\p{Cf}\s]/gu : OPTIONAL;
+  const folded = word.normalize("NFKD").toLowerCase().replace(dropped, "").replace(/^\+(?=\d)/, "");
   const [, minus, rest, last] = /^([-−]?)(.*?)([-−]?)$/su.exec(folded);
   const parts = rest.split(/((?:^\.)?\d+(?:[-.,/:]\d+)*)/);
   const joined = parts.map((part, index) => (index % 2 ? plainNumber(part) : part.replace(/[_./]|(?<!\p{Sc})-/gu, "")));

@@ -1,7 +1,7 @@
 // Marks the words that other cards share with the current one, and where a near twin differs from it.
 
 import { all, make, one } from "./dom.js";
-import { WORD, plain } from "./spelling.js";
+import { WORD, hasTones, plain } from "./spelling.js";
 
 const PROSE_CHARACTERS = 120;
 const TWIN_OVERLAP = 0.4;
@@ -11,7 +11,7 @@ const isLetter = (word) => /^[a-z]$/.test(word);
 // In running text, short lower-case words are shared by chance.
 const telling = (word) => word.length > 6 || /\d\d/.test(word) || (word.length > 3 && !/^\p{Ll}/u.test(word));
 
-function wrapWords(card) {
+function wrapWords(card, tones) {
   const words = [];
   for (const field of all("[data-words]", card)) {
     const prose = field.textContent.length > PROSE_CHARACTERS || Boolean(one(".text", card));
@@ -19,7 +19,7 @@ function wrapWords(card) {
     for (const node of [...field.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)) {
       const parts = node.data.split(WORD).map((part, index) => {
         if (index % 2 === 0 || (prose && !telling(part))) return part;
-        words.push({ element: make("span", { textContent: part }), text: plain(part), prose });
+        words.push({ element: make("span", { textContent: part }), text: plain(part, tones), prose });
         return words.at(-1).element;
       });
       node.replaceWith(...parts);
@@ -35,7 +35,8 @@ function areTwins(some, other) {
 }
 
 export function comparing(cards) {
-  const wrapped = cards.map(wrapWords);
+  const tones = cards.filter((card) => hasTones(card.textContent)).length > 1;
+  const wrapped = cards.map((card) => wrapWords(card, tones));
   return (card) => {
     const current = wrapped[cards.indexOf(card)];
     const others = wrapped.filter((other) => other !== current);
