@@ -1,14 +1,19 @@
 """Columns that strangers must not see: national ids, card and bank numbers, and passwords.
 
-A column gives itself away by its header, by the layout of its values, or by their check digits.
+A column gives itself away by its header, by the layout of its values, or by their check digits. Many countries' ids and
+most bank accounts have neither, so a long number beside people's names is hidden unless its header explains it.
 """
 
 import re
+from collections.abc import Callable, Iterable
+from functools import cache
 from importlib import import_module
 
 import polars as pl
 
+from labeling.contents.passwords import are_passwords, could_be_passwords
 from labeling.maths.cells.text import folded, header_words
+from labeling.maths.cells.types import hinted_by, type_of
 
 _PASSWORD = re.compile(
     r"(\b(pass ?(word|wd|phrase|code)|pwd?|secret|(api|access|private|secret) ?key|(api|access|auth|session) ?token"
@@ -32,49 +37,99 @@ _NUMBER = re.compile(
 _LAYOUTS = "|".join(
     (
         r"\d{3}[- ]\d\d[- ]\d{4}",  # The United States' social security number
-        r"[a-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d]",  # British national insurance
+        r"[a-z]{2} ?\d\d ?\d\d ?\d\d( ?[a-d]| [a-z])",  # British national insurance
         r"\d{3}\.\d{3}\.\d{3}-\d\d|756\.\d{4}\.\d{4}\.\d\d",  # Brazil, Switzerland
         r"\d\d[01]\d[0-3]\d-[1-8]\d{6}|\d{6}(19|20)\d\d[01]\d[0-3]\d\d{3}[\dx]",  # Korea, China
         r"[a-z]{6}\d\d[a-z]\d\d[a-z]\d{3}[a-z]|[a-z]{4}\d{6}[hm][a-z]{5}\w\d",  # Italy, Mexico
         r"[a-z]{3}p[a-z]\d{4}[a-z]|[stfg]\d{7}[a-z]|[0-3]\d[01]\d{3}[-+a]\d{3}\w",  # India, Singapore, the Nordics
         r"[a-z][12]\d{8}|\d\d[0156]\d[0-3]\d/\d{3,4}|\d{3}-\d{3}-\d{3}[- ]\d\d",  # Taiwan, Czechia, Russia
         r"[2-6]\d{3}([- ]\d{4}){3}|3\d{3}[- ]\d{6}[- ]\d{5}",  # Cards
-        r"\$(2[aby]|argon2\w*|[156y])\$.{20,}|(pbkdf2|argon2|bcrypt|scrypt)\w*[$:].{20,}",  # Hashed passwords
+        r"\d{5}-\d{7}-\d|\d\d[01]\d[0-3]\d-\d\d-\d{4}|784-?\d{4}-?\d{7}-?\d",  # Pakistan, Malaysia, the Emirates
+        r"[a-z]{1,2}\d{6}\([\da]\)|[0-3]\d[01]\d{3}-\d{5}|\d\d-\d\d-\d\d \d{8}",  # Hong Kong, Latvia, British accounts
     )
 )
 _CHECKED = {
     r"[2-6]\d{15}|3[0678]\d{12}|3[47]\d{13}|[46]\d{18}": "luhn",
     r"[a-z]{2}\d\d[a-z\d]{11,30}": "iban",
-    r"\d{8}[a-z]": "es.dni",
+    r"[\dxyz]\d{7}[a-z]": "es.nif",
+    r"\d{7}[a-z]{1,2}": "ie.pps",
     r"\d{7,8}[\dk]": "cl.rut",
-    r"\d{9}": "nl.bsn ca.sin au.tfn",
-    r"\d{10}": "se.personnummer gb.nhs cz.rc bg.egn",
-    r"\d{11}": "br.cpf pl.pesel no.fodselsnummer de.idnr tr.tckimlik be.nn ee.ik hr.oib gr.amka",
-    r"\d{12}": "in_.aadhaar se.personnummer jp.in_",
-    r"\d{13}": "za.idnr th.pin ro.cnp",
+    r"\d{9}": "nl.bsn ca.sin au.tfn il.idnr pt.nif us.rtn",
+    r"\d{10}": "se.personnummer gb.nhs cz.rc bg.egn ua.rntrc at.vnr ec.ci is_.kennitala",
+    r"\d{11}": "br.cpf pl.pesel no.fodselsnummer de.idnr tr.tckimlik be.nn ee.ik hr.oib gr.amka ar.cuit",
+    r"\d{12}": "in_.aadhaar se.personnummer jp.in_ ru.inn",
+    r"\d{13}": "za.idnr th.pin ro.cnp si.emso ch.ssn",
     r"\d{15}": "fr.nir",
 }
 """The look of a number, and the modules of python-stdnum that may vouch for its check digits."""
 _OF_GOODS = re.compile(r"\b(isbn|ean|upc|gtin|bar ?code|sku|asin)")
-_TRIED = 20
+_ISBN = r"^\d{1,5}-\d{1,7}-\d{1,6}-[\dX]$"
+_EXPLAINED = re.compile(
+    r"\b(order|invoice|receipt|ticket|tracking|serial|transaction|customer|client|member|employee|student|record|product"
+    r"|item|part|model|user(name)?|login|handle|nick\w*|alias|slug|tag|file|image|checksum|time\w*|date|created|updated"
+    r"|contact|whatsapp|msisdn|handy|npi|orcid|doi|zip|post\w*|cep)s?\b"
+)
+_LOCKED = re.compile(r"\b(pass|key|auth\w*|cred\w*|token|hash)\b")
+_OTHER_THINGS = {"phone", "number", "birth", "name", "title", "place", "brand", "company", "address", "variant"}
+_SAMPLE, _TRIED = 200, 20
 _FEWEST_CHECKED = 3
 
 
-def is_confidential(cells: pl.Series) -> bool:
-    """From a sample of a column."""
+def confidential_columns(table: pl.DataFrame, names: Iterable[str]) -> set[str]:
+    """Those among `names`. Each is judged by its first values, however far down they stand."""
+    worded = (cells for cells in table.head(_SAMPLE) if cells.str.contains(r"[^\d\W]").any())
+    has_people = cache(lambda: any(type_of(cells) in ("person", "email") for cells in worded))
+    is_alone = len({*table.columns} - {"id"}) == 1
+    filled = (table[name].filter(table[name] != "").head(_SAMPLE) for name in names)
+    return {cells.name for cells in filled if _is_secret(cells) or (not is_alone and _may_be_secret(cells, has_people))}
+
+
+def _is_secret(cells: pl.Series) -> bool:
     header = header_words(cells.name)
     if _PASSWORD.search(header) and not re.match(r"(has|is) ", header):
         return True
-    values = cells.filter(cells.str.contains(r"(?s)\d.*\d.*\d")).unique(maintain_order=True).head(_TRIED)
+    values = _with_digits(cells)
     if _NUMBER.search(header):
         # Not the passport's country, nor the day that a card expires. An empty column may fill up further down.
         is_date = values.str.contains(r"^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}$|^\d\d/\d{2,4}$")
-        return bool((~is_date).any()) or not (cells != "").any()
+        return bool((~is_date).any()) or not len(cells)
     # An ISBN has the check digit of an NHS number, and some bar codes have that of a card.
-    if not len(values) or _OF_GOODS.search(header) or values.str.contains(r"^\d+(-\d+){2}-[\dX]$").all():
+    if _OF_GOODS.search(header) or (len(values) and values.str.contains(_ISBN).all()):
         return False
-    values = folded(values.str.head(200))
-    return 2 * values.str.contains(f"^(?:{_LAYOUTS})$").sum() > len(values) or _has_check_digits(values)
+    if len(values) and (_is_laid_out(values) or _has_check_digits(folded(values.str.head(200)))):
+        return True
+    return are_passwords(cells.unique(maintain_order=True))
+
+
+def _may_be_secret(cells: pl.Series, has_people: Callable[[], bool]) -> bool:
+    header = header_words(cells.name)
+    is_explained = _OF_GOODS.search(header) or _EXPLAINED.search(header) or hinted_by(cells.name) & _OTHER_THINGS
+    if is_explained and not _LOCKED.search(header):
+        return False
+    return _are_personal_numbers(_with_digits(cells), has_people) or could_be_passwords(
+        cells.unique(maintain_order=True)
+    )
+
+
+def _with_digits(cells: pl.Series) -> pl.Series:
+    return cells.filter(cells.str.contains(r"(?s)\d.*\d.*\d")).unique(maintain_order=True).head(_TRIED)
+
+
+def _is_laid_out(values: pl.Series) -> bool:
+    return 2 * folded(values.str.head(200)).str.contains(f"^(?:{_LAYOUTS})$").sum() > len(values)
+
+
+def _are_personal_numbers(values: pl.Series, has_people: Callable[[], bool]) -> bool:
+    """Running numbers and times all begin alike, and are left out with phone numbers, dates and bar codes."""
+    numbers = values.str.replace_all("[- ]", "")
+    numbers = numbers.filter(numbers.str.contains(r"^[A-Z]{0,4}\d{8,20}[A-Z]?$"))
+    if len(numbers) < max(_FEWEST_CHECKED, 0.7 * len(values)) or not has_people():
+        return False
+    is_isbn = values.str.contains(_ISBN).all()
+    is_other = (
+        type_of(values) in ("phone", "date") or is_isbn or all(map(import_module("stdnum.ean").is_valid, numbers))
+    )
+    return numbers.str.extract(r"(\d\d)").n_unique() > 2 and not is_other
 
 
 def _has_check_digits(values: pl.Series) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
-from labeling.contents.confidential import is_confidential
+from labeling.contents.confidential import confidential_columns
 from labeling.contents.joins import JOINED, target_of
 from labeling.errors import InputError, listed, quoted
 from labeling.tables.grid import UNNAMED
@@ -88,7 +88,8 @@ def guess_roles(table: Table, told: Mapping[str, str] | None = None) -> Roles:
     for role, column in guesses.items():
         if column and role not in given.values():
             given.setdefault(column, role)
-    roles = {name: given.get(name) or _content_role(name, sample.cells[name]) for name in table.columns}
+    secret = confidential_columns(table.cells, (name for name in table.columns if name not in given))
+    roles = {name: given.get(name) or _content_role(name, sample.cells[name], name in secret) for name in table.columns}
     check_joins(roles)
     return roles
 
@@ -146,12 +147,12 @@ def _block_column(sample: Table) -> str | None:
     return sample.find("name") if are_pages and (shared or (names.n_unique() == 1 and "text" in keys)) else None
 
 
-def _content_role(name: str, cells: pl.Series) -> str:
+def _content_role(name: str, cells: pl.Series, is_secret: bool) -> str:
     key = column_key(name)
     # Neighbouring ids are often duplicates, so a spare id or a data frame's index would leak the answer.
     if is_truth_like(name) or key in ("id", "unnamed:_0") or name.startswith(UNNAMED):
         return "ignored"
-    if is_confidential(cells):
+    if is_secret:
         return "model"
     filled = cells.filter(cells != "")
     pattern = r"^https?://\S+$" if PICTURE_NAME.fullmatch(key) else PICTURE_URL

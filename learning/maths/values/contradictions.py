@@ -190,7 +190,9 @@ class Contradictions:
     def _frames(self) -> list[tuple[Column, Ints]]:
         named = [column for column in self.columns if column.name in self.names and column.type != "person"]
         sizes = (each for each in self.columns if each.type == "number" and not (self.names or each.habits["seconds"]))
-        return [(each, frames(each)[each.codes]) for each in named] + [(each, digits(each)[each.codes]) for each in sizes]
+        return [(each, frames(each)[each.codes]) for each in named] + [
+            (each, digits(each)[each.codes]) for each in sizes
+        ]
 
     @cached_property
     def _in_characters(self) -> list[tuple[Column, Bools]]:

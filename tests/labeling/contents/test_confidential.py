@@ -1,17 +1,22 @@
 """National ids, card and bank numbers and passwords are hidden from workers unless the requester says otherwise."""
 
+from hashlib import md5
+
 import polars as pl
 import pytest
-from stdnum import iban, luhn
+from stdnum import ean, iban, luhn
 from stdnum.pl import pesel
 
 from labeling.contents.items import read_items
 
 NUMBERS = [f"{n * 7919 + 104729:07}" for n in range(12)]
+SCATTERED = [str(n * 69_621_977 + 123_456_791) for n in range(12)]
 
 
 def read(header, values, roles=None):
-    return read_items(pl.DataFrame({"id": list(map(str, range(len(values)))), "name": "Ada", header: values}), roles)
+    return read_items(
+        pl.DataFrame({"id": list(map(str, range(len(values)))), "name": "Mary Quill", header: values}), roles
+    )
 
 
 @pytest.mark.parametrize(
@@ -28,6 +33,16 @@ def read(header, values, roles=None):
         ("ref", ["", "n/a", *(f"DE{iban.calc_check_digits(f'DE0037040044000{n}')}37040044000{n}" for n in NUMBERS)]),
         ("ref", [f"850312{n[3:]}" + pesel.calc_check_digit(f"850312{n[3:]}") for n in NUMBERS]),
         ("ref", [f"$2b$12${n * 7}" for n in NUMBERS]),
+        ("ref", [md5(n.encode()).hexdigest() for n in NUMBERS]),
+        ("ref", ["k8#Lp2qz", "Tr0ub4dor&3", "9xV!mm27", "n/a"]),
+        ("ref", ["aB3dE9xQ", "Zq7RtY2m", "p0LkJ8hG"]),
+        ("ref", ["x7k2mq9zt", "p4ww8r1vn", "m3n5bvq7k"]),
+        ("ref", ["Summer2019", "rover77", "Biscuit1!", "plum"]),
+        ("ref", ["123456", "qwerty", "dragon", "letmein", "sunshine"]),
+        ("ref", SCATTERED),
+        ("login", ["k8#Lp2qz", "Tr0ub4dor&3", "9xV!mm27"]),
+        ("user_pass", ["rover77", "biscuit1", "plum2020"]),
+        ("ref", [f"{n[:4]}-{n[4:]}-1" for n in SCATTERED]),
     ],
 )
 def test_a_secret_is_learnt_from_but_not_shown(header, values):
@@ -46,6 +61,16 @@ def test_a_secret_is_learnt_from_but_not_shown(header, values):
         ("passport_country", ["Peru", "Chad"]),
         ("passport expiry", ["2031-04-05", "2029-11-30"]),
         ("has_password", ["yes", "no"]),
+        ("username", ["rover77", "ada1815", "ned2"]),
+        ("customer_no", SCATTERED),
+        ("ref", [f"20240{n}" for n in NUMBERS]),
+        ("ref", [f"{n[:3]}-{n[3:6]}-{n[6:]}1" for n in SCATTERED]),
+        ("ref", [f"{n}123" + ean.calc_check_digit(f"{n}123") for n in SCATTERED]),
+        ("ref", ["25031987", "04111990", "17062001"]),
+        ("ref", ["michael", "jennifer", "thomas", "jordan"]),
+        ("ref", ["item1", "item2", "item3", "item4"]),
+        ("ref", ["WH-1000XM4", "KX-TG6811", "A2482"]),
+        ("ref", ["#ff00aa", "#12ab9c", "#77e0d1"]),
         ("business", ["Tin Roof 2000", "Pan 123"]),
     ],
 )
@@ -56,3 +81,12 @@ def test_an_ordinary_column_is_shown(header, values):
 def test_the_requester_may_show_it():
     table = read("SSN", NUMBERS, {"ssn": "shown"})
     assert (table.roles["SSN"], table.notes) == ("shown", ())
+
+
+def test_a_secret_is_found_though_the_first_rows_lack_it():
+    assert read("ref", [""] * 1500 + [f"{n[4:]}-45-{n[3:]}" for n in NUMBERS]).roles["ref"] == "model"
+
+
+def test_a_long_number_is_shown_where_the_rows_are_no_people():
+    table = read_items(pl.DataFrame({"thing": "Steel kettle", "ref": SCATTERED}))
+    assert table.roles["ref"] == "shown"

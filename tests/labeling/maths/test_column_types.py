@@ -29,6 +29,10 @@ from labeling.maths.cells.types import type_of
         ("coordinates", "a", "48.85837, 2.29448|-33.8568 151.2153"),
         ("text", "a", "Steel kettle K77|Garden hose 25 m|Mug"),
         ("text", "a", "|n/a"),
+        ("text", "a", "Rye flour 2 kg|Rice 5 kg|Oats 500 g"),
+        ("text", "brand", "Morgan|Oliver|Scott"),
+        ("person", "a", "Νίκος Παππάς|Ελένη Δήμου"),
+        ("address", "a", "12 Romero Skyway|408 Miller Shore"),
     ],
 )
 def test_the_type_is_found(expected, header, values):
