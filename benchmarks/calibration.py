@@ -19,7 +19,7 @@ from learning.maths.estimate import PARTS, WHO, error_odds, expected_scores
 
 SAMPLE, SURE = 300, 0.95
 SIGNS = {
-    "person": (("own false", "one"), ("missed", "own false", "one"), ("unfindable",)),
+    "person": (("own false", "refuted", "one"), ("false or missed", "content missed", "one"), ("unfindable",)),
     "crowd": (("false", "one"), ("missed", "own false", "one"), ("unfindable",)),
 }
 """Of the false, the missed and the unfindable pairs. Where many merges are in doubt, more matches are missed too."""

@@ -73,13 +73,22 @@ class Signs:
         false = self._share(doubts.expected_pairs(labels)[1])
         # With no content, the entities' own doubts are all that there is to go by.
         table = {"content false": false, "content missed": missed} | self.of_table
+        missed = float(np.minimum(missed, table["content missed"]))
         return table | {
             "own false": false,
             "false": np.logaddexp(false, table["content false"]),
-            "missed": np.minimum(missed, table["content missed"]),
+            "missed": missed,
+            "false or missed": np.logaddexp(false, missed),
+            "refuted": self._refuted(),
             "unfindable": self.unfindable.sum() / (self.found + GRACE),
             "few pairs": (self.found + GRACE) ** -0.5,
         }
+
+    def _refuted(self) -> float:
+        """How often the answers denied a match that the content had foretold without them."""
+        votes, learnt = self.votes, self.resolution.learnt
+        denied = (1 - votes.count_same / votes.count)[learnt.held_out > 0] if learnt else np.zeros(0)
+        return float(np.log((denied.sum() + 0.5) / (len(denied) + 5)))
 
     def _by_content(self, learnt: Learnt) -> Terms:
         partition, votes, pairs = self.resolution.partition, self.votes, learnt.candidates
