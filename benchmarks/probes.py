@@ -18,7 +18,7 @@ from benchmarks.record_sets import RecordSet
 from benchmarks.tables import careful_answers
 from learning.engine.workflow import Workflow
 
-SEEDS = range(200, 204)
+SEEDS = range(300, 304)
 """The general scorer was fitted, and the rules for parting were tuned, on lower ones."""
 
 
