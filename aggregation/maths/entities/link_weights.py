@@ -1,6 +1,7 @@
 """Learn from the votes what a link is worth: what unscored pairs stand for, and whether entities tend to grow."""
 
 import numpy as np
+from scipy.special import expit
 
 from aggregation.maths.choices import fit_choices
 from aggregation.maths.entities.links import USUAL_GROWTH, VOTES_ALONE_WEIGHTS, LinkWeights
@@ -9,6 +10,8 @@ from labeling.maths.arrays import Floats
 from labeling.maths.groups import components
 
 FITTED_LINKS = 60_000
+FULL_DOUBT = 0.1
+"""Matches that are wrong this often by their own odds are as doubtful as matches get."""
 FIXED = 1e-4
 # How far the votes may be expected to move each weight. With content, a link between two lone items is
 # already calibrated, unless rivals compete for them. So mostly what sets larger clusters apart is learnt.
@@ -22,7 +25,7 @@ HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5, 0, 2, 2, 0)
 def fit_link_weights(partition: Partition, general: LinkWeights, *, worth: float, firm: float) -> LinkWeights:
     """Weights for links with content. `worth` is what a voted pair is worth as an observation.
 
-    They start from the `general` ones, whose level holds as far as entities stop at two items. Only votes that are
+    They start from the `general` ones, whose level holds as far as items compete for partners. Only votes that are
     `firm` (from 0 to 1) move that level, since a crowd that lumps look-alikes would raise it without end.
     """
     _, ones, twos, more = _counts(partition)
@@ -39,8 +42,14 @@ def fit_link_weights(partition: Partition, general: LinkWeights, *, worth: float
 
 
 def pairing(partition: Partition) -> float:
-    """From 0 to 1: how surely entities stop at two items. Two that no better partner has taken then say more."""
-    return np.clip(2 * _growth(partition) / (LOWEST.grown + 1), 0, 1).item()
+    """From 0 to 1: how far items compete for one partner each. Two that no better one has taken then say more.
+
+    Where the matches that were found are all plain, a leftover that is not plain is no match.
+    """
+    labels, links = partition.labels, partition.links
+    doubt = expit(-links.prior[(labels[links.one] == labels[links.other]) & (links.scored > 0)].astype(float))
+    stops_at_two = np.clip(2 * _growth(partition) / (LOWEST.grown + 1), 0, 1)
+    return round(float(stops_at_two * min(doubt.sum() / (len(doubt) + 1) / FULL_DOUBT, 1)), 3)
 
 
 def _growth(partition: Partition) -> float:

@@ -12,8 +12,8 @@ GENERAL = DEFAULT_WEIGHTS._replace(level=2.0, tilt=0.9)
 TWOS = np.append(np.arange(400) // 2, np.arange(200, 500))
 
 
-def fit(truth, rows=()):
-    content, ids = replace(evidence_for(truth), links=np.array(GENERAL)), items_of(len(truth)).ids
+def fit(truth, rows=(), **odds):
+    content, ids = replace(evidence_for(truth, **odds), links=np.array(GENERAL)), items_of(len(truth)).ids
     doubtful = content.pairs[np.argsort(np.abs(content.prior))[:150]]
     pairs = list(enumerate(zip(doubtful.left.tolist(), doubtful.right.tolist(), strict=True)))
     answers = [(name, ids[a], ids[b], say(n, truth[a] == truth[b])) for name, say in rows for n, (a, b) in pairs]
@@ -23,6 +23,10 @@ def fit(truth, rows=()):
 def test_the_general_level_holds_only_where_entities_stop_at_two():
     assert fit(TWOS).partition.weights.level == GENERAL.level
     assert fit(np.append(np.arange(400) // 5, np.arange(200, 500))).partition.weights.level == 0
+
+
+def test_where_all_matches_are_plain_a_leftover_gets_no_help():
+    assert fit(TWOS, noise=0.1, shift=2).partition.weights.level < 0.2
 
 
 def test_a_believed_person_moves_the_level_and_the_cut_keeps_its_tilt():
