@@ -3,9 +3,11 @@
 import os
 import shutil
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from django.core.signals import request_finished, request_started
 from playwright.sync_api import sync_playwright
 
 from labeling.chat import sitting
@@ -53,7 +55,29 @@ def browser(django_db_setup):
 
 
 @pytest.fixture
-def new_page(browser):
+def last_requests():
+    """A closing page still calls the server. Emptying the database under that call can deadlock, so it is awaited."""
+    serving, own = set(), threading.get_ident()
+
+    def started(**_):
+        serving.add(threading.get_ident())
+
+    def finished(**_):
+        serving.discard(threading.get_ident())
+
+    request_started.connect(started)
+    request_finished.connect(finished)
+    yield
+    for _ in range(100):
+        time.sleep(0.1)
+        if serving <= {own}:
+            break
+    request_started.disconnect(started)
+    request_finished.disconnect(finished)
+
+
+@pytest.fixture
+def new_page(browser, last_requests):
     """Opens pages that share no storage, with Playwright's context options. A script error fails the test."""
     contexts, errors = [], []
 
