@@ -131,8 +131,8 @@ class Workflow:
             return self.entities.labels
         if self.mix or self.resolution.learnt is None:
             return self.given(prefer=prefer).entities.labels
-        found = self.resolution.partition
-        return partition_of(len(self.items), found.links, found.weights, found.constraints, PREFERENCES[prefer]).labels
+        found, lean = self.resolution.partition, PREFERENCES[prefer] + self.resolution.learnt.lean
+        return partition_of(len(self.items), found.links, found.weights, found.constraints, lean).labels
 
     @cached_property
     def lineage(self) -> Lineage:

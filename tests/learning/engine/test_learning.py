@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -12,7 +14,10 @@ from learning.engine.workflow import Workflow
 from learning.maths.model import load_model
 from learning.maths.planning.rounds import Backlog
 from learning.maths.records.conclusions import TWO_LISTS
+from learning.maths.records.general import general_links
+from tests import worlds
 from tests.learning.maths.tables import items_of, persons
+from tests.worlds import evidence_for, workflow_of
 
 
 def unanswered(items):
@@ -126,3 +131,12 @@ def test_answers_show_that_a_table_is_two_lists_and_the_model_keeps_that():
 
 def test_an_ordinary_table_is_not_taken_for_two_lists():
     assert TWO_LISTS not in after(10, *persons(400, seed=9)).notes
+
+
+def test_a_preview_of_a_preference_keeps_the_lean_that_answers_gave_the_cut():
+    truth = np.arange(1200) // 3
+    evidence = replace(evidence_for(truth, noise=3), links=general_links())
+    (taught,) = careful_answers(workflow_of(worlds.items_of(len(truth)), evidence), truth, (10,))
+    assert taught.resolution.learnt.lean > 0.5
+    for prefer in ("precision", "recall"):
+        assert taught.labels_if(prefer).tolist() == taught.given(prefer=prefer).entities.labels.tolist()
