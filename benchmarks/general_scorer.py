@@ -80,7 +80,7 @@ def tables() -> Iterator[tuple[str, pl.DataFrame, float]]:
 def example_of(family: str, frame: pl.DataFrame, weight: float) -> Iterator[Example]:
     known = RecordSet.of(frame)
     records, size = Records.of(known.items, serial_columns(known.items.content)), len(frame)
-    neighbours = records.neighbours(records.index(), np.arange(size))
+    neighbours = records.search(records.index(), np.arange(size)).neighbours
     if len(pairs := Pairs.of(*neighbours)):
         looks, same = records.looks(pairs, neighbours, Norms.of(records)), known.same(pairs)
         # Most candidates are plainly different, and a few stand in for them.

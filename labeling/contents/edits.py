@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 
-import numpy as np
 import polars as pl
 from rapidfuzz import fuzz, process
 
 from labeling.contents.joins import target_of
 from labeling.contents.likeness import meanings
 from labeling.maths.arrays import Ints
-from labeling.maths.groups import paired_off
+from labeling.maths.groups import hashed_rows, paired_off
 
 _STAMP_WORDS = {"updated", "modified", "changed", "edited", "exported", "synced", "loaded", "seen", "timestamp", "ts"}
 # These are about a thing's state today, and not about which thing it is.
@@ -57,8 +56,7 @@ def same_rows(rows: pl.DataFrame, among: pl.DataFrame) -> pl.Series:
 
 def row_hashes(columns: Iterable[pl.Series]) -> Ints:
     """The same for rows whose cells differ at most in the spaces around them."""
-    cells = {str(place): column.str.strip_chars() for place, column in enumerate(columns)}
-    return pl.DataFrame(cells).hash_rows().to_numpy() if cells else np.zeros(0, np.uint64)
+    return hashed_rows(column.str.strip_chars() for column in columns)
 
 
 def differing(old: pl.DataFrame, new: pl.DataFrame) -> pl.Series:

@@ -1,5 +1,7 @@
 """Vectorised work on rows that carry a group's code."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -34,13 +36,19 @@ def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
     return np.repeat(order, later), order[ranges(place + 1, later)]
 
 
+def places_within(groups: Ints) -> Ints:
+    """For each row, how many earlier rows are in its group."""
+    sizes, places = np.bincount(groups), np.empty(len(groups), np.int64)
+    places[stable_order(groups)] = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return places
+
+
 def rank_within(groups: Ints, scores: Floats) -> Ints:
     """Each row's rank in its group: 0 for the highest score, and the earlier row first in a tie."""
-    order, rank, sizes = np.argsort(-scores), np.empty(len(groups), np.int64), np.bincount(groups)
+    order, rank = np.argsort(-scores), np.empty(len(groups), np.int64)
     rank[order] = np.cumsum(firsts(scores[order]))
     order = stable_order(rank)
-    order = order[stable_order(groups[order])]
-    rank[order] = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    rank[order] = places_within(groups[order])
     return rank
 
 
@@ -73,6 +81,12 @@ def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
     return connected_components(graph, directed=False)[1]
 
 
+def hashed_rows(columns: Iterable[pl.Series]) -> NDArray[np.uint64]:
+    """A hash of each row's cells, whatever the columns are called."""
+    cells = {str(place): column for place, column in enumerate(columns)}
+    return pl.DataFrame(cells).hash_rows().to_numpy() if cells else np.zeros(0, np.uint64)
+
+
 def paired_off(hashes: Ints, among: Ints) -> Ints:
     """The place of each hash among the others, or -1. Equal ones are paired off in their order."""
     return _looked_up(_told_apart(hashes), _told_apart(among))
@@ -83,7 +97,7 @@ def _told_apart(hashes: Ints) -> Ints:
     ordered = np.sort(hashes)
     at = np.flatnonzero(pl.Series(hashes).is_in(pl.Series(ordered[~firsts(ordered)]).implode()))
     hashes = hashes.copy()
-    hashes[at] += rank_within(np.unique(hashes[at], return_inverse=True)[1], np.zeros(len(at))).astype(hashes.dtype)
+    hashes[at] += places_within(np.unique(hashes[at], return_inverse=True)[1]).astype(hashes.dtype)
     return hashes
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from labeling.maths.arrays import Ints, Pairs, pair_keys
-from labeling.maths.groups import rank_within
+from labeling.maths.groups import places_within
 from labeling.maths.items import Items
 from learning.maths.scorer import Evidence
 
@@ -27,7 +27,7 @@ def asked_by_block(items: Items, *given: Pairs | None) -> tuple[list[Pairs], Pai
     inside = blocks[pairs.left] == blocks[pairs.right]
     within = pairs[inside]
     within = within[np.argsort(blocks[within.left], kind="stable")]
-    position = rank_within(blocks, np.zeros(len(items)))
+    position = places_within(blocks)
     local = Pairs(position[within.left], position[within.right])
     sizes = np.bincount(blocks[within.left], minlength=blocks.max(initial=-1) + 1)
     return [local[end - size : end] for end, size in zip(np.cumsum(sizes), sizes, strict=True)], pairs[~inside]

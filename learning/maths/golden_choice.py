@@ -9,7 +9,7 @@ import polars as pl
 
 from labeling.contents.golden_rules import Rule
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.groups import firsts, paired_off, sharing
+from labeling.maths.groups import firsts, hashed_rows, paired_off, sharing
 from learning.maths.shards import Arrays
 from learning.maths.values import Usual, Values
 from learning.maths.values.column import Column
@@ -48,9 +48,9 @@ class Contest:
 
     def _signatures(self, starts: Ints) -> Ints:
         """For each entity, a hash of all that its rows say, in their order."""
-        said = pl.DataFrame({str(place): each for place, each in enumerate([self.sources, *self.cells.values()])})
-        rows = {"said": said.hash_rows().gather(self.rows), "place": np.arange(len(self.rows)) - starts[self.entity]}
-        return np.add.reduceat(pl.DataFrame(rows).hash_rows().to_numpy(), starts)
+        said = hashed_rows([self.sources, *self.cells.values()])[self.rows]
+        places = np.arange(len(self.rows)) - starts[self.entity]
+        return np.add.reduceat(hashed_rows(map(pl.Series, (said, places))), starts)
 
     def _disputed(self, rule: Rule, at: Ints) -> Ints:
         """Of these whole entities, those that need reading. Where all the rows say the same, the first will do."""

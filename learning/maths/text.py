@@ -151,17 +151,17 @@ class Tokenizer:
             hashes = hashes * _POWERS[self.word_lengths[first + earlier]] + self._word_hashes[first + earlier]
         return Tokens(self._word_cell[first], _mixed(hashes))
 
-    def grams(self, size: int, step: int = 1) -> Tokens:
-        """`size` letters in a row from every `step`th on, with no spaces but one that marks each end of the cell."""
+    def grams(self, size: int) -> Tokens:
+        """`size` letters in a row, with no spaces but one that marks each end of the cell."""
         keep, filled = ~self._is_space, self._word_counts > 0
         keep[self._cell_ends[filled] - 1] = True
         lengths = self._cells.lengths.ravel() - self._word_counts + filled
         # The space that ends one cell also begins the next.
         padded = np.concatenate([[_SPACE], self._cells.text[keep], np.zeros(8)], dtype=np.uint8, casting="unsafe")
-        counts = ((lengths - size + 1) // step + 1).clip(0)
+        counts = (lengths - size + 2).clip(0)
         cell = np.repeat(np.arange(len(lengths), dtype=np.int32), counts)
-        starts = (np.cumsum(lengths) - lengths - step * (np.cumsum(counts) - counts)).take(cell)
-        starts += np.arange(0, step * len(cell), step)
+        starts = (np.cumsum(lengths) - lengths - (np.cumsum(counts) - counts)).take(cell)
+        starts += np.arange(len(cell))
         # The eight bytes from each letter on, read as one number.
         runs = np.ndarray(len(padded) - 8, ">u8", padded, strides=(1,)).astype(np.uint64).take(starts)
         runs >>= np.uint64(64 - 8 * size)

@@ -9,7 +9,7 @@ import numpy as np
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.entities.links import PRIOR_LIMITS, Links, LinkWeights
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.groups import best_within, components, rank_within, stable_order
+from labeling.maths.groups import best_within, components, places_within, rank_within
 
 PASSES = 3
 MOVE_STEPS = 12
@@ -150,9 +150,7 @@ def _places_in_part(source: Ints, target: Ints) -> Ints:
     codes = np.cumsum(np.bincount(ends.ravel()) > 0) - 1
     ends = codes[ends]
     part = components(codes[-1] + 1, *ends)
-    sizes, places = np.bincount(part), np.empty(len(part), np.int64)
-    places[stable_order(part)] = np.arange(len(part)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    return places[ends]
+    return places_within(part)[ends]
 
 
 def _renumbered(labels: Ints) -> Ints:

@@ -126,6 +126,6 @@ def _candidates(items: Items, shards: Shards) -> Pairs:
     pairs = Pairs.of(*(codes[side] for side in pairs_within(items.block_codes[codes])))
     if len(codes := np.flatnonzero(~small)):
         records = Cells.of(items.content[codes]), items.block_codes[codes], items.source_codes[codes]
-        found = Index.of(*records).search(*records, shards)
+        found = Index.of(*records).search(*records, shards).neighbours
         pairs |= Pairs.of(codes[found.query], codes[found.found])
     return pairs[items.block_codes[pairs.left] == items.block_codes[pairs.right]]

@@ -13,7 +13,7 @@ import polars as pl
 from labeling.contents.edits import is_time_stamp
 from labeling.maths.arrays import Bools, Ints, Pairs, Progress, pair_keys
 from labeling.maths.cells.types import type_of
-from labeling.maths.groups import paired_off, rank_within
+from labeling.maths.groups import hashed_rows, paired_off, places_within
 from labeling.maths.items import Items
 from learning.maths.candidates import BUDGET, Index
 from learning.maths.records.features import feature_names
@@ -21,27 +21,17 @@ from learning.maths.records.general import general_scorer
 from learning.maths.records.profile import Profile
 from learning.maths.records.scorer import RecordScorer
 from learning.maths.records.serials import serial_columns
+from learning.maths.records.sought import Sought
 from learning.maths.records.table import Norms, Records
 from learning.maths.scorer import Evidence
 from learning.maths.shards import Arrays, Shards
-from learning.maths.text import Cells
 
 MOST_CHANGE = 0.2
 """Once this share of the rows has come or gone since the whole table was read, what is usual in it is out of date."""
-SMALL_TABLE = 5000
-"""In a larger one, a new row is read only beside the old rows that are nearest to it."""
 NEAREST = 2
-"""So many from its own source, and again from the others. All but the first must be close."""
+"""A new row of a large table is read beside so many old rows of its own source, and again of the others."""
 _MATES, _RIVALS = 8, 3
 _LIKELY = -2.0
-
-
-@dataclass(frozen=True)
-class _Part(Records):
-    """Some rows of a table. A key names fewer of them, so a search spends that much less to go as far."""
-
-    def index(self) -> Index:
-        return replace(super().index(), budget=BUDGET * len(self.cells) // self.values.n_rows, fewest=_RIVALS)
 
 
 @dataclass(frozen=True)
@@ -50,9 +40,16 @@ class _AsBefore(RecordScorer):
 
     searches_twice: ClassVar[bool] = False
 
+    floor: float = 0.0
+
     def reading(self, items: Items) -> tuple[Records, Norms, Profile | None]:
         assert self.norms is not None
-        return _Part.of(items, self.ignored, usual=self.norms.usual), self.norms, self.profile
+        return Records.of(items, self.ignored, usual=self.norms.usual), self.norms, self.profile
+
+    def index(self, records: Records, norms: Norms) -> Index:
+        """A key names fewer of these rows than of them all, so a search spends that much less to go as far."""
+        budget = BUDGET * len(records.cells) // records.values.n_rows
+        return replace(records.index(), budget=budget, fewest=_RIVALS, floor=self.floor)
 
 
 def basis_of(items: Items) -> Arrays:
@@ -60,8 +57,7 @@ def basis_of(items: Items) -> Arrays:
     ignored = serial_columns(items.content)
     # An export may stamp every row anew, which makes none of them another thing.
     stamps = [each.name for each in items.content if is_time_stamp(each.name) and type_of(each.head(500)) == "date"]
-    cells = [*items.content.drop({*ignored, *stamps}), items.blocks, pl.Series(items.source_codes)]
-    rows = pl.DataFrame({str(place): column for place, column in enumerate(cells)}).hash_rows().to_numpy()
+    rows = hashed_rows([*items.content.drop({*ignored, *stamps}), items.blocks, pl.Series(items.source_codes)])
     networks = [float(part.sum(dtype=float)) for part in general_scorer().pack().values()]
     sources = int(items.source_codes.max(initial=0))
     terms = json.dumps([feature_names(items.content.columns), ignored, sorted(items.types.items()), sources, networks])
@@ -97,12 +93,16 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
         np.arange(len(codes))[codes >= 0] if earlier.copies is None else earlier.copies[codes >= 0]
     )
 
+    sought = Sought.unpack(earlier.scorer).moved(codes) if Sought.is_in(earlier.scorer) else None
     if is_open.any():
         scorer = _AsBefore.load(
             {"columns": items.content.columns, "ignored": serial_columns(items.content)}, earlier.scorer
         )
         progress(0, "Looking for records like the new ones")
-        near = _around(items, is_open, scorer.ignored, likely[:, (likely >= 0).all(axis=0)], shards)
+        near: Ints = np.arange(len(items))
+        if sought:
+            scorer = replace(scorer, floor=sought.floor)
+            near, sought = _around(items, is_new, is_open, scorer, sought, likely[:, (likely >= 0).all(axis=0)])
         read = scorer.evidence(items.take(near), shards=shards, progress=progress)
         left, right = near[read.pairs.left], near[read.pairs.right]
         fresh = is_open[left] | is_open[right]
@@ -118,23 +118,25 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
         features=merged,
         prior=prior[order],
         copies=(np.cumsum(np.bincount(copies) > 0, dtype=np.int32) - 1)[copies],
+        scorer=earlier.scorer | (sought.pack() if sought else {}),
         basis=basis | {"changed": changed},
     )
 
 
-def _around(items: Items, is_open: Bools, ignored: tuple[str, ...], likely: Ints, shards: Shards) -> Ints:
-    """The open rows, the nearest others, and the rows that those match, which are the open ones' rivals."""
-    if len(items) <= SMALL_TABLE:
-        return np.arange(len(items))
-    rows, blocks, sources = np.flatnonzero(is_open), items.block_codes, items.source_codes
-    cells = Cells.of(items.content.drop(ignored))
-    index = replace(Index.of(cells, blocks, sources, asking=rows), fewest=1)
-    query, found = index.search(cells.take(rows), blocks[rows], sources[rows], shards)
-    query, found = query[found != rows[query]], found[found != rows[query]]
-    side = 2 * query + (sources[found] != sources[rows[query]])
+def _around(
+    items: Items, is_new: Bools, is_open: Bools, scorer: _AsBefore, sought: Sought, likely: Ints
+) -> tuple[Ints, Sought]:
+    """The open rows, the nearest others, and the rows that those match, which are the open ones' rivals.
+
+    Also gives what all the rows seek, now that the new ones are among them.
+    """
+    rows, sources = np.flatnonzero(is_open), items.source_codes
+    cells = scorer.reading(items.take(rows))[0].cells
+    (query, found), own = sought.seekers(cells, rows, items.block_codes)
+    side = 2 * query.astype(np.int64) + (sources[found] != sources[query])
     is_near = is_open.copy()
-    is_near[found[rank_within(side, -np.arange(len(side), dtype=float)) < NEAREST]] = True
+    is_near[found[places_within(side) < NEAREST]] = True
     one, other = np.hstack([likely, likely[::-1]])
     one, other = one[is_near[one]], other[is_near[one]]
-    is_near[other[rank_within(one, np.zeros(len(one))) < _MATES]] = True
-    return np.flatnonzero(is_near)
+    is_near[other[places_within(one) < _MATES]] = True
+    return np.flatnonzero(is_near), sought.followed_by(own.among(is_new[own.rows]))

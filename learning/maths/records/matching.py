@@ -32,7 +32,7 @@ class RecordMatcher:
         scorer, known, names = self._scorer, self._known, feature_names(new.content.columns)
         blocks, sources = _codes(self._blocks, new.blocks), _codes(self._sources, new.sources)
         read = Records.of(new, scorer.ignored, usual=self._norms.usual)
-        query, found = self._index.search(read.cells, blocks, sources)
+        query, found = self._index.search(read.cells, blocks, sources).neighbours
         if not len(query):
             return Evidence(Pairs.of(), np.zeros((0, len(names)), np.float32), names, np.zeros(0, np.float32))
         linked = np.arange(len(query)) - np.searchsorted(query, query) < LINKED
@@ -52,7 +52,7 @@ class RecordMatcher:
 
     def _neighbourhoods(self, query: Ints, found: Ints, linked: Bools) -> tuple[Ints, Neighbours]:
         """The known records around each new one, copied for each, and who found whom. The new are numbered last."""
-        rivals = self._known.neighbours(self._index, np.unique(found[linked]))
+        rivals = self._known.search(self._index, np.unique(found[linked])).neighbours
         start, stop = (np.searchsorted(rivals.query, found[linked], side) for side in ("left", "right"))
         rows, owner = ranges(start, stop - start), np.repeat(query[linked], stop - start)
         ends = zip((query, owner, owner), (found, rivals.found[rows], rivals.query[rows]), strict=True)

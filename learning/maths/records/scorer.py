@@ -8,6 +8,7 @@ import numpy as np
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from labeling.maths.threads import on_every_core
+from learning.maths.candidates import Index, Neighbours
 from learning.maths.records.features import (
     BY_COLUMN,
     GENERAL,
@@ -23,7 +24,9 @@ from learning.maths.records.other_way import FEWEST_ROWS, MOST_ROWS, OtherWay
 from learning.maths.records.profile import Profile
 from learning.maths.records.reasons import contributions_of
 from learning.maths.records.serials import serial_columns, serial_notes
+from learning.maths.records.sought import SMALL_TABLE, Sought
 from learning.maths.records.table import Norms, Records
+from learning.maths.records.thrift import thrifty_index
 from learning.maths.records.widening import further_pairs
 from learning.maths.scorer import OTHER_WAY, Evidence
 from learning.maths.shards import Arrays, Shards, in_process, slices
@@ -71,7 +74,7 @@ class RecordScorer:
         asked, names = (extra or Pairs.of()) | (only or Pairs.of()), feature_names(items.content.columns)
         # A few pairs of a large table need only their own neighbourhoods, if the profile is known.
         rows = np.union1d(asked.left, asked.right) if only is not None and profile else np.arange(len(items))
-        neighbours = records.neighbours(records.index(), rows, shards)
+        neighbours, sought = self._search(records, norms, rows, shards)
         pairs, features = Pairs.of(*neighbours) | asked, np.zeros((0, len(names)), np.float32)
         notes = idle_notes(records.values.columns) if len(pairs) else (NO_CANDIDATES,)
         other_way = self.other_way if profile else None
@@ -90,7 +93,7 @@ class RecordScorer:
             wanted = pairs.find(asked.left, asked.right)
             wanted = _hopeful(look.guess, wanted) if only is None else wanted
             pairs, features, profile = pairs[wanted], self.features(look, wanted, records, other), look.profile
-        state = replace(self, norms=norms, profile=profile, other_way=other_way).dump()[1]
+        state = replace(self, norms=norms, profile=profile, other_way=other_way).dump()[1] | sought
         odds, spread = log_odds(features, self.weights), spreads(self.general.spreads, items.content.width)
         return Evidence(pairs, features, names, odds, notes, spread, records.copies, state, links=general_links())
 
@@ -101,6 +104,16 @@ class RecordScorer:
         types = {name: column.type for name, column in self.norms.usual.columns.items()} if self.norms else None
         records = Records.of(items, self.ignored, types)
         return records, Norms.of(records), None
+
+    def index(self, records: Records, norms: Norms) -> Index:
+        return thrifty_index(records, norms, self.general.first)
+
+    def _search(self, records: Records, norms: Norms, rows: Ints, shards: Shards) -> tuple[Neighbours, Arrays]:
+        """Beside the neighbours, what a later run needs to find the rows that new ones resemble."""
+        index = self.index(records, norms)
+        search = records.search(index, rows, shards)
+        is_kept = not self.norms and len(rows) > SMALL_TABLE
+        return search.neighbours, Sought.of(search, records.blocks, index).pack() if is_kept else {}
 
     def features(self, look: SecondLook, rows: Ints, records: Records, other: SecondLook | None) -> Floats:
         features = np.empty((len(rows), len(self.weights)), np.float32)

@@ -10,7 +10,7 @@ import polars as pl
 
 from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
-from learning.maths.candidates import Index, Neighbours
+from learning.maths.candidates import Index, Neighbours, Search
 from learning.maths.records.comparison import LIKENESS, Comparison, compare_in_shards
 from learning.maths.records.general import Looks
 from learning.maths.records.sources import source_habits
@@ -90,12 +90,13 @@ class Records:
     def index(self) -> Index:
         return Index.of(self.cells, self.blocks, self.sources)
 
-    def neighbours(self, index: Index, rows: Ints, shards: Shards = in_process) -> Neighbours:
+    def search(self, index: Index, rows: Ints, shards: Shards = in_process) -> Search:
         """The other records that each of these rows finds in the index of all."""
         cells = self.cells if len(rows) == len(self.cells) else self.cells.take(rows)
-        query, found = index.search(cells, self.blocks[rows], self.sources[rows], shards)
+        search = index.search(cells, self.blocks[rows], self.sources[rows], shards)
+        query, found = search.neighbours
         other = rows[query] != found
-        return Neighbours(rows[query[other]], found[other])
+        return search._replace(neighbours=Neighbours(rows[query[other]], found[other]), nearness=search.nearness[other])
 
     def looks(
         self,

@@ -41,7 +41,7 @@ def further_pairs(records: Records, looks: Looks, first: Network, shards: Shards
     )
 
     blocks, sources = records.blocks[leaders], np.zeros(len(leaders), np.int32)
-    query, near = Index.of(cells, blocks, sources).search(cells, blocks, sources, shards)
+    query, near = Index.of(cells, blocks, sources).search(cells, blocks, sources, shards).neighbours
     nearest = np.arange(len(query)) - np.searchsorted(query, query) <= PARTNERS
     further = Pairs.of(leaders[query[nearest]], leaders[near[nearest]])
     return further[pairs.find(further.left, further.right) < 0]

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import polars as pl
 
+from labeling.maths.groups import hashed_rows
 from labeling.maths.items import Items
 from labeling.projects.searching import SEARCHED_LENGTH, searchable
 from learning.engine.workflow import Workflow
@@ -30,8 +31,7 @@ def entity_members(inputs: Inputs, flow: Workflow, entities: pl.DataFrame) -> pl
 
 
 def entity_digests(items: Items, members: pl.DataFrame) -> pl.DataFrame:
-    cells = pl.DataFrame({str(place): column for place, column in enumerate([items.blocks, *items.content])})
-    digests = members.drop("confidence").with_columns(cells=cells.hash_rows()).hash_rows()
+    digests = members.drop("confidence").with_columns(cells=hashed_rows([items.blocks, *items.content])).hash_rows()
     rows = members.select("entity", "confidence", digest=digests)
     return rows.group_by("entity").agg(pl.col("confidence").first(), pl.col("digest").bitwise_xor()).sort("entity")
 

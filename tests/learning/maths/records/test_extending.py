@@ -8,7 +8,7 @@ from benchmarks.people import people
 from labeling.maths.guide import Guide
 from labeling.maths.items import Items
 from learning.maths.evidence import Evidence, pair_evidence
-from learning.maths.records import extending
+from learning.maths.records import extending, scorer
 
 TABLE = people(620, seed=3).unique(pl.exclude("id"), maintain_order=True, keep="first").head(600)
 
@@ -28,9 +28,19 @@ def earlier():
     return Evidence.from_arrays(pair_evidence(items_of(TABLE.head(570))).to_arrays())
 
 
-@pytest.mark.parametrize("small_table", [100, 5000])
-def test_old_pairs_keep_their_scores_and_new_rows_find_their_matches(earlier, small_table, monkeypatch):
-    monkeypatch.setattr(extending, "SMALL_TABLE", small_table)
+@pytest.fixture(scope="module")
+def as_if_large():
+    def evidence(items):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(scorer, "SMALL_TABLE", 100)
+            return Evidence.from_arrays(pair_evidence(items).to_arrays())
+
+    return evidence
+
+
+@pytest.mark.parametrize("is_large", [True, False])
+def test_old_pairs_keep_their_scores_and_new_rows_find_their_matches(earlier, is_large, as_if_large):
+    earlier = as_if_large(items_of(TABLE.head(570))) if is_large else earlier
 
     before, after = odds(TABLE.head(570), earlier), odds(TABLE, pair_evidence(items_of(TABLE), earlier=earlier))
 
@@ -43,14 +53,38 @@ def test_old_pairs_keep_their_scores_and_new_rows_find_their_matches(earlier, sm
     assert sure <= found <= {pair for pair, value in afresh.items() if value > -2}
 
 
-def test_a_large_table_is_read_only_around_its_new_rows(earlier, monkeypatch):
-    monkeypatch.setattr(extending, "SMALL_TABLE", 100)
+def test_a_large_table_is_read_only_around_its_new_rows(as_if_large, monkeypatch):
+    earlier = as_if_large(items_of(TABLE.head(570)))
     read, reading = [], extending._AsBefore.reading
     monkeypatch.setattr(extending._AsBefore, "reading", lambda self, items: read.append(items) or reading(self, items))
 
     pair_evidence(items_of(TABLE.head(573)), earlier=earlier)
 
-    assert 3 < len(read[0]) < 30
+    assert 3 < max(map(len, read)) < 30
+
+
+def test_in_a_large_table_a_row_finds_one_that_came_after_the_first_run_though_rows_and_blocks_have_gone(as_if_large):
+    def blocked(frame):
+        return Items.from_frame(frame, TABLE.drop("id", "entity").columns, block="block")
+
+    table = TABLE.with_columns(block=pl.when(pl.int_range(pl.len()) < 10).then(pl.lit("a")).otherwise(pl.lit("b")))
+    twins = table[[20, 580]].with_columns(id="twin of " + pl.col("id"), phone=pl.lit(""))
+    second = pair_evidence(blocked(table[5:]), earlier=as_if_large(blocked(table.head(570))))
+
+    third = pair_evidence(blocked(last := pl.concat([table[10:], twins])), earlier=second)
+
+    assert third.basis["changed"] == (len(TABLE) - 570) + 5
+    found = odds(last.drop("block"), third)
+    assert all(found[table["id"][row], f"twin of {table['id'][row]}"] > 0 for row in (20, 580))
+
+
+def test_a_blank_row_can_be_added_to_a_large_table(as_if_large):
+    blank = TABLE.head(1).with_columns(pl.lit("").alias(name) for name in TABLE.columns).with_columns(id=pl.lit("x"))
+    earlier = as_if_large(items_of(TABLE))
+
+    later = pair_evidence(items_of(table := pl.concat([TABLE, blank])), earlier=earlier)
+
+    assert odds(table, later) == odds(TABLE, earlier)
 
 
 def test_a_row_that_is_gone_takes_its_pairs_along_and_a_copy_is_known_as_one(earlier):
