@@ -77,6 +77,11 @@ class Column:
         is_dummy = self.texts.is_in(dummies).to_numpy()[self.codes]
         return replace(self, codes=np.where(is_dummy, 0, self.codes), dummies=tuple(dummies), dummy_rows=is_dummy)
 
+    def blanked(self) -> Self:
+        """As a column of text with no values."""
+        habits = self.habits | {"filled": 0}
+        return type(self)(self.name, "text", habits, self.values[:1, ["text"]], 0 * self.codes, self.n_rows)
+
     @property
     def texts(self) -> pl.Series:
         return self.values["text"]

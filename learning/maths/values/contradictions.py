@@ -15,6 +15,7 @@ from learning.maths.values.details import (
     frames,
     has_birthdays,
     has_titles,
+    is_variant,
     other_models,
     other_passages,
     renumbered,
@@ -31,15 +32,13 @@ _YEARS = 0.6
 """The distance of dates that are a year and a half apart."""
 _PARTING = {"number", "mark", "word", "name"}
 _PERSONAL_NUMBER = r"^\d{8}"
-_LETTER = r"^([a-emo]|x{0,3}[sl]|ab|\dxl)[+−]?$"
-"""Sizes, grades and the letters of flats. Y and N, or T and F, are none."""
 
 
 class Contradictions:
     def __init__(self, values: Values) -> None:
-        self.columns = values.columns
+        self.columns = tuple(column.blanked() if column.is_idle else column for column in values.columns)
         # A column that is mostly blank names few rows, however rare its values are.
-        worded = [column for column in self.columns if column.type in WORDED and not column.is_idle]
+        worded = [column for column in self.columns if column.type in WORDED]
         naming = {column.name: column.usual_rarity - 1 + column.usual_share for column in worded}
         people = {column.name for column in worded if column.type == "person" and naming[column.name] >= RARE}
         if not people:
@@ -50,9 +49,9 @@ class Contradictions:
         self.names = people | {name for name, rarity in naming.items() if rarity == best and best >= RARE}
         """The columns that say who or what a row is about."""
         self.of_people, self.is_named = bool(people), best >= _NAMING or len(people) > 1
-        if not people and any(column.type == "date" and not column.is_idle for column in self.columns):
+        if not people and any(column.type == "date" for column in self.columns):
             # Where names recur far more than amounts do, and amounts recur too, the rows are payments and not payees.
-            amounts = (column for column in self.columns if column.type == "number" and not column.is_idle)
+            amounts = (column for column in self.columns if column.type == "number")
             self.is_named &= not any(best + 0.05 < column.usual_rarity < 0.99 for column in amounts)
         self.traits = {column.name for column in self.columns if self._is_trait(column)}
         """The columns in which a thing never changes, and differs from its like: a birthday, a size or a colour."""
@@ -146,8 +145,7 @@ class Contradictions:
             return "birth" in hints or (self.of_people and has_birthdays(column))
         if self.of_people:
             return column.type == "number" and "age" in hints
-        is_lettered = column.counts @ column.texts.str.contains(_LETTER).to_numpy() > 0.8 * column.counts.sum()
-        return column.type in ("text", "number", "code") and ("variant" in hints or is_lettered)
+        return is_variant(column)
 
     def _agree_elsewhere(self, column: Column, left: Ints, right: Ints) -> Bools:
         agree = np.zeros(len(left), bool)

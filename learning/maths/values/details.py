@@ -25,6 +25,8 @@ _LETTERS_IN_A_LINK = 5
 """Where a script has letters but no spaces, so many stand for two words."""
 _REWORDED, _SLIPPED = 60, 80
 _CODE = re.compile(r"([^\W\d]+)(\d+)(\D*)")
+_LETTER = r"^([a-emo]|x{0,3}[sl]|ab|\dxl)[+−]?$"
+"""Sizes, grades and the letters of flats. Y and N, or T and F, are none."""
 
 
 def titles(column: Column) -> list[Ints]:
@@ -124,3 +126,9 @@ def has_birthdays(column: Column) -> bool:
         return False
     early, middle, late = np.quantile(years, [0.1, 0.5, 0.9])
     return "birth" in hinted_by(column.name) or bool(late - early >= GENERATION_YEARS and middle < _BORN_BEFORE)
+
+
+def is_variant(column: Column) -> bool:
+    """Whether it holds a size, a colour or the like."""
+    is_lettered = column.counts @ column.texts.str.contains(_LETTER).to_numpy() > 0.8 * column.counts.sum()
+    return column.type in ("text", "number", "code") and ("variant" in hinted_by(column.name) or bool(is_lettered))

@@ -1,35 +1,34 @@
 """Columns that have nothing to do with the thing, such as an order's status or a remark. They hide matches.
 
-They are known by twins: rows that are plainly one thing agree in them only by chance. The tracks of one album share
-much as well, so a column that could name the rows is set aside only on further evidence.
+Twins agree in them only by chance. But the tracks of one album look like twins too, and so do a household and two
+namesakes. So a column that could tell those apart is set aside only on further evidence.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple, Self
+from functools import cache
+from itertools import chain
 
 import numpy as np
-import polars as pl
 
 from labeling.errors import quoted
-from labeling.maths.arrays import Floats, Ints, Pairs
+from labeling.maths.arrays import Bools
 from labeling.maths.cells.types import hinted_by
-from labeling.maths.groups import stable_order
 from learning.maths.values.column import Column
-from learning.maths.values.details import has_birthdays
+from learning.maths.values.details import has_birthdays, is_variant
 from learning.maths.values.table import Values
+from learning.maths.values.twins import Likenesses, Repeats
 
 WORDED = ("person", "company", "text")
-_PERSONAL = ("phone", "email", "code", "coordinates")
+_PERSONAL = ("phone", "email", "address", "coordinates")
 """Rows that share only a name, and never one of these, may be namesakes."""
-FEWEST_IDLE = 3
-"""The general scorer was fitted on tables with up to two."""
-_FEWEST_TWINS = 10
-_COMMON = 3.0
-"""The surprise, as a natural logarithm, that a shared value must exceed to count."""
-_BY_CHANCE, _NEARLY_EQUAL = 0.15, 0.75
-_NAMING, _NAMING_PEOPLE, _FILLED = 0.7, 0.5, 0.7
-_SAMPLE, _MOST_COLUMNS = 4000, 100
+_FEWEST_TWINS = 3
+_BY_CHANCE, _BEYOND_DOUBT = 0.15, 0.6
+"""How much more alike twins are than strangers, from 0 to 1."""
+_NAMING, _NAMING_PEOPLE, _NAMING_ALONE, _FILLED = 0.7, 0.5, 0.85, 0.7
+_MOSTLY_SINGLE = 0.92
+"""The rarity of a name that under half of the rows share with another."""
+_SPARSE, _MOST_COLUMNS = 0.15, 100
 
 
 def with_idle_marked(values: Values) -> Values:
@@ -48,64 +47,66 @@ def idle_notes(columns: Sequence[Column]) -> tuple[str, ...]:
 
 
 def _idle(columns: Sequence[Column]) -> list[Column]:
-    naming = [column for column in columns if _could_name(column) and "remark" not in hinted_by(column.name)]
-    witnessed = _witnessed(columns)
-    namesakes = next((pairs for pairs in map(_nearly_equal, naming) if len(pairs) >= _FEWEST_TWINS), Pairs.of())
-    twins = witnessed if (is_sure := len(witnessed) >= _FEWEST_TWINS) else namesakes
-    agreement = {column.name: _Agreement.of(column, twins) for column in columns}
-    names = [column for column in naming if agreement[column.name].is_beyond_chance]
-    are_retyped = any(_is_retyped(column, witnessed | namesakes) for column in names)
-    told, remarks, others, are_kin = [], [], [], False
-    for column in columns:
-        found, hints = agreement[column.name], hinted_by(column.name)
-        is_free = column.type == "text" and column.usual_rarity >= _NAMING
-        if is_free and "remark" in hints:
-            # In a list of comments by author, the comments are what is repeated.
-            if naming and found.excess < 0.5 and (is_sure or not _could_name(column) or found.is_never):
-                told.append(column)
-        elif found.is_beyond_chance or not found.is_known:
-            continue
-        elif not _could_name(column):
-            others.append(column)
-        elif is_free and found.is_never and are_retyped and column is not naming[0] and not hints & {"name", "title"}:
-            remarks.append(column)
-        else:
-            are_kin = True
-    are_twins = is_sure or (are_retyped and not any(each.type in _PERSONAL or has_birthdays(each) for each in others))
-    if not are_twins or len(told + remarks + others) < FEWEST_IDLE:
-        others = []
-    return told if are_kin else told + remarks + others
+    seen = Likenesses.of(columns)
+    families, places = seen.families(), np.arange(len(columns))
+    is_linked = np.bincount(families)[families] > 1
+    repeats = cache(lambda place: Repeats.of(columns[place]))
+    naming, personal, titled, remark = (
+        np.array([test(column) for column in columns]) for test in (_could_name, _is_personal, _is_title, _is_remark)
+    )
+    chief = _chief(columns, is_linked, repeats)
+    remark &= (naming & ~remark).any() & (places != chief)
+    told = remark & ~is_linked
+    if chief < 0:
+        return [columns[place] for place in places[told]]
+    core = families == families[chief]
+    naming &= ~remark
+    unrelated = np.array([_is_unrelated(seen, core, naming, place, chief) for place in range(len(columns))])
+    unrelated &= ~(core & (personal | naming)) & [_may_be_idle(column) for column in columns]
+    is_party = (core & naming).any() and (core & personal).any()
+    if (unrelated & (titled | personal & (core.sum() < 3 or not is_party))).any():
+        unrelated[:] = False
+    elif (unrelated & (core | naming)).any() and not (is_party and core.sum() > 1):
+        # Most tracks have an album in common with another, but few rows have a duplicate.
+        are_few = columns[chief].usual_rarity >= _MOSTLY_SINGLE and not (unrelated & core).any()
+        if not (are_few or seen.are_retyped(seen.twins(core, naming), core & naming) or repeats(chief).retyped):
+            unrelated &= ~core & ~(unrelated & naming).any()
+    return [columns[place] for place in places[told | unrelated]]
 
 
-class _Agreement(NamedTuple):
-    """Of a column among twins."""
+def _chief(columns: Sequence[Column], is_linked: Bools, repeats: Callable[[int], Repeats]) -> int:
+    """The place of the column that best says which thing a row is, among those that show any twice. Or -1."""
 
-    pairs: int
-    excess: float
-    """How much more alike they are than strangers, from 0 to 1."""
-    noise: float
-    is_never: bool
-    """Whether no more are nearly equal than among strangers. A title is, in the twins that are true duplicates."""
+    def merit(place: int) -> float:
+        column = columns[place]
+        signs = 2 * is_linked[place] + _is_title(column) + (column.type == "company") - 3 * _is_remark(column)
+        return column.usual_rarity + column.usual_share + 0.1 * signs
 
-    @classmethod
-    def of(cls, column: Column, twins: Pairs) -> Self:
-        strangers = np.roll(twins.right, len(twins) // 2)
-        alike, by_chance = (column.compare(twins.left, others).alike for others in (twins.right, strangers))
-        if not len(alike) or not len(by_chance):
-            return cls(0, 0, 0, True)
-        room = max(1 - by_chance.mean(), 1e-6)
-        equal, expected = (len(alike) * np.mean(each > _NEARLY_EQUAL) for each in (alike, by_chance))
-        is_never = equal <= expected + 3 * np.sqrt(expected + 1) + 0.01 * len(alike)
-        noise = by_chance.std() / room * np.sqrt(1 / len(alike) + 1 / len(by_chance))
-        return cls(min(len(alike), len(by_chance)), (alike.mean() - by_chance.mean()) / room, noise, is_never)
+    def is_repeated(place: int) -> bool:
+        column = columns[place]
+        is_name = (_could_name(column) and _has_phrases(column)) or column.type in ("company", "email", "phone")
+        return is_name and column.usual_rarity >= _NAMING_ALONE and repeats(place).as_written
 
-    @property
-    def is_known(self) -> bool:
-        return self.pairs >= _FEWEST_TWINS
+    ranked = sorted(range(len(columns)), key=merit, reverse=True)
+    named = (place for place in ranked if _could_name(columns[place]) and (is_linked[place] or repeats(place).retyped))
+    return next(chain(named, filter(is_repeated, ranked), filter(is_linked.__getitem__, ranked)), -1)
 
-    @property
-    def is_beyond_chance(self) -> bool:
-        return self.is_known and self.excess > _BY_CHANCE + self.noise
+
+def _is_unrelated(seen: Likenesses, core: Bools, names: Bools, place: int, chief: int) -> bool:
+    """Whether the twins that the other columns show are about as alike in this one as strangers are."""
+    twins = seen.twins(core & (np.arange(len(core)) != place), names)
+    if len(twins) < _FEWEST_TWINS and not core[place]:
+        twins = np.flatnonzero(seen.found_by[chief])
+    alike, by_chance = (each[~np.isnan(each)] for each in (seen.alike[place, twins], seen.strangers[place]))
+    # What only one of two lists fills in is seldom compared, but its words may stand in the other's title.
+    is_seen = len(twins) >= _FEWEST_TWINS and 3 * len(alike) * len(seen.strangers[place]) > len(twins) * len(by_chance)
+    if not is_seen or not len(by_chance) or by_chance.min() == 1:
+        return False
+    room = 1 - by_chance.mean()
+    noise = by_chance.std() / room * np.sqrt(1 / len(alike) + 1 / len(by_chance))
+    excess = (alike.mean() - by_chance.mean()) / room
+    # Rows that shun each other's value are variants of one thing.
+    return -_BY_CHANCE - 3 * noise < excess < min(_BY_CHANCE + 2 * noise, _BEYOND_DOUBT)
 
 
 def _could_name(column: Column) -> bool:
@@ -113,75 +114,27 @@ def _could_name(column: Column) -> bool:
         return False
     if column.type == "person":
         # The same few full names on many rows are those of clerks or agents.
-        are_staff = column.counts.sum() > 4 * len(column.counts) and _has_phrases(column)
+        are_staff = column.counts.sum() > 2 * len(column.counts) and _has_phrases(column)
         return column.usual_rarity >= _NAMING_PEOPLE and not are_staff
     return column.type in (*WORDED, "address") and column.usual_rarity >= _NAMING
 
 
+def _may_be_idle(column: Column) -> bool:
+    """Not what look-alikes differ in. That may be filled in only for them, as Jr. and Sr. are."""
+    return column.usual_share >= _SPARSE and not is_variant(column) and not has_birthdays(column)
+
+
+def _is_title(column: Column) -> bool:
+    return _could_name(column) and (column.type == "person" or bool(hinted_by(column.name) & {"name", "title"}))
+
+
+def _is_remark(column: Column) -> bool:
+    return column.type == "text" and "remark" in hinted_by(column.name)
+
+
+def _is_personal(column: Column) -> bool:
+    return column.type in _PERSONAL or has_birthdays(column)
+
+
 def _has_phrases(column: Column) -> bool:
-    return 2 * column.texts.str.contains(" ", literal=True).sum() > len(column.texts)
-
-
-def _is_retyped(column: Column, pairs: Pairs) -> bool:
-    """Whether it is spelt now so and now otherwise, as in duplicates. An album's artist is only repeated."""
-    alike = column.compare(pairs.left, pairs.right).alike
-    return bool(((alike > 0.5) & (alike < 1)).sum() > 1 + 0.05 * len(alike))
-
-
-def _witnessed(columns: Sequence[Column]) -> Pairs:
-    """Pairs that share an uncommon value, and more beside it than any two rows taken at random do."""
-    pairs = Pairs.of(*np.hstack([_sharing_a_value(column, _SAMPLE // len(columns)) for column in columns]))
-    shared = _surprises(columns, pairs.left, pairs.right)
-    rest = shared.sum(axis=0) - shared.max(axis=0)
-    # Each column is shuffled by itself, so that no real twins are among these.
-    random = np.random.default_rng(0)
-    by_chance = sum(
-        _surprises([column], *stable_order(column.codes)[random.integers(len(column.codes), size=(2, _SAMPLE))])[0]
-        for column in columns
-    )
-    return pairs[rest > np.quantile(by_chance, 1 - 3 / max(len(pairs), 100))]
-
-
-def _surprises(columns: Sequence[Column], left: Ints, right: Ints) -> Floats:
-    """Columns by pairs."""
-    found = np.zeros((len(columns), len(left)))
-    for place, column in enumerate(columns):
-        codes = column.codes[left]
-        shared = (codes > 0) & (codes == column.codes[right]) & (left != right)
-        found[place] = shared * _surprise(column, codes)
-    return found
-
-
-def _surprise(column: Column, codes: Ints) -> Floats:
-    """How unlikely it is that another row has the same value by chance. 0 for a common value."""
-    rows = len(column.codes)
-    return (np.log(rows / (column.counts[codes] - 1).clip(1)) - min(_COMMON, np.log(rows) / 2.3)).clip(0)
-
-
-def _sharing_a_value(column: Column, count: int) -> Ints:
-    """The two ends of about so many pairs that share an uncommon value."""
-    rows = stable_order(column.codes)
-    codes = column.codes[rows]
-    at = np.flatnonzero((codes[1:] == codes[:-1]) & (codes[1:] > 0) & (_surprise(column, codes[1:]) > 0))
-    return rows[_some(at, count) + np.array([[0], [1]])]
-
-
-def _nearly_equal(column: Column) -> Pairs:
-    """Rows whose values have several words, stand side by side when sorted, and are nearly equal."""
-    rows = stable_order(column.codes)
-    tried = _some(np.arange(1, len(rows) * _has_phrases(column)), _SAMPLE // 2)
-    found = column.compare(rows[tried - 1], rows[tried])
-    at = tried[found.at[found.alike > _NEARLY_EQUAL]]
-    if not len(at) or len(at) < 3 * len(tried) * _chance_repeats(column):
-        return Pairs.of()
-    return Pairs.of(rows[at - 1], rows[at])
-
-
-def _chance_repeats(column: Column) -> float:
-    """The share of the values that would repeat another if their first words were dealt out anew: John Smith."""
-    first, rest = (each.hash().to_numpy() for each in column.texts.str.splitn(" ", 2).struct.unnest())
-    return 1 - pl.Series(np.random.default_rng(0).permutation(first) + 3 * rest).n_unique() / len(first)
-
-
-def _some(places: Ints, count: int) -> Ints:
-    return places[:: len(places) // count + 1]
+    return 2 * column.texts.str.contains(r" |^[\p{Han}\p{Hangul}]{3}").sum() > len(column.texts)

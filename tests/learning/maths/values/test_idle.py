@@ -4,7 +4,8 @@ import pytest
 
 from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
-from benchmarks.people import made_up_words, people
+from benchmarks.companies import companies
+from benchmarks.people import made_up_words, mistyped, people
 from benchmarks.record_sets import RecordSet
 from learning.engine.workflow import Workflow
 from learning.maths.model import load_model
@@ -35,6 +36,49 @@ def test_columns_about_something_else_hide_no_matches_and_are_named(columns):
 
     assert pairwise(records.truth, flow.entities.labels).f1 > 0.95
     assert any(", ".join(map(repr, columns)) in note for note in flow.notes)
+
+
+def with_idle(frame, count):
+    random, rows = np.random.default_rng(1), len(frame)
+    clerks = pl.Series(["Mary Hill", "John Ward Jr.", "Peter Cole Sr.", "Susan Park", "David Lane"])
+    kinds = [
+        lambda: clerks.gather(random.integers(len(clerks), size=rows)),
+        lambda: made_up_words(random, rows, 2000) + " " + made_up_words(random, rows, 2000),
+        lambda: "R-" + pl.Series(random.integers(10**5, 10**6, rows)).cast(pl.String),
+        lambda: pl.Series(random.integers(19_000, 20_000, rows)).cast(pl.Date).cast(pl.String),
+        lambda: made_up_words(random, rows, 4),
+        lambda: pl.Series(random.integers(40, size=rows)).cast(pl.String),
+    ]
+    return pl.DataFrame({f"c{at}": kinds[at % len(kinds)]() for at in range(count)}).hstack(frame)
+
+
+TABLES = {
+    "sixty people": lambda: people(60, faults=0.1, seed=5),
+    "few duplicates": lambda: people(400, duplicates=0.03, seed=2),
+    "names alone": lambda: people(300, faults=0.1, seed=3).select(
+        "id", "entity", name=pl.concat_str("given_name", "surname", separator=" ")
+    ),
+    "companies": lambda: companies(300, seed=100).select("id", "entity", "name"),
+}
+
+
+@pytest.mark.parametrize("count", [1, 5, 30])
+@pytest.mark.parametrize("name", TABLES)
+def test_any_number_of_them_under_any_header_costs_little(name, count):
+    plain, wide = (RecordSet.of(each) for each in (TABLES[name](), with_idle(TABLES[name](), count)))
+
+    before, after = (pairwise(each.truth, unanswered(each).entities.labels).f1 for each in (plain, wide))
+
+    assert after > before - 0.05 > 0.3
+
+
+def test_branches_keep_their_addresses_though_the_chain_is_retyped():
+    random = np.random.default_rng(0)
+    chains = made_up_words(random, 150, 5000) + " " + made_up_words(random, 150, 5000)
+    names = pl.concat([chains, mistyped(random, chains, 1, slips_only=True)])
+    branches = people(300, duplicates=0, seed=1).select("street", "phone", name=names)
+
+    assert idle_in(branches) == []
 
 
 def test_a_model_remembers_them_for_a_table_too_small_to_show_it():
