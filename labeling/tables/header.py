@@ -5,19 +5,20 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from labeling.errors import InputError, quoted
-from labeling.maths.cells.types import hinted_by
 from labeling.tables.cells import UNSURE
 
 Head = Mapping[int, Sequence[str]]
 """The first rows that are not blank, by their numbers."""
 
-HEAD_ROWS = 60
+HEAD_ROWS = 200
 TITLE_ROWS = 12
 # One sign, such as a name in lower case, is something that a row of data may show by chance.
 ENOUGH = 2
 # The columns that the manual asks for by name.
 OURS = ("id", "block", "source", "name", "url", "query", "candidate", "worker", "left", "right", "entity")
 CODE = re.compile(r"\d|\w@|://")
+LABEL = re.compile(r"[^\s\d@]{1,30}(?: [^\s\d]{1,20}){0,3}")
+FIGURES = re.compile(r"\A\D{0,8}\d.{0,24}\Z|\w@|://")
 
 
 class HeaderQuestion(InputError):
@@ -52,40 +53,44 @@ def header_row(head: Head) -> tuple[int, list[str]]:
         upper = max((at for at in sizes if at < best), key=sizes.__getitem__)
         raise HeaderQuestion(
             f"Is the header row {_shown(head, upper)} or row {_shown(head, best)}? "
-            f"Set the header to {upper} or {best}.",
+            f"Set the header to {upper} or {best}, or to none if both are data.",
             upper,
             best,
+            "none",
         )
     return best, [f"Row {_shown(head, best)} was taken as the header, and the rows above it as a title."]
 
 
 def heading_signs(head: Head, number: int) -> int:
     """How many signs set this row apart from the rows below it. A cell that fits its column counts against it."""
-    below = [row for at, row in head.items() if at > number and row != head[number]]
-    signs = fits = 0
-    for place, cell in enumerate(cell.strip() for cell in head[number]):
-        values = Counter(_filled([row[place] for row in below if place < len(row)]))
-        styles = set(map(style, values))
-        if cell in values or (CODE.search(cell) and style(cell) in styles):
+    row, signs, fits = head[number], 0, 0
+    # Files that were joined end to end repeat their header.
+    below = [other for at, other in head.items() if at > number and (other != row or len(row) == 1)]
+    for place, cell in enumerate(cell.strip()[:100] for cell in row[:50]):
+        values = [value[:100] for value in _filled([other[place] for other in below if place < len(other)])]
+        if cell in values or (CODE.search(cell) and style(cell) in map(style, values)):
             fits = max(fits, 3 if CODE.search(cell) else 2)
-        elif cell:
-            signs += (cell in OURS or is_ours(head[number])) + (_unlike(cell, values, styles) if values else 0)
-    named = (is_ours([cell]) or (not fits and bool(hinted_by(cell[:100]))) for cell in _filled(head[number])[:8])
-    return signs + sum(named) - fits
+        elif values and LABEL.fullmatch(cell) and cell.lower() not in (*UNSURE, "unknown"):
+            signs += _unlike(cell, values, is_list=len(row) == 1)
+    return signs - fits + sum(is_ours([cell]) + (cell in OURS or is_ours(row)) for cell in _filled(row))
 
 
-def _unlike(cell: str, values: Counter[str], styles: set[str]) -> int:
-    """A word above numbers is enough. A new value among repeated ones, or another case or length, is one sign."""
-    if all(map(CODE.search, values)):
-        return ENOUGH if not CODE.search(cell) and cell.lower() not in (*UNSURE, "unknown", "-") else 0
-    is_shorter = " " not in cell and all(" " in value for value in values)
-    return min(values.values()) > 1 or style(cell) not in styles or is_shorter
+def _unlike(cell: str, values: list[str], *, is_list: bool) -> int:
+    """A label above figures, or above a few categories, is enough. A trait that hardly any value has is one sign."""
+    if all(map(FIGURES.search, values)) or (not is_list and len(values) > 30 and min(Counter(values).values()) > 1):
+        return ENOUGH
+    uses = Counter(word for text in (cell, *values) for word in set(text.split()))
+    is_new = {text: all(uses[word] == 1 for word in text.split()) for text in (cell, *values)}
+    traits = [style, str.isalpha, *[is_new.get] * is_new[cell]]
+    odd = sum(2 * (1 + list(map(trait, values)).count(trait(cell))) ** 2 <= len(values) for trait in traits)
+    # An odd value is often odd in several ways, so they count as one. A list under `supplier` has no other column.
+    return min(odd, ENOUGH if is_list and cell.islower() and cell.isalpha() else 1)
 
 
 def style(cell: str) -> str:
     """What the values of one column share: `C12` and `C7` are both `C0`, and words go by their case."""
     if not CODE.search(cell):
-        return "a" if cell.islower() else "A" if cell.isupper() else "Aa"
+        return "a" if cell.islower() else "A" if cell.isupper() else "Aa" if cell.istitle() else "Aa a"
     return "@" if "@" in cell or "://" in cell else "0" if re.match(r"\W*\d", cell) else re.sub(r"\d+", "0", cell[:100])
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 import chardet
+from chardet import EncodingEra
 
 from labeling.errors import InputError, quoted
 from labeling.tables import limits
@@ -15,10 +16,12 @@ SAMPLE_BYTES = 64_000
 DETECTED_BYTES = 32 * limits.MB
 
 
-def encoding_of(data: bytes, era: chardet.EncodingEra = chardet.EncodingEra.ALL) -> str | None:
-    """None for bytes that are not text."""
-    name = chardet.detect(data, max_bytes=len(data) + 1, encoding_era=era, compat_names=False)["encoding"]
-    return "utf-8" if name == "ascii" else name
+def encoding_of(data: bytes) -> str | None:
+    """None for bytes that are not text. Rare code pages are left out, since a few accents fit them by chance."""
+    eras = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
+    rare = ["mac-turkish", "mac-latin2", "mac-iceland"]
+    found = chardet.detect(data, max_bytes=len(data) + 1, encoding_era=eras, exclude_encodings=rare, compat_names=False)
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
 def file_encoding(stream: IO[bytes], told: str = "") -> str:

@@ -25,55 +25,39 @@ Numbered = tuple[int, Any, int]
 
 def read_json(stream: IO[bytes], encoding: str) -> Iterator[Table]:
     with open_text(stream, encoding) as text:
-        batch = _Batch({})
+        names, rows, records, size = dict[str, str](), list[int](), list[dict[str, Any]](), 0
         for number, record, length in _unwrapped(_values(text)):
-            batch.add(number, record, length)
-            if len(batch.rows) >= limits.BATCH_ROWS // 4 or batch.length > limits.BATCH_BYTES:
-                yield batch.table()
-                batch = _Batch(batch.names)
-        if batch.rows:
-            yield batch.table()
+            if not isinstance(record, dict):
+                raise InputError(f'Row {number} is not a JSON object, such as {{"id": "1", "name": "Ada"}}.')
+            rows.append(number)
+            records.append(record)
+            if (size := size + length) > limits.BATCH_BYTES or len(rows) >= limits.BATCH_ROWS // 4:
+                yield _table(rows, records, names)
+                rows, records, size = [], [], 0
+        yield _table(rows, records, names)
 
 
-class _Batch:
-    def __init__(self, names: dict[str, str]) -> None:
-        self.names = names
-        """Each key met so far, and its column: the first spelling of that key."""
-        self.rows: list[int] = []
-        self.records: list[dict[str, Any]] = []
-        self.length = 0
+def _table(rows: list[int], records: list[dict[str, Any]], names: dict[str, str]) -> Table:
+    """`names` gathers the first spelling of each column, by its key."""
+    layouts = {
+        keys: tuple(names.setdefault(column_key(name), name) for name in column_names(keys))
+        for keys in dict.fromkeys(map(tuple, records))
+    }
+    limits.check_columns(len(names))
+    if any(keys != spelled for keys, spelled in layouts.items()):
+        records = [dict(zip(layouts[tuple(record)], record.values(), strict=True)) for record in records]
+    cells = {name: _column([record.get(name, "") for record in records], rows) for name in names.values()}
+    return Table(pl.DataFrame(cells), pl.Series(rows if cells else [], dtype=pl.Int64))
 
-    def add(self, number: int, record: Any, length: int) -> None:
-        if not isinstance(record, dict):
-            raise InputError(f'Row {number} is not a JSON object, such as {{"id": "1", "name": "Ada"}}.')
-        if not record.keys() <= self.names.keys():
-            known = {column_key(name): name for name in self.names.values()}
-            for key, name in zip(record, column_names(list(record)), strict=True):
-                self.names.setdefault(key, known.get(column_key(name), name))
-            limits.check_columns(len(self.names))
-        self.rows.append(number)
-        self.records.append(record)
-        self.length += length
 
-    def table(self) -> Table:
-        cells = {name: self._column(name) for name in dict.fromkeys(self.names.values())}
-        return Table(pl.DataFrame(cells), pl.Series(self.rows if cells else [], dtype=pl.Int64))
-
-    def _column(self, name: str) -> pl.Series:
-        first, *others = (key for key, column in self.names.items() if column == name)
-        cells = [record.get(first, "") for record in self.records]
-        for key in others:
-            cells = [record.get(key, cell) for record, cell in zip(self.records, cells, strict=True)]
-        if set(map(type, cells)) != {str}:
-            cells = [
-                cell if type(cell) is str else _nested_text(cell, row)
-                for cell, row in zip(cells, self.rows, strict=True)
-            ]
-        try:
-            return pl.Series(cells, dtype=pl.String)
-        except UnicodeEncodeError:
-            # JSON can hold half of a surrogate pair, as when a program cut a text inside an emoji.
-            return pl.Series([cell.encode(errors="replace").decode() for cell in cells])
+def _column(cells: list[Any], rows: list[int]) -> pl.Series:
+    if set(map(type, cells)) != {str}:
+        cells = [cell if type(cell) is str else _nested_text(cell, row) for cell, row in zip(cells, rows, strict=True)]
+    try:
+        return pl.Series(cells, dtype=pl.String)
+    except UnicodeEncodeError:
+        # JSON can hold half of a surrogate pair, as when a program cut a text inside an emoji.
+        return pl.Series([cell.encode(errors="replace").decode() for cell in cells])
 
 
 def _nested_text(value: Any, number: int) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 import polars as pl
-from chardet import EncodingEra
 
 from labeling.tables import limits
 from labeling.tables.page_text import read_page
@@ -50,6 +49,6 @@ def _row(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, outer: str) -> dict[s
     with archive.open(entry) as file:
         data = file.read(limits.PAGE_BYTES)
     # Saving often changes a page's encoding and leaves its declaration, so the bytes decide.
-    page = read_page(data.decode(encoding_of(data, EncodingEra.MODERN_WEB) or "utf-8", errors="replace"))
+    page = read_page(data.decode(encoding_of(data) or "utf-8", errors="replace"))
     block = path.parts[0].replace("_", " ") if path.parts[1:] else ""
     return {"id": str(path), "block": block, "url": page.url, "title": page.title, "text": page.text}

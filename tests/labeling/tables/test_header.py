@@ -10,7 +10,7 @@ PEOPLE = ["Ada Byron", "Bo Lindqvist", "Cy Okafor", "Di Moreau", "Ed Tanaka", "F
 TOWNS = ["Leeds", "Malmö", "Lagos", "Lyon", "Kobe", "Sofia", "Beirut", "Cádiz"]
 TABLES = {
     "with numbers": [["No", "Person", "Town"], *([f"K{n}", PEOPLE[n], TOWNS[n]] for n in range(8))],
-    "only words": [["Trade", "Person", "Town"], *(["Baker", PEOPLE[n], TOWNS[n]] for n in range(8))],
+    "only words": [["Trade", "Person", "Town"], *(["Baker", PEOPLE[n], TOWNS[n % 4]] for n in range(8))],
 }
 SAVED = {"csv": lambda rows: as_csv(rows).encode(), "xlsx": lambda rows: as_xlsx(Sheet=rows)}
 
@@ -89,22 +89,33 @@ def test_a_first_row_of_plain_words_that_could_be_data_is_asked_about(saved, fir
 
 @pytest.mark.parametrize("header", [["Full name", "City"], ["wer", "woher"], ["Kunde", "Ort"], ["query", "Other"]])
 def test_two_signs_make_a_row_of_plain_words_the_header(saved, header):
-    rows = [header, *map(list, zip(PEOPLE, TOWNS, strict=True))]
+    rows = [header, *map(list, zip(PEOPLE, TOWNS[:4] * 2, strict=True))]
 
     assert read(saved(rows)) == rows
 
 
+@pytest.mark.parametrize("first", [["Company", "Phone"], ["Rivers", "Stone"]])
+def test_words_that_headers_use_count_no_more_than_others(first):
+    with pytest.raises(InputError, match="a header, or data"):
+        read(as_csv([first, *zip(TOWNS, reversed(TOWNS), strict=True)]))
+
+
 def test_a_header_that_is_only_just_evident_is_pointed_out(saved):
-    (note,) = read_table(saved([["Full name", "City"], *zip(PEOPLE, TOWNS, strict=True)])).notes
+    (note,) = read_table(saved([["Full name", "City"], *zip(PEOPLE, TOWNS[:4] * 2, strict=True)])).notes
 
     assert note.startswith("Row 1 ('Full name, City') was taken as the header.")
     assert read_table(saved(TABLES["with numbers"])).notes == ()
 
 
-@pytest.mark.parametrize("first", [["adidas"], ["Ivy Novak", "unknown"], ["Ivy Novak", "n/a"]])
+@pytest.mark.parametrize("first", [["Adidas"], ["IKEA"], ["de Vries"], ["Ivy Novak", "unknown"], ["Ivy Novak", "n/a"]])
 def test_one_odd_value_does_not_make_a_header(first):
     with pytest.raises(InputError, match="a header, or data"):
         read(as_csv([first, *([name, f"555 01{at}"][: len(first)] for at, name in enumerate(PEOPLE))]))
+
+
+def test_a_title_with_no_figure_in_it_is_not_a_heading_of_titles_that_have_some():
+    with pytest.raises(InputError, match="a header, or data"):
+        read("\n".join(["Oak Desk", *(f"Steel Desk Lamp {at}0 W" for at in range(9))]))
 
 
 def test_two_cells_above_a_table_of_words_are_a_title():
@@ -207,3 +218,15 @@ def test_rows_may_end_at_their_last_value_if_that_is_the_files_way(rows):
 def test_a_bad_option_is_named(options, message):
     with pytest.raises(InputError, match=message):
         read("id,name\n1,Ada\n", **options)
+
+
+def test_a_first_entry_that_recurs_is_data_but_a_repeated_header_is_still_one():
+    with pytest.raises(InputError, match="or to none"):
+        read("\n".join(["atlanta", "atlanta", *["santa monica"] * 9]))
+    assert read(as_csv(TABLES["with numbers"] * 2))[0] == TABLES["with numbers"][0]
+
+
+def test_a_new_label_above_a_few_categories_is_enough():
+    rows = [["Full Name", "Town"], *([f"{PEOPLE[n % 8]}{'a' * n}", TOWNS[n % 3]] for n in range(40))]
+
+    assert read(as_csv(rows)) == rows

@@ -92,6 +92,14 @@ def test_excels_code_pages_of_other_locales_are_read_and_named(encoding, name):
     assert f"'{name.split()[-1]}'" in table.notes[0]
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
+@pytest.mark.parametrize("name", ["Renée Dupont", "Jörg Müller", "João Silva", "Hélène Lefèvre", "François Roy"])
+def test_one_accent_in_a_short_western_file_is_enough(encoding, name):
+    content = f"id,name\r\n1,Ada Byron\r\n2,{name}\r\n".encode(encoding)
+
+    assert read_table(content).cells["name"][-1] == name
+
+
 def test_the_first_accent_may_come_late_in_a_large_file():
     text = "id,name\n" + "1,plain\n" * 30_000 + "2,Renée Müller\n"
 
