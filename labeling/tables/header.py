@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from labeling.errors import InputError, quoted
 from labeling.tables.cells import UNSURE
@@ -81,7 +81,7 @@ def _unlike(cell: str, values: list[str], *, is_list: bool) -> int:
         return ENOUGH
     uses = Counter(word for text in (cell, *values) for word in set(text.split()))
     is_new = {text: all(uses[word] == 1 for word in text.split()) for text in (cell, *values)}
-    traits = [style, str.isalpha, *[is_new.get] * is_new[cell]]
+    traits: list[Callable[[str], object]] = [style, str.isalpha, *[is_new.get] * is_new[cell]]
     odd = sum(2 * (1 + list(map(trait, values)).count(trait(cell))) ** 2 <= len(values) for trait in traits)
     # An odd value is often odd in several ways, so they count as one. A list under `supplier` has no other column.
     return min(odd, ENOUGH if is_list and cell.islower() and cell.isalpha() else 1)
