@@ -11,7 +11,7 @@ from importlib import import_module
 
 import polars as pl
 
-from labeling.contents.passwords import are_passwords, could_be_passwords
+from labeling.contents.passwords import are_passwords, could_be_passphrases, could_be_passwords
 from labeling.maths.cells.text import folded, header_words
 from labeling.maths.cells.types import hinted_by, type_of
 
@@ -30,7 +30,9 @@ _NUMBER = re.compile(
     r"|bank ?(account|acct)\w*|routing|sort code|konto(nummer)?|kreditkarte\w*|tarjeta|cartao|carte bancaire|cuenta"
     r"|rib|clabe|номер (карты|счета)|^(pin|pass|social|bank|acct)$|nat ?id|id ?(number|no)|emirates id|hkid"
     r"|(dl|licen[cs]e) (no|number)|steuernummer|sv ?n(r|ummer)|(numero|no) (de )?compte|rekening\w*|cccd|jmbg|oib|egn"
-    r"|henkilotunnus|hetu|fodselsnummer|rodne cislo|zehut|amka|рнокпп)\b"
+    r"|henkilotunnus|hetu|fodselsnummer|rodne cislo|zehut|amka|рнокпп|иин|егн|іпн|pinfl|idnp|ktp|cmnd"
+    r"|^fin( code)?$|fin kod\w*|rfc|cuil|ppsn?"
+    r"|cnic|nin|tckn|afm|αφμ|taj|emso|kennitala|isikukood|asmens kodas|personas kods|ahv|avs|niss|nss)\b"
     r"|الرقم (الوطني|القومي)|رقم الهويه|บัตรประชาชน|תעודת זהות|आधार"
     r"|身份证|身分證|护照|银行卡|卡号|账号|まいなんばー|口座番号|주민(등록)?번호|계좌|카드번호"
 )
@@ -67,7 +69,7 @@ _ISBN = r"^\d{1,5}-\d{1,7}-\d{1,6}-[\dX]$"
 _EXPLAINED = re.compile(
     r"\b(order|invoice|receipt|ticket|tracking|serial|transaction|customer|client|member|employee|student|record|product"
     r"|item|part|model|user(name)?|login|handle|nick\w*|alias|slug|tag|file|image|checksum|time\w*|date|created|updated"
-    r"|contact|whatsapp|msisdn|handy|npi|orcid|doi|zip|post\w*|cep)s?\b"
+    r"|contact|whatsapp|msisdn|handy|npi|orcid|doi|zip|post\w*|cep|eircode|booking)s?\b"
 )
 _LOCKED = re.compile(r"\b(pass|key|auth\w*|cred\w*|token|hash)\b")
 _OTHER_THINGS = {"phone", "number", "birth", "name", "title", "place", "brand", "company", "address", "variant"}
@@ -106,9 +108,13 @@ def _may_be_secret(cells: pl.Series, has_people: Callable[[], bool]) -> bool:
     is_explained = _OF_GOODS.search(header) or _EXPLAINED.search(header) or hinted_by(cells.name) & _OTHER_THINGS
     if is_explained and not _LOCKED.search(header):
         return False
-    return _are_personal_numbers(_with_digits(cells), has_people) or could_be_passwords(
-        cells.unique(maintain_order=True)
-    )
+    values = cells.unique(maintain_order=True)
+    is_worded = "remark" in hinted_by(cells.name) or re.search(r"keyword|skill|interest", header)
+    if not is_worded and could_be_passphrases(values) and has_people() and type_of(values) != "person":
+        return True
+    return _are_personal_numbers(
+        values.filter(values.str.contains(r"\d")).head(_TRIED), has_people
+    ) or could_be_passwords(values)
 
 
 def _with_digits(cells: pl.Series) -> pl.Series:
@@ -122,14 +128,18 @@ def _is_laid_out(values: pl.Series) -> bool:
 def _are_personal_numbers(values: pl.Series, has_people: Callable[[], bool]) -> bool:
     """Running numbers and times all begin alike, and are left out with phone numbers, dates and bar codes."""
     numbers = values.str.replace_all("[- ]", "")
-    numbers = numbers.filter(numbers.str.contains(r"^[A-Z]{0,4}\d{8,20}[A-Z]?$"))
+    is_long = numbers.str.contains(r"^([A-Z]{0,4}\d{8,20}|[A-Z]{1,2}\d{7})[A-Z]?$")
+    # Shorter ones, and those with letters anywhere, are all of one width and have no prefix in common.
+    is_mixed = numbers.str.contains(r"^[A-Z\d]{7,20}$") & numbers.str.contains("[A-Z]")
+    is_even = numbers.str.len_bytes().n_unique() == 1 and numbers.str.head(2).n_unique() > len(numbers) / 2
+    numbers = numbers.filter(is_long | (is_mixed & is_even))
     if len(numbers) < max(_FEWEST_CHECKED, 0.7 * len(values)) or not has_people():
         return False
     is_isbn = values.str.contains(_ISBN).all()
     is_other = (
         type_of(values) in ("phone", "date") or is_isbn or all(map(import_module("stdnum.ean").is_valid, numbers))
     )
-    return numbers.str.extract(r"(\d\d)").n_unique() > 2 and not is_other
+    return numbers.str.extract(r"(\d.)").n_unique() > 2 and not is_other
 
 
 def _has_check_digits(values: pl.Series) -> bool:

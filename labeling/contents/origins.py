@@ -11,7 +11,16 @@ from anyascii import anyascii
 
 from labeling.contents.correspondence import SAMPLE_ROWS, corresponding, name_the_same
 from labeling.contents.joins import JOINED, parts_of, run_together, target_of
-from labeling.contents.roles import ID_NAMES, Roles, check_joins, column_with, columns_with, guess_roles, role_notes
+from labeling.contents.roles import (
+    ID_NAMES,
+    Roles,
+    check_joins,
+    column_with,
+    columns_with,
+    guess_roles,
+    role_notes,
+    secret_notes,
+)
 from labeling.errors import InputError, listed, quoted
 from labeling.tables.table import Table, column_key
 
@@ -108,7 +117,8 @@ class Layout:
         if block := column_with(self.roles, "block"):
             table.require(next((part for part in parts_of(roles)[block] if part in table.columns), block))
         check_joins(roles)
-        return Layout(roles, (*self.origins[:place], origin, *self.origins[place + 1 :]))
+        notes = secret_notes([name for name in columns_with(own, "model") if name not in said])
+        return Layout(roles, (*self.origins[:place], origin, *self.origins[place + 1 :]), tuple(notes))
 
     def _defaults(self, table: Table, said: Roles, joins: Roles, is_alone: bool) -> Roles:
         """A first column such as `sku` or `Customer No` is the id."""

@@ -1,6 +1,7 @@
 """Passwords and keys, known by their values alone."""
 
 import gzip
+from collections import Counter
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -14,7 +15,8 @@ _HASHED = (
 _DIGEST = r"(?i)^\*?([0-9a-f]{32}|[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{128})$"
 _NO_PASSWORD = r"\s|^.{0,3}$|^.{200}|^[\w.+'-]+@[\w-]+\.[\w.-]+$|://|^www\.|\.[a-z]{3,4}$|^[\W\d]*\d[\W\d]*\pL{0,3}$"
 """Sentences, addresses, files and amounts."""
-_FEWEST = 3
+_PHRASE = r"^(\pL{3,}(\d?[-_.+]\pL{3,}){2,7}|\p{Ll}{3,}( \p{Ll}{3,}){3,7})[-_. ]?\d{0,4}!?$"
+_FEWEST, _PHRASES = 3, 20
 
 
 def are_passwords(values: pl.Series) -> bool:
@@ -31,6 +33,17 @@ def could_be_passwords(values: pl.Series) -> bool:
     lower = _share(tried, r"^[a-z\d]{8,}$", r"\d[a-z]+\d|[a-z]\d+[a-z]", "[g-z].*[g-z].*[g-z]")
     words = tried.str.extract(r"^(\pL{3,}\p{Ll})\d{1,4}[!?.]?$").drop_nulls()
     return max(mixed, lower, _share(values, _DIGEST)) > 0.5 or 2 * words.n_unique() > len(tried)
+
+
+def could_be_passphrases(values: pl.Series) -> bool:
+    """Always so many words, drawn at random. Sentences and keywords vary in length, and repeat their words."""
+    phrases = values.head(_PHRASES).str.replace_all(r"(\p{Ll})(\p{Lu})", "${1}-${2}")
+    words = phrases.filter(phrases.str.contains(_PHRASE)).str.to_lowercase().str.extract_all(r"\pL+")
+    lengths = Counter(words.list.len())
+    if len(words) < max(_FEWEST, 0.8 * len(phrases)) or len(lengths) > 3:
+        return False
+    said, is_even = words.explode(), max(lengths.values()) > 0.8 * len(words)
+    return said.n_unique() > (0.4 if is_even else 0.85) * len(said)
 
 
 def _possible(values: pl.Series) -> pl.Series:

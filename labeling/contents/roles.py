@@ -120,12 +120,12 @@ def role_notes(roles: Roles, told: Mapping[str, str] | None = None) -> list[str]
         notes.append(f"The pages are split into blocks by {quoted(block)}: only pages of one name can match.")
     if hidden := [name for name in guessed if is_truth_like(name)]:
         notes.append(f"Neither shown nor learnt from, as it looks like the truth: {listed(hidden)}.")
-    if secret := columns_with(guessed, "model"):
-        notes.append(
-            f"Hidden from workers, as it looks like national ids, card or bank numbers or passwords: {listed(secret)}. "
-            "It is still learnt from."
-        )
-    return notes
+    return notes + secret_notes(columns_with(guessed, "model"))
+
+
+def secret_notes(columns: list[str]) -> list[str]:
+    note = "Hidden from workers, as it looks like national ids, card or bank numbers or passwords"
+    return [f"{note}: {listed(columns)}. It is still learnt from."] if columns else []
 
 
 def _id_column(sample: Table) -> str | None:

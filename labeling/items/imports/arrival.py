@@ -67,7 +67,8 @@ def arrival_of(
         mode = "update" if is_newer else mode or "add"
         known_by = _known_by(layout.origins[place], sample, said_id) if mode != "add" else ""
         told = {column: role for column, role in told.items() if not (known_by and role == "id")}
-        layout = replace(layout.with_more(place, sample, told), notes=(NEWER_EXPORT,) * is_newer)
+        layout = layout.with_more(place, sample, told)
+        layout = replace(layout, notes=(NEWER_EXPORT,) * is_newer + layout.notes)
         return Arrival(layout, place, is_new=False, mode=mode, known_by=known_by)
     if len(names) >= MOST_SOURCES:
         raise ConflictError(f"A project has at most {MOST_SOURCES} sources. Tell more apart by a column `source`.")

@@ -11,6 +11,7 @@ from labeling.contents.items import REPEATED_ID
 from labeling.contents.roster import new_keys
 from labeling.items.imports.arrival import Arrival, arrival_of, items_sample
 from labeling.items.imports.changes import Changes, as_json, blocks_in, compared, held_cells, held_rows
+from labeling.items.imports.late_secrets import with_late_secrets
 from labeling.models import Item, Project
 from labeling.runtime.jobs.attempts import Attempt
 from labeling.tables.reader import File, read_batches
@@ -44,8 +45,11 @@ class Checked:
 def checked_records(attempt: Attempt, project: Project, file: File, file_name: str, folder: Path) -> Checked:
     """`project` is as the file will find it: empty, if its items are being replaced."""
     source, mode = attempt.params.get("source", ""), attempt.params.get("mode", "")
-    arrival = arrival_of(project, items_sample(file), file_name, attempt.params["roles"], source=source, mode=mode)
+    sample = items_sample(file)
+    arrival = arrival_of(project, sample, file_name, attempt.params["roles"], source=source, mode=mode)
     arrival, parts, whole = _staged(attempt, arrival, file, folder)
+    layout = with_late_secrets(project, arrival.layout, arrival.layout.respelled(sample).cells, parts)
+    arrival = replace(arrival, layout=layout)
     mode, ids, sources = arrival.mode, whole.cells["id"], whole.cells["source"]
     held = held_rows(project)
     rivals = held.filter(pl.col("source").is_in(sources.unique().implode()))
@@ -80,7 +84,8 @@ def _staged(attempt: Attempt, arrival: Arrival, file: File, folder: Path) -> tup
     for raw in read_batches(file):
         batch = layout.respelled(raw)
         if not set(batch.columns) <= set(layout.origins[arrival.place].columns):
-            layout = replace(layout.with_more(arrival.place, batch, {}), notes=layout.notes)
+            wider = layout.with_more(arrival.place, batch, {})
+            layout = replace(wider, notes=layout.notes + wider.notes)
         column = arrival.origin.id_column or arrival.known_by
         ids = batch.keys(column) if column else pl.repeat("", len(batch), eager=True)
         # A copy, since a slice of text would keep its whole batch in memory.

@@ -33,6 +33,37 @@ def test_items_are_stored_as_typed_with_guessed_roles():
     assert not project.files.exists()
 
 
+def with_references(numbers, blank=0, header="ref"):
+    rows = (f"r{n},Name {n},{'' if at < blank else f'{n % 700 + 100}-45-{n + 1000}'}\n" for at, n in enumerate(numbers))
+    return f"id,name,{header}\n" + "".join(rows)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [with_references(range(3300), blank=3200)],
+        [with_references(range(20), blank=20), with_references(range(20, 40))],
+        [many(20), with_references(range(20, 40))],
+    ],
+    ids=["far down", "filled by a later file", "brought by a later file"],
+)
+def test_a_secret_that_the_first_rows_lack_is_hidden_with_a_note(files):
+    project = make_project()
+
+    *_, job = (imported(project, file) for file in files)
+
+    assert roles_of(project) == {"id": "id", "name": "shown", "ref": "model"}
+    assert [note for note in job.result["notes"] if "Hidden from workers" in note and "'ref'" in note]
+
+
+def test_a_secret_that_the_requester_shows_stays_shown():
+    project = make_project()
+    imported(project, with_references(range(3)), roles={"ref": "shown"})
+    imported(project, with_references(range(3, 40)))
+
+    assert roles_of(project)["ref"] == "shown"
+
+
 def test_the_methods_see_neither_ids_nor_truth():
     project = make_project()
     imported(project, PEOPLE, roles={"entity": "truth", "zip": "model"})
