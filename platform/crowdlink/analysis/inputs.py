@@ -1,6 +1,7 @@
 """Reading the API's arguments, so that an error says which of them it is about."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TypedDict
@@ -72,3 +73,9 @@ def own_tables(table: ItemTable, entities: pl.DataFrame) -> dict[str, pl.DataFra
     """The user's table with an entity column, and with one row for each entity."""
     cells, found = table.original(), in_order_of(table.ids, entities)
     return {"resolved": with_entities(cells, found), "deduplicated": deduplicated(cells, found)}
+
+
+def warn_of(notes: Sequence[str]) -> None:
+    """For a function that returns a bare table, which has no place for what the reader noted."""
+    for note in notes:
+        warnings.warn(note, stacklevel=3)

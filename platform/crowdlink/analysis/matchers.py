@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from aggregation.maths.rankings import aggregate_rankings
-from crowdlink.analysis.inputs import about
+from crowdlink.analysis.inputs import about, warn_of
 from crowdlink.analysis.results import Frame, FrameKind, Results
 from crowdlink.analysis.tables import with_texts
 from crowdlink.charts import Bar, bar_chart
@@ -35,6 +35,8 @@ def match_names(pairs: Source, matcher: str | Path | Matcher = "auto") -> Frame:
     with about(pairs, "pairs"):
         table = read_table(pairs)
         queries, candidates = table.trimmed("query"), table.trimmed("candidate")
+    if table is not pairs:
+        warn_of(table.notes)
     scores = names.score_names(queries, candidates, matcher)
     if is_pandas(pairs):
         return pairs.iloc[(table.rows - 1).to_list()].assign(score=scores)

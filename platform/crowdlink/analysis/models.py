@@ -9,7 +9,7 @@ from typing import Any, Unpack
 import numpy as np
 import polars as pl
 
-from crowdlink.analysis.inputs import Columns, about, own_tables, roles_in
+from crowdlink.analysis.inputs import Columns, about, own_tables, roles_in, warn_of
 from crowdlink.analysis.matchers import match_names
 from crowdlink.analysis.results import Frame, FrameKind, Results, counted
 from crowdlink.analysis.tables import entity_table
@@ -78,9 +78,10 @@ class EntityModel:
 
     def score_pairs(self, items: Source, pairs: Source, *, explain: bool = False, **columns: Unpack[Columns]) -> Frame:
         """`left, right, same, probability` for each row of `pairs`. With `explain`, also the `reasons`."""
-        table = self._read(items, columns)
+        table = self._read(items, columns, warn=True)
         content = table.items()
-        (left, right), _ = _pair_codes(pairs, table, content)
+        (left, right), notes = _pair_codes(pairs, table, content)
+        warn_of(notes)
         scored = self._scored(content, left, right)
         if explain:
             distinct = Pairs.of(left, right)
@@ -91,15 +92,17 @@ class EntityModel:
 
     def link(self, items: Source, known: Source, *, entity_column: str = "entity", limit: int = 5) -> Frame:
         """The likeliest entities for new items, among `known` items that have one, such as a `resolved` table."""
-        old = self._read(known, {"truth_column": entity_column})
+        old = self._read(known, {"truth_column": entity_column}, warn=True)
         index = KnownEntities(self.model, old.items(), old.column("truth").gather(old.ids.arg_sort()))
-        links = index.link(self._read(items, {}).items(), limit=limit)
+        links = index.link(self._read(items, {}, warn=True).items(), limit=limit)
         return FrameKind.of(items).convert(links.drop("reasons"))
 
-    def _read(self, items: Source, columns: Columns) -> ItemTable:
+    def _read(self, items: Source, columns: Columns, *, warn: bool = False) -> ItemTable:
         told = roles_in(columns)
         with about(items, "items"):
             table = read_table(items)
+            if warn:
+                warn_of(table.notes)
             # A file of one source may have only its own names for the model's columns.
             wholes = dict.fromkeys(to for role in told.values() if (to := target_of(role)) and not table.has(to))
             table = replace(table, cells=table.cells.with_columns(pl.lit("").alias(name) for name in wholes))

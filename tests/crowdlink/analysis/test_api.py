@@ -192,3 +192,16 @@ def test_a_misspelt_duplicate_free_source_is_refused_and_not_ignored():
 
     with pytest.raises(InputError, match=r"No item has the source 'Abt'\. The sources are 'abt', 'buy'"):
         aggregate(VOTES, people, duplicate_free=["Abt"])
+
+
+def test_functions_that_return_a_bare_table_warn_of_what_the_reader_noted():
+    model, titled = train(PEOPLE), b"Our list\n\n"
+    calls = [
+        lambda: match_names(titled + b"query,candidate\nAda,Adah\n"),
+        lambda: model.score_pairs(PEOPLE, titled + b"left,right\n1,2\n"),
+        lambda: model.link(titled + b"id,name,town\n1,Ada Lovelace,London\n", PEOPLE),
+    ]
+
+    for call in calls:
+        with pytest.warns(UserWarning, match="the rows above it as a title"):
+            assert len(call())
