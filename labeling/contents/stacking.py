@@ -22,11 +22,11 @@ def stacked(tables: Mapping[str, Table], told: Mapping[str, Mapping[str, str]]) 
             ids = item_ids(table, layout.origins[-1].id_column)
             own = new_keys(ids, layout.sources_in(table, name), keys)
             table.refuse_repeats([own], REPEATED_ID, id=ids)
-        keys = pl.concat([keys, own])
+        keys = pl.concat([keys, own], rechunk=True)
         parts.append(table.cells)
         notes += [f"{name}: {note}" if len(tables) > 1 else note for note in (*table.notes, *layout.notes)]
     places = pl.concat(pl.repeat(place, part.height, eager=True) for place, part in enumerate(parts))
-    cells = pl.concat(parts, how="diagonal").fill_null("")
+    cells = pl.concat(parts, how="diagonal", rechunk=True).fill_null("")
     return ItemTable(keys, cells, layout.roles, tuple(notes), origins=layout.origins, places=places)
 
 

@@ -30,9 +30,10 @@ def whole_texts(frame: pl.DataFrame) -> dict[str, str]:
 
 def escape(frame: pl.DataFrame, texts: Mapping[str, str] | None = None) -> pl.DataFrame:
     """`texts` are its `whole_texts`, if those are at hand."""
-    suspect = pl.col(holding(texts or whole_texts(frame), SIGNS))
-    signed = frame.select(suspect.str.contains(f"^'*{FORMULA}|{SPLIT}").any())
-    text = pl.col([column.name for column in signed if column.item()])
+    texts = texts or whole_texts(frame)
+    signed = frame.select(pl.col(holding(texts, SIGNS)).str.contains(f"^'*{FORMULA}").any())
+    split = holding({column.name: texts[column.name] for column in signed}, ";\t\r\n")
+    text = pl.col([column.name for column in signed if column.item() or column.name in split])
     frame = frame.with_columns(text.str.replace_all(SPLIT + AFTER_SPLIT, "${1}'${2}"))
     return frame.with_columns(pl.when(_starts_formula(text, "'*")).then("'" + text).otherwise(text).name.keep())
 

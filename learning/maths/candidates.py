@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.arrays import Floats, Ints
 from labeling.maths.groups import firsts, places_within, ranges, stable_order
 from learning.maths.products import top_products
-from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, shard_function, unpack_matrix
+from learning.maths.shards import Arrays, Shards, in_process, pack_matrix, shard_function, slices, unpack_matrix
 from learning.maths.text import CACHED_LETTERS, Cells, Tokenizer, joined
 
 BUDGET = 1000
@@ -32,6 +32,7 @@ _TABLE_CLOSE_PAIRS = 20_000_000
 # A key and its row share one integer, so that a plain sort builds every key's list. No file has more rows.
 _ROW_BITS = np.uint64(25)
 _ROW_MASK = np.uint64((1 << 25) - 1)
+_STRETCH = 2000
 _BLOCK_SALT = np.uint32(0x133111EB)
 
 Keys = NDArray[np.uint64]
@@ -126,27 +127,37 @@ def _queries(index: Index, cells: Cells, blocks: Ints) -> sparse.csr_matrix:
     """Each record's rarest keys, scaled to score 1 with itself. Their rarity is squared, as the postings hold none."""
     table_size = len(index.sources)
     entries, weights = _weighed_entries(cells, blocks, table_size)
-    wanted = entries >> _ROW_BITS
-    key = np.searchsorted(index.keys, wanted).clip(max=len(index.keys) - 1)
-    known = index.keys[key] == wanted
-    key, weights, row = key[known], weights[known], (entries[known] & _ROW_MASK).astype(np.int64)
-    rarest, keep = rarest_first(row, index.counts[key], max(index.budget, _TABLE_BUDGET // table_size))
-    key, weights, row = key[rarest], weights[rarest], row[rarest]
+    starts = np.flatnonzero(firsts(wanted := entries >> _ROW_BITS))
+    key, sizes = _places(wanted[starts], index.keys), np.diff(starts, append=len(entries))
     counts = index.counts[key]
-    rarity = rarity_of(counts, table_size) ** 2
-    weights = weights * rarity
-    own = np.bincount(row, weights * keep) / np.sqrt(np.bincount(row, rarity)).clip(1e-9)
-    weights = weights[keep] / own[row[keep]].astype(np.float32)
-    bounds = np.searchsorted(row[keep], np.arange(len(cells) + 1))
-    return sparse.csr_matrix((weights, key[keep], bounds), shape=(len(cells), len(index.keys)))
+    known = np.flatnonzero(index.keys[key] == wanted[starts])
+    known = known[stable_order(counts[known])]
+    at, which = ranges(starts[known], sizes[known]), np.repeat(known, sizes[known])
+    row, rarity = (entries[at] & _ROW_MASK).astype(np.int32), rarity_of(counts, table_size) ** 2
+    norms = np.sqrt(np.bincount(row, rarity[which])).clip(1e-9)
+    kept = afforded(row, counts[which], max(index.budget, _TABLE_BUDGET // table_size))
+    row, which = row[kept], which[kept]
+    weights = weights[at[kept]] * rarity[which]
+    weights /= (np.bincount(row, weights) / norms)[row].astype(np.float32)
+    bounds = np.searchsorted(row, np.arange(len(cells) + 1))
+    return sparse.csr_matrix((weights, key[which], bounds), shape=(len(cells), len(index.keys)))
 
 
-def rarest_first(row: Ints, counts: Ints, budget: int) -> tuple[Ints, Bools]:
-    """The order of these keys by their rows and counts, and in that order those that each row can afford."""
-    order = stable_order(counts)
-    order = order[stable_order(row[order])]
-    spent = np.cumsum(counts[order]) - counts[order]
-    return order, spent - np.maximum.accumulate(np.where(firsts(row[order]), spent, 0)) < budget
+def _places(wanted: Keys, keys: Keys) -> Ints:
+    """Of sorted keys among others, or a place beside. Searching a stretch at a time keeps to the processor's cache."""
+    places = np.empty(len(wanted), np.intp)
+    for part in slices(len(wanted), _STRETCH) if len(wanted) else ():
+        start, stop = np.searchsorted(keys, wanted[part][[0, -1]])
+        places[part] = start + np.searchsorted(keys[start:stop], wanted[part])
+    return places.clip(max=len(keys) - 1)
+
+
+def afforded(row: Ints, counts: Ints, budget: int) -> Ints:
+    """Row by row, the places of the keys that each can afford. The keys come with the rarest first."""
+    order, sizes = stable_order(row), np.bincount(row)
+    spent = np.append(0, np.cumsum(counts[order]))
+    starts = np.cumsum(sizes) - sizes
+    return order[ranges(starts, np.minimum(np.searchsorted(spent, spent[starts] + budget) - starts, sizes))]
 
 
 def keys_of(cells: Cells, blocks: Ints, table_size: int) -> tuple[ShortKeys, Ints]:

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from labeling.maths.groups import rank_within
 from labeling.maths.threads import cores
+from learning.maths.tfidf import compact
 
 try:
     from sparse_dot_topn import _has_openmp_support, sp_matmul_topn
@@ -39,6 +40,10 @@ def top_products(left: sparse.csr_matrix, right: sparse.csr_matrix, count: int, 
     """`left @ right` with the `count` largest entries of each row that are above `floor`, the largest first."""
     if sp_matmul_topn is None:
         return _by_blocks(left, right, count, floor)
+    if 0 < left.nnz < right.shape[0]:
+        # It copies all of `right` in each call, which for many small calls would take quadratic time.
+        left, used = compact(left)
+        right = right[used]
     # It holds Python's lock, so only its own threads can keep the other cores at work.
     threads = cores() if _has_openmp_support and left.shape[0] >= THREADED_ROWS else 1
     return sp_matmul_topn(left, right, count, threshold=floor, sort=True, n_threads=threads)

@@ -65,6 +65,9 @@ def pack_texts(name: str, texts: pl.Series) -> Arrays:
 
 
 def unpack_texts(name: str, arrays: Arrays) -> pl.Series:
-    joined = arrays[f"{name}.bytes"].tobytes()
-    bounds = [0, *np.cumsum(arrays[f"{name}.lengths"], dtype=np.int64).tolist()]
-    return pl.Series(name, [joined[start:stop].decode() for start, stop in pairwise(bounds)], dtype=pl.String)
+    lengths = pl.Series(arrays[f"{name}.lengths"].astype(np.int64))
+    texts = pl.lit(arrays[f"{name}.bytes"].tobytes()).bin.slice(lengths.cum_sum() - lengths, lengths)
+    try:
+        return pl.select(texts.cast(pl.String).alias(name)).to_series()
+    except pl.exceptions.PolarsError as error:
+        raise ValueError(f"{name} does not hold texts") from error

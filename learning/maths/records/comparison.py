@@ -1,15 +1,16 @@
 """How alike two records are, as wholes and column by column. A blank cell agrees with nothing and denies nothing."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs, Progress
 from learning.maths.records.vectors import Vectors, found_in, overlap, row_sums
 from learning.maths.records.vocabulary import Vocabulary
 from learning.maths.shards import Arrays, Shards, shard_function, slices
-from learning.maths.text import Cells, Tokenizer, joined
+from learning.maths.text import CACHED_LETTERS, Cells, Tokenizer, joined
 from learning.maths.values import SIGNALS, Values
 
 WHOLE = (
@@ -100,29 +101,36 @@ def _part(cells: Cells, pairs: Pairs) -> Arrays:
 @shard_function
 def compare_records(shared: Arrays, part: Arrays) -> Arrays:
     cells, vocabulary, (left, right) = Cells.unpack(part), Vocabulary.unpack(shared), part["ends"]
-    tokenizer = Tokenizer(cells)
-    grams, words = (Vectors(cells, vocabulary, tokens) for tokens in (tokenizer.grams(3), tokenizer.words()))
-    said, common = row_sums(words.by_record), words.by_record[left].minimum(words.by_record[right])
+    read = (_read(cells.take(rows), vocabulary) for rows in cells.chunks(CACHED_LETTERS))
+    *matrices, telling = zip(*read, strict=True)
+    (grams, words, codes, pieces), by_cell = map(sparse.vstack, matrices), np.vstack(telling)
+    said, common = row_sums(words), words[left].minimum(words[right])
     shorter, longer = np.minimum(said[left], said[right]), np.maximum(said[left], said[right])
     amount = row_sums(common)
-    information = words.information.sum(axis=1)
+    information = by_cell.sum(axis=1)
     measures = [
-        *overlap(grams.by_record, left, right),
-        *overlap(words.by_record, left, right),
+        *overlap(grams, left, right),
+        *overlap(words, left, right),
         *(np.log1p(part.clip(0)) for part in (amount, shorter - amount, longer - amount)),
         common.max(axis=1).toarray().ravel() if len(left) else amount,
-        *_codes(cells, vocabulary, tokenizer, left, right),
+        *_codes(codes, pieces, left, right),
         (np.minimum(information[left], information[right]) / max(float(shared["usual"][0]), 1e-6)).clip(max=1.5),
     ]
-    return {"whole": np.array(measures), "said": np.minimum(words.information[left], words.information[right])}
+    return {"whole": np.array(measures), "said": np.minimum(by_cell[left], by_cell[right])}
 
 
-def _codes(cells: Cells, vocabulary: Vocabulary, tokenizer: Tokenizer, left: Ints, right: Ints) -> list[Floats]:
-    """How much the two share of words with digits, and how much each has that the other lacks."""
-    codes = Vectors(cells, vocabulary, tokenizer.words(codes_only=True)).by_record
+def _read(cells: Cells, vocabulary: Vocabulary) -> tuple[Any, ...]:
+    """The records' runs of letters, words, codes and pieces of codes as vectors, and what each cell says."""
+    tokenizer = Tokenizer(cells)
     # A code may be written in one piece on one side and in two or three on the other.
-    runs = joined(*(tokenizer.words(count, codes_only=True) for count in (1, 2, 3)))
-    pieces = Vectors(cells, vocabulary, runs).by_record
+    runs = [tokenizer.words(count, codes_only=True) for count in (1, 2, 3)]
+    tokens = tokenizer.grams(3), tokenizer.words(), runs[0], joined(*runs)
+    vectors = [Vectors(cells, vocabulary, each) for each in tokens]
+    return *(each.by_record for each in vectors), vectors[1].information
+
+
+def _codes(codes: sparse.csr_matrix, pieces: sparse.csr_matrix, left: Ints, right: Ints) -> list[Floats]:
+    """How much the two share of words with digits, and how much each has that the other lacks."""
     forth, back = found_in(codes, left, pieces, right), found_in(codes, right, pieces, left)
     total = row_sums(codes)
     unmatched = np.minimum(total[left] - forth, total[right] - back).clip(0)

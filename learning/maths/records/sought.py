@@ -7,16 +7,16 @@ import numpy as np
 from scipy import sparse
 
 from labeling.maths.arrays import Bools, Ints
-from labeling.maths.groups import firsts, ranges
+from labeling.maths.groups import firsts, ranges, stable_order
 from learning.maths.candidates import (
     BUDGET,
     Index,
     Neighbours,
     Search,
     ShortKeys,
+    afforded,
     block_salts,
     keys_of,
-    rarest_first,
     rarity_of,
 )
 from learning.maths.products import top_products
@@ -27,7 +27,7 @@ SMALL_TABLE = 5000
 """Up to this size, reading every row again costs next to nothing."""
 _FOUND = 40
 _FILTER_BITS = 24
-_CHUNK = 100_000
+_CHUNK = 4000
 
 
 @dataclass(frozen=True)
@@ -81,35 +81,38 @@ class Sought:
         """
         keys, row = keys_of(cells, blocks[rows], self.table_size)
         distinct, key = keys[firsts(keys)], np.cumsum(firsts(keys)) - 1
-        held, slot = self._holding(distinct, blocks)
-        seeking = np.bincount(held, minlength=len(distinct))
+        seeking, postings = self._seeking(distinct, blocks)
         # No row seeks a very common key, so only these rows can show that it is one.
         common = np.maximum(seeking + 1, (np.bincount(key) - 1) * (self.table_size // len(rows)))
-        order, affords = rarest_first(row, common[key], self.budget)
-        own, weights = order[affords], rarity_of(seeking + 1, self.table_size)[key] ** 2
+        order = stable_order(common[key])
+        own = order[afforded(row[order], common[key[order]], self.budget)]
+        weights = rarity_of(seeking + 1, self.table_size)[key] ** 2
         weights /= np.bincount(row[own], weights[own])[row]
 
-        kept, bounds = seeking.clip(max=BUDGET), np.cumsum(seeking) - seeking
-        postings = np.ones(kept.sum(), np.float32), slot[ranges(bounds, kept)], np.append(0, np.cumsum(kept))
         has = sparse.csr_matrix((weights, (row, key)), (len(rows), len(distinct)))
-        found = top_products(has, sparse.csr_matrix(postings, (len(distinct), len(self.rows))), _FOUND, self.floor)
+        found = top_products(has, postings, _FOUND, self.floor)
         query, other = np.repeat(rows, np.diff(found.indptr)), self.rows[found.indices]
         counts = np.bincount(row[own], minlength=len(rows)).astype(np.int32)
         unsalted = keys[own] - block_salts(blocks[rows[row[own]]])
         theirs = replace(self, keys=unsalted, counts=counts, rows=rows.astype(np.int32))
         return Neighbours(query[query != other], other[query != other]), theirs
 
-    def _holding(self, distinct: ShortKeys, blocks: Ints) -> tuple[Ints, Ints]:
-        """Wherever a row seeks one of these sorted keys: the key's place, in order, and the row's among `rows`."""
-        keys = self.keys + np.repeat(block_salts(blocks[self.rows]), self.counts) if blocks.any() else self.keys
+    def _seeking(self, distinct: ShortKeys, blocks: Ints) -> tuple[Ints, sparse.csr_matrix]:
+        """For each of these sorted keys, how many rows seek it, and the first `BUDGET` by their places in `rows`."""
         shift, may_be = 32 - _FILTER_BITS, np.zeros(1 << _FILTER_BITS, bool)
         may_be[distinct >> shift] = True
-        parts = slices(len(keys), _CHUNK)
-        at = np.concatenate([np.flatnonzero(may_be.take(keys[part] >> shift)) + part.start for part in parts])
-        slot = np.repeat(np.arange(len(self.rows)), np.diff(np.searchsorted(at, np.cumsum(self.counts)), prepend=0))
-        # Searching in order keeps to the processor's cache.
-        entries = np.sort((keys[at].astype(np.uint64) << np.uint64(32)) | slot.astype(np.uint64))
-        found = (entries >> np.uint64(32)).astype(np.uint32)
-        place = np.searchsorted(distinct, found).clip(max=len(distinct) - 1)
-        is_held = distinct[place] == found
-        return place[is_held], entries[is_held].astype(np.uint32).astype(np.int32)
+        bounds, salts, parts = np.append(0, np.cumsum(self.counts)), block_salts(blocks[self.rows]), []
+        for rows in slices(len(self.rows), _CHUNK):
+            slots = np.repeat(np.arange(rows.start, rows.stop, dtype=np.uint32), self.counts[rows])
+            keys = self.keys[bounds[rows.start] : bounds[rows.stop]]
+            keys = keys + salts[slots] if salts[rows].any() else keys
+            at = np.flatnonzero(may_be.take(keys >> shift))
+            parts.append((keys[at].astype(np.uint64) << np.uint64(32)) | slots[at])
+        entries, wanted = np.concatenate(parts), distinct.astype(np.uint64) << np.uint64(32)
+        entries.sort()
+        starts = np.searchsorted(entries, wanted)
+        seeking = np.searchsorted(entries, wanted | np.uint64(0xFFFFFFFF)) - starts
+        kept = seeking.clip(max=BUDGET)
+        found = entries[ranges(starts, kept)].astype(np.int32)
+        postings = np.ones(len(found), np.float32), found, np.append(0, np.cumsum(kept))
+        return seeking, sparse.csr_matrix(postings, (len(distinct), len(self.rows)))

@@ -14,14 +14,16 @@ from learning.maths.records.table import Norms, Records
 
 FEWEST_ROWS = 60_000
 """In a smaller table, the sample would cost much of what it could save."""
-MOST_LOST = 0.004
-"""Of the sample's likely matches. Fewer are lost in the end, since either row of a pair may find the other."""
-_SAMPLE, _MOST_STEP = 2000, 200
-_LIKELY = -1.0
-_LEAST_BUDGET = 100
+MOST_LOST = 0.005
+"""Of the sample's likely matches. A pair is lost if neither of its rows finds the other."""
+_SAMPLE, _MOST_STEP = 3000, 200
+_HALVINGS = 3
 _HIGHEST_FLOOR = 0.2
 """Answers may show that pairs as near as this are matches, whatever the first guess."""
-_WORTH_DROPPING = 1 / 3
+_NEIGHBOUR_COST = 500
+"""Comparing a record with a neighbour takes as long as spending this much of the budget."""
+_WORTHWHILE = 0.75
+"""No match is risked unless the work falls below this share."""
 
 
 def thrifty_index(records: Records, norms: Norms, first: Network) -> Index:
@@ -33,16 +35,20 @@ def thrifty_index(records: Records, norms: Norms, first: Network) -> Index:
     search = records.search(index, rows)
     if not len(pairs := Pairs.of(*search.neighbours)):
         return index
-    likely = pairs[records.looks(pairs, search.neighbours, norms).guess(first) > _LIKELY]
+    likely = pairs[records.looks(pairs, search.neighbours, norms).guess(first) > 0]
+    likely = likely[:: len(likely) // _SAMPLE + 1]
     # A sample with too few matches to lose one says nothing about the faintest.
     if not (spare := int(MOST_LOST * len(likely))):
         return index
-    while (thriftier := replace(index, budget=index.budget // 2)).budget >= _LEAST_BUDGET:
-        if not _faintest(likely, trial := records.search(thriftier, rows))[spare // 2]:
+    asking, choices = np.unique(np.concatenate([rows, likely.left, likely.right])), []
+    for budget in index.budget >> np.arange(_HALVINGS + 1):
+        trial = records.search(thrifty := replace(index, budget=int(budget)), asking)
+        if not (floor := min(float(_faintest(likely, trial)[spare]), _HIGHEST_FLOOR)):
             break
-        index, search = thriftier, trial
-    floor = min(float(_faintest(likely, search)[spare]), _HIGHEST_FLOOR)
-    return replace(index, floor=floor) if np.mean(search.nearness <= floor) > _WORTH_DROPPING else index
+        kept = np.isin(trial.neighbours.query[trial.nearness > floor], rows).sum() / len(rows)
+        choices.append((budget + _NEIGHBOUR_COST * kept, replace(thrifty, floor=floor)))
+    worthwhile = _WORTHWHILE * (index.budget + _NEIGHBOUR_COST * len(search.nearness) / len(rows))
+    return min([(worthwhile, index), *choices], key=lambda choice: choice[0])[1]
 
 
 def _faintest(pairs: Pairs, search: Search) -> Floats:
