@@ -12,6 +12,7 @@ from tests.harness.deployments import Embedded, Production
 from tests.harness.services import wait_for
 
 NEVER = 10**9
+INDEXED_FROM = 1000
 
 
 class Crowdlink(Server):
@@ -20,6 +21,7 @@ class Crowdlink(Server):
         self.requester = deployment.requester()
         self.project: dict[str, Any] = {}
         self.acknowledged: list[int] = []
+        self.is_indexed = False
         # Once this is done the job workers have started, and their start is not counted as an import's.
         self.requester.finish(self.requester.upload(self.requester.create(), "items", b"id,name\n1,Ada\n2,Bo\n"))
 
@@ -31,6 +33,7 @@ class Crowdlink(Server):
     def load(self, table: pl.DataFrame, train_after: int = NEVER) -> float:
         design = {"design": "random", "hit_size": HIT_SIZE, "hits_per_item": HIT_SIZE, "workers_per_hit": OVERLAP}
         self.project, self.acknowledged = self.requester.create(**design, train_after=train_after), []
+        self.is_indexed = len(table) >= INDEXED_FROM
         content, start = table.write_csv().encode(), server_seconds(self)
         self._finish(self.requester.upload(self.project, "items", content))
         seconds = server_seconds(self) - start
@@ -57,10 +60,12 @@ class Crowdlink(Server):
         return cycle
 
     def settle(self) -> None:
-        screened = "SELECT 1 FROM crowdlink_labeling_job WHERE kind = 'screen' AND state = 'done'"
-        wait_for(lambda: self.deployment.sql(screened), what="the first screening")
-        busy = "SELECT 1 FROM crowdlink_labeling_job WHERE state IN ('queued', 'running')"
-        wait_for(lambda: not self.deployment.sql(busy), what="the search index")
+        jobs = f"SELECT 1 FROM crowdlink_labeling_job WHERE project_id = {self.project['id']} AND "
+        wait_for(lambda: self.deployment.sql(jobs + "kind = 'screen' AND state = 'done'"), what="the first screening")
+        # The import's index is queued only once the project has no other job, so an empty queue proves nothing.
+        if self.is_indexed:
+            wait_for(lambda: self.deployment.sql(jobs + "kind = 'index-items' AND state = 'done'"), what="the index")
+        wait_for(lambda: not self.deployment.sql(jobs + "state IN ('queued', 'running')"), what="the other jobs")
 
     def stored(self) -> int:
         return len(self.answers())
