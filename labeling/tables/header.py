@@ -17,7 +17,8 @@ ENOUGH = 2
 # The columns that the manual asks for by name.
 OURS = ("id", "block", "source", "name", "url", "query", "candidate", "worker", "left", "right", "entity")
 CODE = re.compile(r"\d|\w@|://")
-LABEL = re.compile(r"[^\s\d@]{1,30}(?: [^\s\d]{1,20}){0,3}")
+# A few short words, perhaps numbered; and a number, date, short code, e-mail address or link.
+LABEL = re.compile(r"[^\s\d@]{1,30}(?: [^\s\d]{1,20}){0,3} ?\d{0,3}")
 FIGURES = re.compile(r"\A\D{0,8}\d.{0,24}\Z|\w@|://")
 
 
@@ -69,7 +70,7 @@ def heading_signs(head: Head, number: int) -> int:
     for place, cell in enumerate(cell.strip()[:100] for cell in row[:50]):
         values = [value[:100] for value in _filled([other[place] for other in below if place < len(other)])]
         if cell in values or (CODE.search(cell) and style(cell) in map(style, values)):
-            fits = max(fits, 3 if CODE.search(cell) else 2)
+            fits = min(max(fits + 1, 3 if CODE.search(cell) else 2), 5)
         elif values and LABEL.fullmatch(cell) and cell.lower() not in (*UNSURE, "unknown"):
             signs += _unlike(cell, values, is_list=len(row) == 1)
     return signs - fits + sum(is_ours([cell]) + (cell in OURS or is_ours(row)) for cell in _filled(row))
@@ -77,7 +78,8 @@ def heading_signs(head: Head, number: int) -> int:
 
 def _unlike(cell: str, values: list[str], *, is_list: bool) -> int:
     """A label above figures, or above a few categories, is enough. A trait that hardly any value has is one sign."""
-    if all(map(FIGURES.search, values)) or (not is_list and len(values) > 30 and min(Counter(values).values()) > 1):
+    are_categories = not is_list and len(values) > 30 and min(Counter(values).values()) > 1
+    if not CODE.search(cell) and (are_categories or all(map(FIGURES.search, values))):
         return ENOUGH
     uses = Counter(word for text in (cell, *values) for word in set(text.split()))
     is_new = {text: all(uses[word] == 1 for word in text.split()) for text in (cell, *values)}

@@ -230,3 +230,8 @@ def test_a_new_label_above_a_few_categories_is_enough():
     rows = [["Full Name", "Town"], *([f"{PEOPLE[n % 8]}{'a' * n}", TOWNS[n % 3]] for n in range(40))]
 
     assert read(as_csv(rows)) == rows
+
+
+@pytest.mark.parametrize("row", [["Ada Byron", "Leeds"], ["12", "7.5"]])
+def test_numbered_headings_are_headings(row):
+    assert read(as_csv([["Q1", "Q2"], row, row[::-1]])) == [["Q1", "Q2"], row, row[::-1]]
