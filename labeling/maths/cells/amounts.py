@@ -1,17 +1,20 @@
 """Numbers as they are written: with either decimal mark, a currency or a unit, or as a length of time."""
 
 import re
+from fractions import Fraction
 
 import numpy as np
 import polars as pl
 
+from labeling.maths.cells.text import rewritten
+
 _UNITS: dict[str, dict[str, float]] = {
-    "kg": {"mcg μg": 1e-9, "mg": 1e-6, "g gr gram grams gramm г": 1e-3, "kg kgs kilo kilos kilogram kilograms кг": 1}
-    | {"t tonnes": 1e3, "oz ounce ounces": 0.028349523125, "lb lbs pound pounds": 0.45359237},
-    "m": {"mm мм": 1e-3, "cm см": 0.01, "m meter meters metre metres м": 1, "km км": 1e3, "mi mile miles": 1609.344}
+    "kg": {"mcg μg": 1e-9, "mg": 1e-6, "g gr": 1e-3, "kg kgs kilo kilos": 1, "t tonnes": 1e3}
+    | {"oz ounce ounces": 0.028349523125, "lb lbs pound pounds": 0.45359237},
+    "m": {"mm": 1e-3, "cm": 0.01, "m": 1, "km": 1e3, "mi mile miles": 1609.344}
     | {'in inch inches "': 0.0254, "ft foot feet '": 0.3048, "yd yard yards": 0.9144},
-    "l": {"ml cc мл": 1e-3, "cl": 0.01, "dl": 0.1, "l ltr liter liters litre litres л": 1, "floz": 0.0295735295625}
-    | {"gal gallon gallons": 3.785411784},
+    "m2": {"m2 qm sqm": 1, "ft2 sqft": 0.09290304, "ha": 1e4, "acre acres": 4046.8564224},
+    "l": {"ml cc": 1e-3, "cl": 0.01, "dl": 0.1, "l ltr": 1, "floz": 0.0295735295625, "gal gallon gallons": 3.785411784},
     "gb": {"kb": 1e-6, "mb": 1e-3, "gb": 1, "tb": 1e3},
     "w": {"w watt watts": 1, "kw": 1e3},
     "hz": {"hz": 1, "khz": 1e3, "mhz": 1e6, "ghz": 1e9},
@@ -34,34 +37,62 @@ _UNITS: dict[str, dict[str, float]] = {
     },
 }
 UNIT = {name: unit for unit, sizes in _UNITS.items() for names in sizes for name in names.split()}
-PHYSICAL_UNITS = ("kg", "m", "l", "gb", "w", "hz", "v", "ah")
+PHYSICAL_UNITS = ("kg", "m", "m2", "l", "gb", "w", "hz", "v", "ah")
 SIZE = {name: float(size) for sizes in _UNITS.values() for names, size in sizes.items() for name in names.split()}
 _AMOUNT = (
     r"^(?<minus>[-(])?\+?(?<before>[\pL\p{Sc}]*)\.? ?(?<minus_too>-)?"
     r"(?<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?<power>e[-+]\d\d?)?(?:[.,]-|(?<minus_after>-))?"
-    r" ?(?<after>(?:fl\.? ?oz|[\pL\p{Sc}%\x22'])*)\.?\)?$"
+    r" ?(?<after>(?:fl\.? ?oz|sq\.? ?|[mt]2|[\pL\pM\p{Sc}%\x22'°])*)\.?\)?$"
 )
+_PREFIXES = {
+    "": "",
+    "k": "kilo|quilo|chilo|кило|к|千|きろ|킬로",
+    "c": "[cz]enti|санти|с|厘|せんち|센티",
+    "m": "mill?i|милли|м|毫|みり|밀리",
+}
+_STEMS = {
+    "g": r"gram(?:m?[aeio]?s?|ow)|грамм?\pL*|克|ぐらむ|그램",
+    "m": r"met(?:ern?|r[aeio]?)s?|метр\pL*|м|米|めーとる|미터",
+    "l": r"lit(?:ern?|r[aeioy]?)s?|литр\pL*|л|升|りっとる|리터",
+}
+_OTHER_NAMES = {"kg": "кг|公斤", "mg": "мг", "km": "公里", "gb": "гб", "tb": "тб", "mb": "мб", "w": "вт"}
+_SYMBOLS = {p + s: f"(?:{_PREFIXES[p]})(?:{_STEMS[s]})" for p in _PREFIXES for s in _STEMS}
+_SPELT_UNIT = rf"\d ?(?:(?:{'|'.join(_PREFIXES.values())})(?:{'|'.join(_STEMS.values())})|[гкмт][бг]?|公|вт)"
+_ENDS = r"(?:(?<end>[^\pL\pM]|[\p{Han}\p{Hangul}])|$)"
+_TO_SYMBOLS = [
+    *((rf"(\d) ?(?:{name}){_ENDS}", f"${{1}} {to}${{end}}") for to, name in (*_SYMBOLS.items(), *_OTHER_NAMES.items())),
+    # After a year it stands for "year".
+    (r"((?:^|\D)\d{1,3}) ?г\b", "${1} g"),
+]
+_FRACTION = r"(?:\b(\d\d?) )?\b(1/2|[13]/4|[1357]/8)\b"
 _SMALL_UNITS = {"kg": "g", "m": "mm", "l": "ml", "gb": "gb", "w": "w", "hz": "mhz", "ah": "mah"}
 _IN_TEXT = {
     name: _SMALL_UNITS[unit]
     for name, unit in UNIT.items()
     if unit in _SMALL_UNITS and f"{SIZE[name]:e}"[:8] == "1.000000" and name not in ("t", *_SMALL_UNITS.values())
-} | {name: small for small, names in (("oz", "lb lbs"), ("in", "ft foot feet")) for name in names.split()}
+} | {
+    name: small
+    for small, names in (("oz", "lb lbs pound pounds ounce ounces"), ("in", "ft foot feet"))
+    for name in names.split()
+}
 """The unit into which a quantity is turned where it stands among words."""
 _QUANTITY = rf"(\d+(?:\.\d+)?) ?({'|'.join(_IN_TEXT)})\b"
+_FEW_UNITS = 3
 _CLOCK = r"^(?:(?<h>\d+):)?(?<m>\d+):(?<s>\d\d(?:\.\d+)?)$"
 _SPELT_TIME = (
     r"^(?:pt)?(?:(?<h>[\d.]+) ?(?:h|hrs?|hours?|std|ч|小时|时间)\.?,? ?)?"
     r"(?:(?<m>[\d.]+) ?(?:m|mins?|minut\w+|мин|分钟?|분)\.?,? ?(?:and )?)?"
-    r"(?:(?<s>[\d.]+) ?(?:s|secs?|sek|se[cgk][ou]nd\w*|сек|秒|초)\.?)?$"
+    r"(?:(?<s>[\d.]+) ?(?:s|secs?|sek|se[cgk][ou]nd\w*|сек|с|秒|초)\.?)?$"
 )
 
 
-def read_amounts(texts: pl.Series, decimal_comma: bool = False) -> pl.DataFrame:
+def read_amounts(texts: pl.Series, decimal_comma: bool = False, any_unit: bool = False) -> pl.DataFrame:
     """`amount` in the standard `unit`, and the `size` of the unit as written. `step` is what its last digit counts.
 
     The amount is null if the folded text is no number. `decimal_comma` settles only what 1,234 and 1.234 mean.
+    With `any_unit`, a word that is no known unit is passed over.
     """
+    texts = rewritten(_with_symbols(texts), r"^\p{Sc}.*m$", [("m$", "mn")])
     found = texts.str.extract_groups(_AMOUNT).struct.unnest()
     digits = pl.col("digits").str.replace_all("[ ']", "").str.strip_chars_end(".,")
     grouped = r"^[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}$"
@@ -75,12 +106,12 @@ def read_amounts(texts: pl.Series, decimal_comma: bool = False) -> pl.DataFrame:
     units = [pl.col(side).replace_strict(UNIT | {"": ""}, default=None) for side in ("before", "after")]
     size = pl.col("after").replace_strict(SIZE, default=1.0)
     # A unit stands after its number. Before it, as in M12, it would be part of a code.
-    is_amount = pl.col("before").is_in(["", *_currencies()]) & units[1].is_not_null()
+    is_amount = pl.col("before").is_in(["", *_currencies()]) & (units[1].is_not_null() | any_unit)
     sign = 1 - 2 * pl.coalesce("minus", "minus_too", "minus_after").is_not_null().cast(pl.Int8)
     number = pl.concat_str("digits", "power", ignore_nulls=True).cast(pl.Float64, strict=False)
     amounts = found.select(
         amount=pl.when(is_amount).then(sign * number * size),
-        unit=pl.when(units[0] != "").then(units[0]).otherwise(units[1]),
+        unit=pl.when(units[0] != "").then(units[0]).otherwise(units[1].fill_null("")),
         size=size,
         step=size * 10.0 ** -pl.col("digits").str.extract(r"\.(\d+)").str.len_bytes().fill_null(0).cast(pl.Int32),
     )
@@ -94,9 +125,21 @@ def in_one_unit(texts: pl.Series) -> pl.Series:
         small = _IN_TEXT[found[2]]
         return f"{float(found[1]) * SIZE[found[2]] / SIZE[small]:.12g}{small}"
 
-    if not len(at := texts.str.contains(_QUANTITY).arg_true()):
-        return texts
-    return texts.clone().scatter(at, [re.sub(_QUANTITY, converted, text) for text in texts.gather(at)])
+    def as_decimal(found: re.Match[str]) -> str:
+        return str(int(found[1] or 0) + float(Fraction(found[2])))
+
+    texts = _with_symbols(texts)
+    for pattern, change in ((_FRACTION, as_decimal), (_QUANTITY, converted)):
+        if len(at := texts.str.contains(pattern).arg_true()):
+            texts = texts.clone().scatter(at, [re.sub(pattern, change, text) for text in texts.gather(at)])
+    return texts
+
+
+def has_own_unit(texts: pl.Series) -> bool:
+    """Whether most are a number and one of a few words that we do not know, as 120 kcal is."""
+    said = texts.str.extract(r"^[-+]?[\d.,]+(?: ([\pL\pM°]+)|([\pL\pM°]{2,}))\.?$", 0).str.replace(r"^[-+\d., ]+", "")
+    unknown = said.filter(read_amounts(said.str.replace("^", "1 "))["amount"].is_null()).drop_nulls()
+    return 2 * len(unknown) > len(texts) and unknown.n_unique() <= _FEW_UNITS
 
 
 def with_decimal_points(texts: pl.Series) -> pl.Series:
@@ -109,6 +152,11 @@ def with_decimal_points(texts: pl.Series) -> pl.Series:
 def has_decimal_comma(texts: pl.Series) -> bool:
     commas, points = (texts.str.contains(rf"\d[{mark}](\d\d?|\d{{4,}})([^\d.,]|$)").sum() for mark in ",.")
     return commas > points
+
+
+def _with_symbols(texts: pl.Series) -> pl.Series:
+    """Metric units have much the same names everywhere: 2 litros, 2 литра and 2升 are all 2 l."""
+    return rewritten(texts, _SPELT_UNIT, _TO_SYMBOLS)
 
 
 def _currencies() -> list[str]:

@@ -23,7 +23,7 @@ _LONG_FORMS = """
 _FIRST = "ooo oao zao pao jsc ojsc cjsc pjsc llc pt uab sia tov the"
 """Short Latin forms that may also stand before the name."""
 _UNSPACED = "股份有限公司|有限责任公司|有限責任公司|有限公司|公司"
-_UNSPACED += "|株式会社|有限会社|合同会社|주식회사|유한회사|^[株有주] | [株有주]$"
+_UNSPACED += "|株式会社|有限会社|合同会社|주식회사|유한회사|^[株有同주유] | [株有同주유]$"
 
 
 def without_legal_form(names: pl.Series) -> pl.Series:

@@ -1,5 +1,7 @@
 """Dates in any usual order and language. A part may be missing, and a day may be one that no calendar has."""
 
+import re
+from datetime import date, timedelta
 from functools import cache
 
 import numpy as np
@@ -9,6 +11,7 @@ from labeling.maths.cells.text import folded
 
 _ENGLISH = "january february march april may june july august september october november december"
 _LANGUAGES = "de fr es it pt nl sv da nb fi pl cs sk hu ro tr id ru uk bg el ca sl lt lv et hr ar he hi bn th fa"
+_LANGUAGES += " sr ms sw ka hy az kk ta te mr ur is mk sq"
 _TIME = r"(?:t|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?(am|pm)? ?(?:z|utc|gmt|[+-]\d\d:?\d\d)?$"
 _FILLERS = r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|of|the|del?|г|года|р|r)\b"
 _YEAR = r"(?<y>[12]\d{3})"
@@ -28,6 +31,11 @@ _LAYOUTS = (
     r"(?<y>1\d{3}|20\d\d|\d\d)(?<m>)(?<d>)",
 )
 _BUDDHIST_ERA = 543
+_ERAS = {"大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "民国": 1911}
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_ODD = rf"^\d{{5,6}}(\.0)?$|^({'|'.join(_ERAS)})|\b[ivx]+\b|(^|[^\pL\pM])[\pL\pM]+[^\pL\pM]+[\pL\pM]"
+"""A spreadsheet's count of days, a date with no century, an era, a Roman month, or two words."""
 
 
 def read_dates(texts: pl.Series, day_first: bool = True) -> pl.DataFrame:
@@ -63,6 +71,28 @@ def read_dates(texts: pl.Series, day_first: bool = True) -> pl.DataFrame:
     return pl.DataFrame([year, month, day, either, _seconds(texts)]).with_columns(
         year=pl.when(pl.col("month") <= 12).then(y - _BUDDHIST_ERA * y.is_between(2400, 2700))
     )
+
+
+def in_known_forms(texts: pl.Series) -> pl.Series:
+    """Folded texts of a column of dates, in which even what would be no date by itself is one."""
+    if not len(at := texts.str.contains(_ODD).arg_true()):
+        return texts
+    at = at.filter(read_dates(texts.gather(at))["year"].is_null())
+    return texts.clone().scatter(at, pl.Series(map(_in_known_form, texts.gather(at)), dtype=pl.String))
+
+
+def _in_known_form(text: str) -> str:
+    if re.fullmatch(r"\d{5}(\.0)?", text):
+        return str(_SPREADSHEET_EPOCH + timedelta(float(text)))
+    if found := re.fullmatch(r"(\d\d)([01]\d)([0-3]\d)", text):
+        return "{2} {1} {0}".format(*found.groups()) if int(found[1]) > 31 else text
+    if text[:2] in _ERAS:
+        return re.sub(r"^.. ?(\d+|元)", lambda year: str(_ERAS[text[:2]] + int(year[1].replace("元", "1"))), text)
+    # Of the words only the month matters. The weekday, which may look like one, mostly comes first.
+    parts = [_ENGLISH.split()[_ROMAN.index(part)] if part in _ROMAN else part for part in re.split(r"[-\s.,/]+", text)]
+    months = [part for part in parts if len(part) > 2 and (part in _english_months() or part in _other_months())]
+    kept = [part for part in parts if part.isdigit() or [part] == months[-1:]]
+    return " ".join(kept) if len(kept) == 3 else text
 
 
 def is_day_first(texts: pl.Series) -> bool:

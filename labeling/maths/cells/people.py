@@ -114,7 +114,13 @@ def sexes() -> dict[str, int]:
 
     lists = [import_module(f"{person.__name__}.{each.name}").Provider for each in iter_modules(person.__path__)]
     men, women = (
-        Counter(folded(pl.Series([name for each in lists for name in getattr(each, kind, ()) if len(name) > 2])))
+        Counter(
+            folded(
+                pl.Series(
+                    [name for each in lists for name in getattr(each, kind, ()) if len(name.encode()) > 2 and name[1:]]
+                )
+            )
+        )
         for kind in ("first_names_male", "first_names_female")
     )
     names = {*men, *women, *given_names()}

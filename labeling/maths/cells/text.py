@@ -37,6 +37,7 @@ _VARIANTS = {
     **dict(zip("ςىیکة٫٬⁄♯", "σييكه.,/#", strict=True)),
     **dict.fromkeys("‐‑‒–—−", "-"),
     **dict.fromkeys("’‘ʼʻ", "'"),
+    "×": "x",
     **{chr(code): chr(code - 0x60) for code in range(ord("ァ"), ord("ヶ") + 1)},
 }
 _NUMBERS = [

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from labeling.maths.arrays import Ints
-from labeling.maths.cells.amounts import read_amounts
+from labeling.maths.cells.amounts import has_own_unit, read_amounts
 from labeling.maths.cells.blanks import says_nothing
 from labeling.maths.cells.companies import has_legal_form
 from labeling.maths.cells.contacts import read_places
@@ -16,9 +16,10 @@ from labeling.maths.cells.people import could_be_people, mostly_given_names
 from labeling.maths.cells.text import folded, header_words, words
 
 SAMPLE = 200
-_MOST = 0.7
+_MOST, _SOME = 0.7, 0.03
 _HEADERS = {
     "person": r"(first|last|given|family|full|middle|sur|fore|maiden|nick|vor|nach|[fl]) ?name|^(first|last|given)$"
+    r"|^(名|姓|성|ad|soyad\w*)$"
     r"|prenom|apellido|cognome|sobrenome|voornaam|achternaam|nazwisko|imie|фамилия|имя|фио|姓名|氏名|名前|성명|이름",
     "name": r"name|\bnom|naam|navn|namn|client|customer|patient|kunde|клиент|नाम|ชื่อ|اسم|שם|\bten\b",
     "title": r"tit[eor]?l|titre|titulo|descr|subject|text|body|product|item|название|标题",
@@ -37,7 +38,7 @@ _HEADERS = {
     r"|рождения|出生|生年|생년",
     "angle": r"^(\w+ )?(lat|latitud\w*|lon|lng|long|longitud\w*|breite\w*|lange\w*grad|широта|долгота|纬度|经度)$",
     "ordinal": r"house|\b(flat|apt|apartment|suite|room|floor|episode|season|volume|edition|size)\b"
-    r"|(street|unit) ?n[our]|hausn|huisn|civico|etage|\b(дом|кв|квартира)\b|^(nr|toev\w*)$",
+    r"|(street|unit) ?n[our]|hausn|huisn|civico|etage|\b(дом|кв|квартира)\b|^(nro?|toev\w*)$",
     "variant": r"\b(size|colou?r|capacity|storage|memory|ram|strength|dos(e|age)|grade|variant|flavou?r|voltage|power"
     r"|diameter|sph(ere)?|cyl|gro(ss|ess)e|farbe|taille|couleur|talla|tamano|tamanho|cor|taglia|colore|maat|kleur"
     r"|rozmiar|kolor|размер|цвет)\b|颜色|尺[码寸]|容量|规格|さいす|^色$|색상",
@@ -88,7 +89,8 @@ def hinted_by(name: str) -> set[str]:
 
 
 def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
-    angles = r"^[-+]?\d{1,3}[.,]\d+$" if "angle" in hints else r"\d\.\d{3}.*[,; ].*\d\.\d{3}|°"
+    one_angle = r"^[-+]?\d{1,3}[.,]\d+$" if "angle" in hints else r"^[-+]?[1-9]\d{0,2}\.\d{4,7}$"
+    angles = r"\d\.\d{3}.*[,; ].*\d\.\d{3}|°" + ("" if "number" in hints else f"|{one_angle}")
     if _share(texts, angles) > _MOST and _found(read_places(texts)["latitude"]) > _MOST:
         return "coordinates"
     if _share(texts, r"^\D{0,6}(\d[^\d\pL]{0,3}){6}") > _MOST and "phone" in hints:
@@ -107,10 +109,12 @@ def _type_with_digits(texts: pl.Series, hints: set[str]) -> str | None:
     is_phone = dialled or _share(texts, grouped) > _MOST
     if is_phone and not hints & {"code", "number"} and _share(texts, r"^\+?\d+\.\d+$") < 0.5:
         return "phone"
-    if _found(read_amounts(texts)["amount"]) > _MOST:
+    amounts = read_amounts(texts, any_unit=has_own_unit(texts))
+    if _found(amounts["amount"]) > _MOST:
         whole = texts.filter(texts.str.contains(r"^\d{4,}$"))
         one_width = len(whole) and whole.str.len_bytes().unique_counts().max() > _MOST * len(texts)  # type: ignore[operator]
-        is_code = one_width or "code" in hints or _share(texts, r"^\d{11,}$") > 0.5
+        has_units = (amounts["unit"].filter(amounts["amount"].is_not_null()) != "").sum() > _SOME * len(texts)
+        is_code = (one_width and not has_units) or "code" in hints or _share(texts, r"^\d{11,}$") > 0.5
         return "code" if is_code and "number" not in hints else "number"
     is_short = _share(texts, r"^\S{1,40}$|^.{1,34}$") > _MOST
     return "code" if is_short and _share(texts, r"(^|\s)[\pL\pM]{3,}\.?(\s|$)|[\p{Han}\p{Hangul}]") < 0.3 else None

@@ -31,7 +31,7 @@ from learning.maths.records.widening import further_pairs
 from learning.maths.scorer import OTHER_WAY, Evidence
 from learning.maths.shards import Arrays, Shards, in_process, slices
 from learning.maths.values.idle import idle_notes
-from learning.maths.values.parting import tidiness
+from learning.maths.values.parting import among_some_rows, tidiness
 
 NO_CANDIDATES = "No two records have enough in common to be candidates for a match."
 OWN_NORMS = 1000
@@ -126,7 +126,7 @@ class RecordScorer:
     def _with_tidiness(self, look: SecondLook, records: Records) -> Profile:
         graph = look.looks.graph
         rows = np.flatnonzero(graph.found.any(axis=0) & (look.guess > 0))
-        rows = rows[:: len(rows) // _CHUNK + 1]
+        rows = rows[among_some_rows(graph.pairs.left[rows], graph.pairs.right[rows], _CHUNK)]
         inputs = look.inputs(rows) if len(rows) else np.zeros((0, len(SECOND)), np.float32)
         likely = self.general.second(inputs) > 0
         matches, across = graph.pairs[rows[likely]], float(inputs[likely, _ACROSS_LISTS].sum() / max(likely.sum(), 1))

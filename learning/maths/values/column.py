@@ -16,7 +16,7 @@ from learning.maths.values.atoms import Atoms, coded
 from learning.maths.values.likeness import Likeness
 from learning.maths.values.measures import MEASURES, Measure
 from learning.maths.values.reading import READERS, Habits
-from learning.maths.values.usual import Counts, UsualColumn
+from learning.maths.values.usual import Counts, UsualColumn, rarity_of
 from learning.maths.values.wording import Wording
 
 _CROWD = 40
@@ -94,7 +94,7 @@ class Column:
     @cached_property
     def rarity(self) -> Floats:
         """By row: 1 for a value that no other row has, nearly 0 for one that all have, and 0 for a blank."""
-        return self._value_counts.rarity(self.texts, self.n_rows)[self.codes] * (self.codes > 0)
+        return rarity_of(self._value_counts.rows_with(self.texts), self.n_rows)[self.codes] * (self.codes > 0)
 
     @cached_property
     def usual_rarity(self) -> float:
@@ -191,8 +191,8 @@ class Column:
 
     @cached_property
     def _wording(self) -> Wording:
-        rarity = self._token_counts.rarity(self._atoms.tokens, self.n_rows)
-        return Wording(self._sounds[2], self._atoms, rarity, self.type == "person")
+        rows = self._token_counts.rows_with(self._atoms.tokens)
+        return Wording(self._sounds[2], self._atoms, rarity_of(rows, self.n_rows), rows, self.type == "person")
 
     @cached_property
     def _value_counts(self) -> Counts:

@@ -15,9 +15,11 @@ from learning.maths.values.details import (
     frames,
     has_birthdays,
     has_titles,
+    is_small,
     is_variant,
     other_models,
     other_passages,
+    other_syllables,
     renumbered,
     titles,
 )
@@ -26,10 +28,12 @@ from learning.maths.values.table import Values
 
 RARE, TELLING, _NAMING = 0.5, 0.7, 0.8
 """Rarities of an ordinary value: in more than a category, in a column that tells rows apart, in one that names them."""
-SAME_AMOUNT = 0.95
+SAME_AMOUNT, ELSEWHERE = 0.95, 0.4
 _CLEAR, _DOUBTFUL, _NOTHING = 0.8, 0.3, 0.1
 _YEARS = 0.6
 """The distance of dates that are a year and a half apart."""
+_STAND_INS = {"address": 0.1, "code": 0.35}
+"""By how much their values must be rarer than the names for them to name the rows instead."""
 _PARTING = {"number", "mark", "word", "name"}
 _PERSONAL_NUMBER = r"^\d{8}"
 
@@ -42,9 +46,9 @@ class Contradictions:
         naming = {column.name: column.usual_rarity - 1 + column.usual_share for column in worded}
         people = {column.name for column in worded if column.type == "person" and naming[column.name] >= RARE}
         if not people:
-            # A list of addresses has no other names.
-            addresses = (column for column in self.columns if column.type == "address")
-            naming |= {column.name: column.usual_rarity - 1.1 + column.usual_share for column in addresses}
+            # A list of addresses or of parts has no other names.
+            others = (column for column in self.columns if column.type in _STAND_INS)
+            naming |= {each.name: each.usual_rarity - 1 + each.usual_share - _STAND_INS[each.type] for each in others}
         best = max(naming.values(), default=0)
         self.names = people | {name for name, rarity in naming.items() if rarity == best and best >= RARE}
         """The columns that say who or what a row is about."""
@@ -104,7 +108,10 @@ class Contradictions:
     def _in(self, column: Column, found: Compared, left: Ints, right: Ints) -> Bools:
         one, other = column.codes[left], column.codes[right]
         if column.type == "code":
-            return other_models(column.texts, one, other)
+            # A code that is all that names a row, or one of a few such as 30x40, is no serial number to be reissued.
+            is_kind = column.usual_rarity < TELLING and column.texts.str.contains(r"\pL").sum() > len(column.texts) / 2
+            is_other = (found.conflicts.get("code", 0 * found.alike) > _CLEAR) & (is_kind or column.name in self.names)
+            return is_other | other_models(column.texts, one, other)
         if "parsed" in column.values:
             # A date or an amount that a slip has made unreadable contradicts nothing.
             is_far = found.conflicts.get("distance", 0 * found.alike) > (_YEARS if column.type == "date" else _CLEAR)
@@ -113,6 +120,10 @@ class Contradictions:
             differ = found.alike < SAME_AMOUNT if is_amount else is_far
             if is_amount and self.of_people and column.name in self.traits:
                 differ &= np.abs(np.subtract(*column.values["amount"].to_numpy()[[one, other]])) >= GENERATION_YEARS
+            elif column.type == "date" and column.name in self.traits:
+                # One digit of a decade may be a slip, but more often it is a generation.
+                years = np.abs(np.subtract(*column.values["year"].to_numpy()[[one, other]]))
+                differ |= (years >= GENERATION_YEARS) & (years <= 3 * GENERATION_YEARS)
             elif is_amount and not self._identifies(column):
                 differ &= np.equal(*digits(column)[[one, other]])
             return differ & column.values["parsed"].to_numpy()[[one, other]].all(axis=0)
@@ -123,9 +134,12 @@ class Contradictions:
             clear = renumbered(column.texts, one, other)
         elif column.name in self.names:
             # No signal compares a few words with a passage.
-            clear |= found.within < _DOUBTFUL
+            clear |= (found.within < _DOUBTFUL) | other_syllables(column.texts, one, other, column.type == "person")
         for signal in found.conflicts.keys() & _PARTING - ({"word"} if is_category else set()):
             clear |= found.conflicts[signal] > _CLEAR
+        if column.type == "address" and self.of_people:
+            # People move, and have post boxes. It is the house next door that the general scorer overlooks.
+            clear &= found.within >= ELSEWHERE
         if column.name in self.names and "word" in found.conflicts:
             # Two slips in one word are believed only where something else bears them out.
             at = np.flatnonzero((found.conflicts["word"] > _DOUBTFUL) & (found.alike < _CLEAR) & ~clear)
@@ -145,7 +159,10 @@ class Contradictions:
             return "birth" in hints or (self.of_people and has_birthdays(column))
         if self.of_people:
             return column.type == "number" and "age" in hints
-        return is_variant(column)
+        is_door = any(each.type == "address" and each.name in self.names for each in self.columns) and is_small(column)
+        return is_variant(column) or (
+            column.type == "number" and "number" not in hints and (is_door or "ordinal" in hints)
+        )
 
     def _agree_elsewhere(self, column: Column, left: Ints, right: Ints) -> Bools:
         agree = np.zeros(len(left), bool)
@@ -186,7 +203,7 @@ class Contradictions:
 
     @cached_property
     def _frames(self) -> list[tuple[Column, Ints]]:
-        named = [column for column in self.columns if column.name in self.names and column.type != "person"]
+        named = [each for each in self.columns if each.name in self.names and each.type not in ("person", "code")]
         sizes = (each for each in self.columns if each.type == "number" and not (self.names or each.habits["seconds"]))
         return [(each, frames(each)[each.codes]) for each in named] + [
             (each, digits(each)[each.codes]) for each in sizes

@@ -23,6 +23,7 @@ _LETTERED = r"[\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _UNSPACED = rf"[{SYLLABLES}{_LETTERED}]"
 _LETTERS_IN_A_LINK = 5
 """Where a script has letters but no spaces, so many stand for two words."""
+_NAME_SYLLABLES = 3
 _REWORDED, _SLIPPED = 60, 80
 _CODE = re.compile(r"([^\W\d]+)(\d+)(\D*)")
 _LETTER = r"^([a-emo]|x{0,3}[sl]|ab|\dxl)[+−]?$"
@@ -47,6 +48,25 @@ def renumbered(texts: pl.Series, one: Ints, other: Ints) -> Bools:
     """Whether these addresses differ in their numbers alone, be it only in their order: 4/12 is not 12/4."""
     first, second = (texts.gather(side).str.replace_all(r"\d+", "0") for side in (one, other))
     return (first == second).to_numpy() & (one != other)
+
+
+def other_syllables(texts: pl.Series, one: Ints, other: Ints, of_people: bool) -> Bools:
+    """Whether these short names have their characters in another order, or a person's has one more: 李明 and 李明华.
+
+    Each character is chosen as a word is, so that is no slip. But a surname may stand first or last.
+    """
+
+    def differ(first: str, second: str) -> bool:
+        a, b = first.replace(" ", ""), second.replace(" ", "")
+        if len(a) != len(b):
+            return of_people and max(len(a), len(b)) <= _NAME_SYLLABLES
+        is_turned = a in b + b if of_people else a == b or sorted(first.split()) == sorted(second.split())
+        return sorted(a) == sorted(b) and not is_turned
+
+    found, is_short = np.zeros(len(one), bool), texts.str.contains(rf"^([{SYLLABLES}] ?){{2,6}}$").to_numpy()
+    at = np.flatnonzero(is_short[one] & is_short[other] & (one != other))
+    found[at] = list(map(differ, texts.gather(one[at]), texts.gather(other[at])))
+    return found
 
 
 def frames(column: Column) -> Ints:
@@ -126,6 +146,11 @@ def has_birthdays(column: Column) -> bool:
         return False
     early, middle, late = np.quantile(years, [0.1, 0.5, 0.9])
     return "birth" in hinted_by(column.name) or bool(late - early >= GENERATION_YEARS and middle < _BORN_BEFORE)
+
+
+def is_small(column: Column) -> bool:
+    """Whether it holds whole numbers such as houses have."""
+    return bool(column.counts @ column.texts.str.contains(r"^\d{1,3}\pL?$").to_numpy() > 0.8 * column.counts.sum())
 
 
 def is_variant(column: Column) -> bool:

@@ -13,14 +13,17 @@ from learning.maths.values.column import Column
 
 _FEWEST_ROWS = 4
 _MOST_DUMMIES = 8
-_TIMES_COMMONER = 2.5
+_TIMES_COMMONER, _CLIFF = 2.5, 3.5
+"""Than the ordinary common values, and than the very next. Popular values thin out gradually."""
 _TRIALS = 24
 _WITNESSES = 12
 _UNRELATED = 0.25
 _IDENTIFYING = 0.5
 """The rarity of an ordinary value in a column that tells rows apart."""
-_NAMES_THINGS = ("company", "text", "number")
-"""In these, a very common value is more likely a large entity, a category or a round sum."""
+_NAMES_THINGS = ("company", "number")
+"""In these, a very common value is more likely a large entity or a round sum."""
+_FREE_TEXT = 0.9
+"""The same in a column of text. Below it, a very common value is a brand or a category."""
 
 
 def find_dummies(columns: Sequence[Column]) -> list[list[str]]:
@@ -51,12 +54,15 @@ def _suspects(column: Column, times: float = _TIMES_COMMONER) -> Ints:
 
 def _dummies(column: Column, suspects: Ints, witnesses: list[tuple[Column, Ints]]) -> Ints:
     others = column.rarity[(column.codes > 0) & ~np.isin(column.codes, suspects)] if len(suspects) else None
-    if others is None or others.mean() < _IDENTIFYING:
+    if others is None or others.mean() < (_FREE_TEXT if column.type == "text" else _IDENTIFYING):
         return suspects[:0]
     ordinary = [_some_rows(column, code, witnesses) for code in np.array_split(_commonest(column), 2)[1]]
     # Where strangers share ordinary values too, as they do given names, the commonest are only the most popular.
-    if column.type == "person" or _are_strangers(np.concatenate(ordinary, axis=1), witnesses):
-        suspects = _suspects(column, _TIMES_COMMONER**2.5)
+    is_given_name = column.type == "person" and others.mean() < _FREE_TEXT
+    if is_given_name or column.type == "text" or _are_strangers(np.concatenate(ordinary, axis=1), witnesses):
+        counts = column.counts[_commonest(column)]
+        above_a_cliff = np.flatnonzero(counts[:-1] >= _CLIFF * counts[1:].clip(1)).max(initial=-1) + 1
+        suspects = suspects[: max(above_a_cliff, len(_suspects(column, _TIMES_COMMONER**2.5)))]
     return suspects[
         np.array([_are_strangers(_some_rows(column, code, witnesses), witnesses) for code in suspects], bool)
     ]

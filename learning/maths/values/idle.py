@@ -12,7 +12,7 @@ from itertools import chain
 import numpy as np
 
 from labeling.errors import quoted
-from labeling.maths.arrays import Bools
+from labeling.maths.arrays import Bools, Ints
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column
 from learning.maths.values.details import has_birthdays, is_variant
@@ -22,7 +22,7 @@ from learning.maths.values.twins import Likenesses, Repeats
 WORDED = ("person", "company", "text")
 _PERSONAL = ("phone", "email", "address", "coordinates")
 """Rows that share only a name, and never one of these, may be namesakes."""
-_FEWEST_TWINS = 3
+_FEWEST_TWINS, _RETYPED = 3, 0.05
 _BY_CHANCE, _BEYOND_DOUBT = 0.15, 0.6
 """How much more alike twins are than strangers, from 0 to 1."""
 _NAMING, _NAMING_PEOPLE, _NAMING_ALONE, _FILLED = 0.7, 0.5, 0.85, 0.7
@@ -69,7 +69,9 @@ def _idle(columns: Sequence[Column]) -> list[Column]:
     elif (unrelated & (core | naming)).any() and not (is_party and core.sum() > 1):
         # Most tracks have an album in common with another, but few rows have a duplicate.
         are_few = columns[chief].usual_rarity >= _MOSTLY_SINGLE and not (unrelated & core).any()
-        if not (are_few or seen.are_retyped(seen.twins(core, naming), core & naming) or repeats(chief).retyped):
+        twins = seen.twins(core, naming)
+        are_retyped = len(seen.retyped(twins, core & naming)) > 1 + _RETYPED * len(twins)
+        if not (are_few or are_retyped or repeats(chief).retyped):
             unrelated &= ~core & ~(unrelated & naming).any()
     return [columns[place] for place in places[told | unrelated]]
 
@@ -97,16 +99,23 @@ def _is_unrelated(seen: Likenesses, core: Bools, names: Bools, place: int, chief
     twins = seen.twins(core & (np.arange(len(core)) != place), names)
     if len(twins) < _FEWEST_TWINS and not core[place]:
         twins = np.flatnonzero(seen.found_by[chief])
+    # Variants that differ in this column may outnumber the duplicates, but nobody retyped their names.
+    retyped = seen.retyped(np.flatnonzero(seen.found_by[chief]), np.arange(len(core)) == chief)
+    by_twins, by_retyped = (_is_by_chance(seen, place, each) for each in (twins, retyped))
+    return bool(by_twins) and (by_retyped is not False or len(retyped) < 2 * _FEWEST_TWINS)
+
+
+def _is_by_chance(seen: Likenesses, place: int, twins: Ints) -> bool | None:
     alike, by_chance = (each[~np.isnan(each)] for each in (seen.alike[place, twins], seen.strangers[place]))
     # What only one of two lists fills in is seldom compared, but its words may stand in the other's title.
     is_seen = len(twins) >= _FEWEST_TWINS and 3 * len(alike) * len(seen.strangers[place]) > len(twins) * len(by_chance)
     if not is_seen or not len(by_chance) or by_chance.min() == 1:
-        return False
+        return None
     room = 1 - by_chance.mean()
     noise = by_chance.std() / room * np.sqrt(1 / len(alike) + 1 / len(by_chance))
     excess = (alike.mean() - by_chance.mean()) / room
     # Rows that shun each other's value are variants of one thing.
-    return -_BY_CHANCE - 3 * noise < excess < min(_BY_CHANCE + 2 * noise, _BEYOND_DOUBT)
+    return bool(-_BY_CHANCE - 3 * noise < excess < min(_BY_CHANCE + 2 * noise, _BEYOND_DOUBT))
 
 
 def _could_name(column: Column) -> bool:

@@ -7,20 +7,22 @@ accident. Where they often differ by much, a replaced word is one more accident.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column
-from learning.maths.values.contradictions import RARE, SAME_AMOUNT, TELLING, Contradictions
+from learning.maths.values.contradictions import ELSEWHERE, RARE, SAME_AMOUNT, TELLING, Contradictions
 from learning.maths.values.likeness import ramp
 
-_LOOSE, _ELSEWHERE, _UNRELATED = 0.7, 0.4, 0.25
+_LOOSE, _UNRELATED = 0.7, 0.25
 _TIDY, _UNTIDY = 0.07, 0.14
 """Shares of loose matches. The public tables whose duplicates often contradict each other lie above the second."""
 _TIDY_MATCHES = 16
 """So many are taken to have been seen already, lest three garbled rows of a small table decide."""
+_SELDOM_BRIDGED, _OFTEN_BRIDGED = 0.2, 0.4
 _DRIFTING = 0.2
-_FEWEST_MATCHES = 4
+_FEWEST_MATCHES, _FEWEST_RETYPED = 4, 8
 _SAMPLE_CELLS = 50_000
 _LONG_TEXT = 200
 _FIRM, _FIRM_SIGNALS = 1.5, {"number", "mark", "name", "distance", "passage"}
@@ -44,14 +46,23 @@ def tidiness(table: Contradictions, left: Ints, right: Ints, across: float = 0) 
 
     `across` is the share of the matches that lie between two lists, which may well word a detail differently.
     """
-    step = len(left) * max(len(table.columns), 10) // _SAMPLE_CELLS + 1
-    matches = _Matches.of(table, left[::step], right[::step])
+    at = among_some_rows(left, right, _SAMPLE_CELLS // max(len(table.columns), 10))
+    matches = _Matches.of(table, left[at], right[at])
     trust = np.array([matches.bearing(place) for place in range(len(table.columns))], float)
     trust *= ramp(matches.loose_share(trust > 0.5), _UNTIDY, _TIDY) * matches.beyond_accidents()
     as_written = ((matches.alike == 1).sum(axis=1) + _FEWEST_MATCHES) / (matches.filled + _FEWEST_MATCHES)
     trust *= 1 - across * ramp(as_written, 0.4, 0.2)
     # If even the names differ by accident, so does the rest.
-    return trust.clip(max=trust[matches.is_name].max() if table.names else 1).astype(np.float32)
+    trust = trust.clip(max=trust[matches.is_name].max() if table.names else 1)
+    return (trust * ramp(matches.bridged(trust > 0), _OFTEN_BRIDGED, _SELDOM_BRIDGED)).astype(np.float32)
+
+
+def among_some_rows(left: Ints, right: Ints, count: int) -> Ints:
+    """The places of about so many pairs, which are all that some rows have with each other."""
+    if len(left) <= count:
+        return np.arange(len(left))
+    lots = np.random.default_rng(0).random(max(left.max(), right.max()) + 1)
+    return np.sort(np.argpartition(np.maximum(lots[left], lots[right]), count)[:count])
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,7 @@ class _Matches:
     """Each array is columns by pairs."""
 
     table: Contradictions
+    ends: Ints
     alike: Floats
     """NaN where a cell is blank, misplaced or unreadable."""
     within: Floats
@@ -84,7 +96,14 @@ class _Matches:
             is_name = [column.name in table.names for column in table.columns]
             differing &= ((2 * differing.sum(axis=1) < len(left)) | is_name)[:, None]
         weight = 0.03 ** np.minimum(differing.sum(axis=0) - differing, 30) * ~np.isnan(alike)
-        return cls(table, alike, within, clear, weight / weight.max(axis=1, keepdims=True, initial=1e-99))
+        return cls(
+            table,
+            np.stack([left, right]),
+            alike,
+            within,
+            clear,
+            weight / weight.max(axis=1, keepdims=True, initial=1e-99),
+        )
 
     @property
     def is_name(self) -> Bools:
@@ -94,10 +113,16 @@ class _Matches:
     def filled(self) -> Ints:
         return (~np.isnan(self.alike)).sum(axis=1)
 
+    @property
+    def _retyped(self) -> Bools:
+        alike = self.alike[self.is_name]
+        is_near = ((alike > _LOOSE) & (alike < 1)).any(axis=0)
+        return np.asarray(is_near & ~self.clear[self.is_name].any(axis=0))
+
     def bearing(self, place: int) -> float:
         """0 for a column that differs among matches as it does among strangers, such as the day that a row was made."""
         column, alike, weight = self.table.columns[place], self.alike[place], self.weight[place]
-        if column.is_idle:
+        if not column.usual_share:
             return 0
         if column.name in self.table.names | self.table.traits:
             return 1
@@ -108,9 +133,13 @@ class _Matches:
         if is_aside := column.type in ("text", "company"):
             weight = (weight > 0) * ~(self.clear | (self.alike < _LOOSE))[self.is_name].any(axis=0)
         # Strangers' addresses differ in more than a number.
-        differing = alike < _ELSEWHERE if column.type == "address" else self.clear[place] | (alike < _LOOSE)
+        differing = alike < ELSEWHERE if column.type == "address" else self.clear[place] | (alike < _LOOSE)
         shares = column.counts / max(column.counts.sum(), 1)
         share = weight[differing].sum() / max((1 - shares @ shares) * (weight.sum() + 1), 1e-9)
+        # Accidents strike rows whose names were retyped as often as others. If those agree, the rest are look-alikes.
+        retyped = self._retyped & ~np.isnan(alike)
+        if retyped.sum() >= _FEWEST_RETYPED and self.clear[place].any():
+            share = min(share, (differing[retyped].sum() + 1) / max((1 - shares @ shares) * retyped.sum(), 1e-9))
         return float(ramp(np.asarray(share), *((0.4, 0.25) if is_aside else (0.75, 0.55))))
 
     def loose_share(self, trusted: Bools) -> Floats:
@@ -121,7 +150,7 @@ class _Matches:
         is_short = [np.mean(column.texts.str.len_bytes().to_numpy()) < _LONG_TEXT for column in columns]
         is_telling = np.array([each.usual_rarity >= TELLING and each.type != "company" for each in columns]) & is_short
         loose = np.where(is_telling[:, None], self.alike, self.within)[worded] < _LOOSE
-        has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < _ELSEWHERE).any(axis=0)
+        has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < ELSEWHERE).any(axis=0)
         calm = ~self.clear[trusted].any(axis=0) & ~has_moved
         return np.asarray((loose[:, calm].any(axis=0).sum() + _TIDY * _TIDY_MATCHES / 2) / (calm.sum() + _TIDY_MATCHES))
 
@@ -133,6 +162,21 @@ class _Matches:
         if witnesses.sum() < 3 or accidents[witnesses].min() <= 0:
             return np.ones(len(total))
         return ramp((self.clear * self.weight).sum(axis=1) / total / accidents[witnesses].min(), 10, 20)
+
+    def bridged(self, trusted: Bools) -> Floats:
+        """For each column, the share of its contradictions in which a third row has a value that fits both sides.
+
+        Few rows are both a husband and his wife. Where many are, the column only lists the same thing in many ways.
+        """
+        rows, ends = np.unique(self.ends, return_inverse=True)
+        ends, shares = ends.reshape(2, -1), np.zeros(len(trusted))
+        for place in np.flatnonzero(trusted & self.clear.any(axis=1)):
+            fitting = ends[:, ~self.clear[place] & ~np.isnan(self.alike[place])]
+            both_ways = np.hstack([fitting, fitting[::-1]])
+            links = sparse.csr_matrix((np.ones(both_ways.shape[1]), tuple(both_ways)), (len(rows), len(rows)))
+            one, other = ends[:, self.clear[place]]
+            shares[place] = np.count_nonzero(links[one].multiply(links[other]).sum(axis=1)) / (len(one) + _TIDY_MATCHES)
+        return shares
 
     def _may_part(self, column: Column, drifts: bool) -> bool:
         """A price, a phone number or the day of a visit may change, and the thing stays the same."""

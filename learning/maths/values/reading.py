@@ -5,17 +5,20 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from labeling.maths.cells.amounts import has_decimal_comma, in_one_unit, read_amounts, with_decimal_points
+from labeling.maths.cells.amounts import has_decimal_comma, has_own_unit, in_one_unit, read_amounts, with_decimal_points
 from labeling.maths.cells.companies import without_legal_form
 from labeling.maths.cells.contacts import calling_codes, read_emails, read_phones, read_places, read_urls
-from labeling.maths.cells.dates import is_day_first, read_dates
+from labeling.maths.cells.dates import in_known_forms, is_day_first, read_dates
 from labeling.maths.cells.text import rewritten, with_numerals, words
+from labeling.maths.cells.types import SAMPLE
 
 Habits = dict[str, float]
 """How a column writes its values, as concluded from all of them. A reader fills in what it is not given."""
 
 _TIME_UNITS = np.array([1e-3, 1, 60])
 _NEARLY_ALL = 0.9
+_MILLION = 1e6
+"""A bare number beside $5M is not in millions."""
 _NO_CODE = r"^(0+|9{6,}|x{2,})$"
 _DOORS = (
     (r"\b(?:apartment|apt|appt|flat|unit|suite|ste|n|no|nr|number|m|lok|д|дом|кв) (\d)", "${1}"),
@@ -82,7 +85,7 @@ def _phone(texts: pl.Series, habits: Habits) -> pl.DataFrame:
 def _date(texts: pl.Series, habits: Habits) -> pl.DataFrame:
     if "day_first" not in habits:
         habits["day_first"] = is_day_first(texts)
-    dates = read_dates(texts, bool(habits["day_first"]))
+    dates = read_dates(in_known_forms(texts), bool(habits["day_first"]))
     year, month, day, second = (pl.col(part) for part in ("year", "month", "day", "second"))
     # A year of two digits goes into the century that the column's other years suggest.
     middle = int(habits.setdefault("year", dates.select(year.filter(year >= 100).median()).item() or 1985))
@@ -102,12 +105,14 @@ def _decimal_comma(texts: pl.Series, habits: Habits) -> bool:
 
 
 def _number(texts: pl.Series, habits: Habits) -> pl.DataFrame:
-    amounts = read_amounts(texts, _decimal_comma(texts, habits))
+    if "own_unit" not in habits:
+        habits["own_unit"] = has_own_unit(texts.filter(texts != "").gather_every(len(texts) // SAMPLE + 1))
+    amounts = read_amounts(texts, _decimal_comma(texts, habits), bool(habits["own_unit"]))
     amount = amounts["amount"].to_numpy()
     with_unit = amounts.filter(pl.col("amount").is_not_null() & (pl.col("unit") != ""))
     times = with_unit.filter(pl.col("unit") == "s")["amount"]
     seconds = habits.setdefault("seconds", times.median() if 2 * len(times) > len(with_unit) else 0)  # type: ignore[arg-type]
-    size = habits.setdefault("size", with_unit["size"].mode().min() or 1)  # type: ignore[arg-type]
+    size = habits.setdefault("size", with_unit.filter(pl.col("size") < _MILLION)["size"].mode().min() or 1)  # type: ignore[arg-type]
     # A bare number is in the column's usual unit. Among times it is in the one that makes it an ordinary time.
     scale = np.full(len(amount), float(size))
     if seconds > 0:

@@ -1,5 +1,6 @@
 """Whether two words that differ may still mean the same: by a slip, as a short form, or as a nickname."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 
@@ -11,14 +12,16 @@ from labeling.maths.cells.text import VOWEL_SIGNS
 from learning.maths.values.atoms import Atoms, places
 from learning.maths.values.likeness import edits, ramp, strings
 
-_SHORT_FORM, _RARE_SLIP = 0.85, 0.6
+SHORT_FORM, _RARE_SLIP = 0.85, 0.6
+_IN_USE = 3
 _LONGEST_WORD = 14
 """More letters than this are several words, in a script that has no spaces."""
 _FEMININE = r"(?:a|ina|ine|ette|le|ne|а|ия|ія|ه)$"
 
 
 class Spelling:
-    def __init__(self, atoms: Atoms, of_people: bool) -> None:
+    def __init__(self, atoms: Atoms, rows: Ints, of_people: bool) -> None:
+        self._rows = rows
         self._tokens, self._lengths, self._of_people = atoms.tokens, atoms.lengths, of_people
         self._strings = strings(atoms.tokens)
         self._is_ascii = atoms.tokens.str.len_bytes().to_numpy() == atoms.lengths
@@ -37,9 +40,14 @@ class Spelling:
             & (self._seconds[one] == self._seconds[other])
         )
         credit[rare] *= _RARE_SLIP
+        if not self._of_people:
+            # A slip makes a rare word. Two that are each in use, and differ by a changed letter, are two words.
+            few, many = np.sort(self._rows[np.array([one, other])], axis=0)
+            at = np.flatnonzero((few >= _IN_USE) & (_IN_USE * few >= many) & (first == second) & (credit > 0))
+            credit[at[[sorted(self._strings[one[each]]) != sorted(self._strings[other[each]]) for each in at]]] *= 0.2
         # Rd for Road and J for John: the same first letter, and letters only left out.
         shortened = (distance == np.abs(first - second)) & (self._initials[one] == self._initials[other])
-        credit[shortened] = credit[shortened].clip(min=_SHORT_FORM)
+        credit[shortened] = credit[shortened].clip(min=SHORT_FORM)
         if self._consonants is not None:
             # Latin letters with no accent at all may only have been typed without them.
             signed = np.flatnonzero((self._consonants[one] == self._consonants[other]) & (first <= _LONGEST_WORD))
@@ -62,10 +70,18 @@ class Spelling:
             verdicts = np.array(list(said), float)[place]
             # Joan is no slip for John, since both are names.
             credit[at[verdicts == 0]] *= 0.15
-            credit[at[verdicts == 1]] = _SHORT_FORM
+            credit[at[verdicts == 1]] = SHORT_FORM
             credit[self._is_honour[one] & self._is_honour[other]] = 1
         credit[self.sex[one] * self.sex[other] < 0] = 0
         return credit
+
+    def begin_alike(self, one: Ints, other: Ints) -> Bools:
+        return self._initials[one] == self._initials[other]
+
+    def abbreviates(self, short: int, words: Ints) -> bool:
+        """Words of up to three letters, such as "of", may be left out."""
+        initials = (re.escape(word[0]) + "?" * (len(word) <= 3) for word in self._strings[words])
+        return bool(re.fullmatch("".join(initials), self._strings[short]))
 
     def _are_in(self, words: Iterable[str]) -> Bools:
         """Handing the words to Polars would take longer than a few records' whole comparison."""

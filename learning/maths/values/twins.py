@@ -15,7 +15,7 @@ from scipy.special import bdtrc
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from labeling.maths.groups import stable_order
-from learning.maths.values.column import Column
+from learning.maths.values.column import Column, Compared
 from learning.maths.values.measures import MEASURES
 
 RARE = 0.5
@@ -24,7 +24,7 @@ _SAME_WORDS, _NEARLY_EQUAL, _UNLIKE = 0.93, 0.75, 0.5
 _FALSE_LINKS = 1e-3
 """The chance that any two of a table's unrelated columns are taken to repeat together."""
 _SAMPLE, _STRANGERS, _FEWEST_PAIRS = 3000, 400, 100
-_RETYPED, _LONG = 0.05, 100
+_LONG = 100
 _TIMES_CHANCE, _FEWEST_REPEATS, _STRAY = 3, 3, 0.004
 
 
@@ -33,6 +33,7 @@ class Likenesses:
     """Of pairs that are nearly equal in some column, and of strangers. Columns by pairs, and NaN for a blank."""
 
     alike: Floats
+    is_retyped: Bools
     found_by: Bools
     strangers: Floats
     chance: Floats
@@ -49,15 +50,17 @@ class Likenesses:
         one = random.integers(rows, size=_STRANGERS)
         ends = np.append(pairs.left, one), np.append(pairs.right, (one + random.integers(1, rows, len(one))) % rows)
         alike = np.full((len(columns), len(ends[0])), np.nan)
+        is_retyped = np.zeros(alike.shape, bool)
         for place, column in enumerate(columns):
             compared = column.compare(*ends)
-            alike[place, compared.at] = compared.alike
+            alike[place, compared.at], is_retyped[place, compared.at] = compared.alike, _is_retyped(compared)
         alike, strangers = np.split(alike, [len(pairs)], axis=1)
         filled = np.array([column.counts.sum() for column in columns], float).clip(2)
         equal = [column.counts @ (column.counts - 1.0) for column in columns]
         near = ((strangers > _NEARLY_EQUAL) & (strangers < 1)).sum(axis=1) / (~np.isnan(strangers)).sum(axis=1).clip(1)
         chance = (near + (np.add(equal, [2 * len(each) + 2 for each in found])) / (filled * (filled - 1))).clip(max=1)
-        return cls(alike, np.array([np.isin(pairs.keys, each.keys) for each in found]), strangers, chance, is_rare)
+        found_by = np.array([np.isin(pairs.keys, each.keys) for each in found])
+        return cls(alike, is_retyped[:, : len(pairs)], found_by, strangers, chance, is_rare)
 
     def families(self) -> Ints:
         """A code for each column, shared by those that repeat together. Categories join none: namesakes share a sex."""
@@ -73,8 +76,8 @@ class Likenesses:
         surprise = -np.log(self.chance[witnesses]) @ agree[:, at]
         return at[surprise >= np.median(surprise) - 1e-6] if len(at) else at
 
-    def are_retyped(self, twins: Ints, names: Bools) -> bool:
-        return bool(_is_retyped(self.alike[names][:, twins]).any(axis=0).sum() > 1 + _RETYPED * len(twins))
+    def retyped(self, pairs: Ints, names: Bools) -> Ints:
+        return pairs[self.is_retyped[names][:, pairs].any(axis=0)]
 
     @property
     def _agree(self) -> Bools:
@@ -122,14 +125,14 @@ def _recurring(column: Column, rows: Ints) -> Ints:
     key = pl.when(text.str.len_chars() < _LONG).then(text.str.extract_all(r"\d+|[^\d ]+").list.sort().list.join(" "))
     rows = rows[column.texts.gather(column.codes[rows]).to_frame().select(key.otherwise(text).arg_sort()).to_series()]
     found = column.compare(rows[:-1], rows[1:])
+    return np.array([np.count_nonzero(found.alike == 1), np.count_nonzero(_is_retyped(found))])
+
+
+def _is_retyped(found: Compared) -> Bools:
+    """One that merely has a word more is not."""
     conflict = np.max([0 * found.alike, *found.conflicts.values()], axis=0)
-    # One that merely has a word more is no retyping.
-    is_retyped = _is_retyped(found.alike) & ((found.within < 1) | (found.alike > _SAME_WORDS)) & (conflict < 0.5)
-    return np.array([np.count_nonzero(found.alike == 1), np.count_nonzero(is_retyped)])
-
-
-def _is_retyped(alike: Floats) -> Bools:
-    return (alike > _NEARLY_EQUAL) & (alike < 1)
+    is_near = (found.alike > _NEARLY_EQUAL) & (found.alike < 1) & (conflict < _UNLIKE)
+    return is_near & ((found.within < 1) | (found.alike > _SAME_WORDS))
 
 
 def _halves(column: Column, rows: Ints) -> tuple[pl.Series, pl.Series]:

@@ -26,9 +26,10 @@ class Counts(NamedTuple):
     def rows_with(self, texts: pl.Series) -> Ints:
         return np.append(self.rows, np.int64(1))[places(self.texts, texts)]
 
-    def rarity(self, texts: pl.Series, n_rows: int) -> Floats:
-        """1 for a text of one row, and nearly 0 for one of every row."""
-        return (1 - np.log(self.rows_with(texts)) / np.log(n_rows + 2)).clip(0.02).astype(np.float32)
+
+def rarity_of(rows: Ints, n_rows: int) -> Floats:
+    """1 for a text of one row, and nearly 0 for one of every row."""
+    return (1 - np.log(rows) / np.log(n_rows + 2)).clip(0.02).astype(np.float32)
 
 
 @dataclass(frozen=True)

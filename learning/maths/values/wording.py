@@ -10,14 +10,14 @@ from labeling.maths.groups import ranges
 from learning.maths.shards import slices
 from learning.maths.values.atoms import SHORT, Atoms
 from learning.maths.values.likeness import Likeness, edits, ramp, strings
-from learning.maths.values.spelling import Spelling
+from learning.maths.values.spelling import SHORT_FORM, Spelling
 
 _ATOMS_AT_ONCE = 1_000_000
 _MOST_TRIALS = 25
 """With more pairs of words left than this, the values are unlike whatever their slips."""
 _EDITED_LETTERS = 64
 _CODE_LETTERS = 2
-_EDITIONS = ("pro", "max", "mini", "ultra", "lite")
+_EDITIONS = ("pro", "max", "mini", "ultra", "lite", "slim", "fe", "ti", "xt")
 """Each makes another product of a name, as a plus does."""
 
 
@@ -31,10 +31,10 @@ class _Rest(NamedTuple):
 
 
 class Wording:
-    def __init__(self, texts: pl.Series, atoms: Atoms, rarity: Floats, of_people: bool) -> None:
-        """`rarity` is that of each token."""
+    def __init__(self, texts: pl.Series, atoms: Atoms, rarity: Floats, rows: Ints, of_people: bool) -> None:
+        """`rarity` and `rows` are those of each token."""
         self._atoms, self._of_people = atoms, of_people
-        self._spelling = Spelling(atoms, of_people)
+        self._spelling = Spelling(atoms, rows, of_people)
         self._weights = rarity * np.where(atoms.lengths > 1, 1, 0.7).astype(np.float32)
         self._totals = np.bincount(atoms.value, self._weights[atoms.token], len(texts)).clip(1e-6)
         self._is_word = ~(atoms.is_number | atoms.is_mark)
@@ -55,6 +55,8 @@ class Wording:
         atoms, count = self._atoms, len(one)
         rests = [self._rest(one, other), self._rest(other, one)]
         self._forgive(rests[0], rests[1], self._is_accented[one] & self._is_accented[other])
+        self._forgive_initials(rests[0], rests[1], count)
+        self._forgive_initials(rests[1], rests[0], count)
         lost = [np.bincount(rest.pair, rest.missing * self._weights[rest.token], count) for rest in rests]
         kept = [(1 - gone / self._totals[side]).clip(0) for gone, side in zip(lost, (one, other), strict=True)]
         alike, within = np.sqrt(kept[0] * kept[1]), np.maximum(*kept)
@@ -109,6 +111,19 @@ class Wording:
             missing[other_is_letter & is_found[at]] = 1
         np.minimum.at(first.missing, mine, missing)
         np.minimum.at(second.missing, theirs, missing)
+
+    def _forgive_initials(self, short: _Rest, long: _Rest, count: int) -> None:
+        """Where all that one has left is a word made of the other's initials, as LLP or IBM is."""
+        lengths, left = self._atoms.lengths[short.token], np.bincount(long.pair, minlength=count)
+        is_alone = (np.bincount(short.pair, minlength=count) == 1)[short.pair] & self._is_word[short.token]
+        at = np.flatnonzero(
+            is_alone & (lengths > 1) & (left[short.pair] >= lengths) & (left[short.pair] <= 2 * lengths)
+        )
+        first, size = (np.cumsum(left) - left)[short.pair[at]], left[short.pair[at]]
+        for place in np.flatnonzero(self._spelling.begin_alike(short.token[at], long.token[first])).tolist():
+            words = slice(first[place], first[place] + size[place])
+            if not self._of_people and self._spelling.abbreviates(short.token[at[place]], long.token[words]):
+                short.missing[at[place]], long.missing[words] = (1 - SHORT_FORM,) * 2
 
     def _marked(self, rest: _Rest, count: int) -> Floats:
         """Whether a sign, or a letter of a code, is added to something that both have: C++ to C, or A12s to A12."""

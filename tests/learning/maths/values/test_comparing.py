@@ -30,6 +30,8 @@ def cases(**by_type):
             غرفة ١٢ | غرفة 12; Pan 1,000 W | pan 1000w; Flour 1.5 kg | Flour 1500 g; Juice 0,75 l | Juice 750ml;
             Rope 2 metres | Rope 200 cm; Salt & Oil | salt and oil; Saw 1.000 W | Saw 1 000W; Oats 1 lb | Oats 16 oz;
             Hose 6' | Hose 72 in; Cell 5 Ah | Cell 5000mAh; Cocoa 70% | Cocoa 70 percent;
+            Nail 2 1/2 in | Nail 2.5 in; Jam 12 oz | Jam 12 ounces; Mat 6×10 | Mat 6x10; Сок 1 литр | Сок 1000 мл;
+            牛奶 250毫升 | 牛奶 250ml; Leche 2 litros | Leche 2L; Диск 64 ГБ | Диск 64GB;
             Belt 469.72.266 | Belt 469-72-266; Rod 2.500 mm | Rod 2,5 m | Tube 0,5 l""",
         company="""Oriel Ltd | Oriel Limited; Oriel L.L.C. | Oriel LLC; Oriel & Co. GmbH | ORIEL;
             Oriel Sp. z o.o. | Oriel; ООО «Ива» | Общество с ограниченной ответственностью Ива;
@@ -37,10 +39,12 @@ def cases(**by_type):
         date="""1987-03-25 | 25/03/1987; 03/25/1987 | 25 March 1987; Mar 25th, 1987 | 19870325;
             25.3.87 | 1987/03/25; 25 de marzo de 1987 | 25. März 1987; 25 марта 1987 г. | 1987年3月25日;
             25-MAR-87 | Wednesday, March 25, 1987; 25/03/2530 | 1987-03-25T00:00:00Z; ٢٥/٠٣/١٩٨٧ | 25 mars 1987;
+            31861 | 1987-03-25; 25 III 1987 | 870325; 昭和62年3月25日 | 1987 m. kovo 25 d.;
             04/03/1987 | 1987-04-03""",
         number="""$1,299.00 | 1299; 1.299,50 € | EUR 1 299.5; 2m 42sec | 2:42; 162000 | 2:42; 2.7 | PT2M42S | 3:10;
             1.5 kg | 1500 g; (12.50) | -12.5; 1,00,000 | 100000; 1'250 | 1250.0; 1 h 30 min | 90 min; 12 in | 1 ft;
-            12.50- | -12.5; 2分42秒 | 2 minutes and 42 seconds""",
+            12.50- | -12.5; 500 gramos | 0,5 кг; 70 m² | 70 qm; $1.5M | 1500000;
+            2分42秒 | 2 minutes and 42 seconds""",
         address="""12 bis rue Haute | 12b rue Haute; Polna 12 m. 4 | Polna 12/4; 港区芝二丁目5番6号 | 港区芝2-5-6;
             Calle Sol nº 12 3º B | Calle Sol 12, 3B""",
         phone="""+44 20 7946 0958 | 020 7946 0958; (212) 555-0142 x12 | 1-212-555-0142;
@@ -66,6 +70,7 @@ def test_one_value_in_two_spellings_is_alike(case):
             Jon Marsh | John Marsh; Debra | Deborah; Kristof | Christoph; Chris | Christina; Brain | Brian;
             Marin | Martin; Наталья | Наталия""",
         address="""4 Mill Rd | 4 Mill Road; Hauptstr. 5 | Hauptstraße 5; Apt 3, 14 Elm St | 14 Elm Street #3""",
+        company="""UD Oriel Foods | Usaha Dagang Oriel Foods; Oriel Bank of the West | Oriel BW""",
         date="""1987-03-25 | 1987-03-26; 1987 | 1987-03-25""",
         number="""19.99 | 20; 2.2 lb | 1 kg""",
     ),
@@ -113,6 +118,12 @@ def test_what_a_person_would_keep_apart_raises_a_signal(case):
     assert signal in signals
 
 
+def test_two_words_that_are_both_in_use_are_no_slip():
+    others = [f"{word} {trade}" for word in ("Galvex", "Galnex") for trade in ("foods", "motors")]
+    assert compared("text", "Galvex dental", "Galnex dental")[1] == set()
+    assert compared("text", "Galvex dental", "Galnex dental", *others)[1] == {"word"}
+
+
 def test_the_end_of_a_long_text_is_read():
     opening = "The standard terms of this office apply to every notice that it gives. " * 40
     ends = ("Wanted is a baker for early shifts by the harbour.", "We seek one welder, nights only, near an airfield.")
@@ -146,6 +157,14 @@ def test_strangers_are_known_by_their_names_whatever_else_they_share():
     dummies = rows.head(8).with_columns(pl.lit(name).alias(name) for name in ("email", *"abcd"))
     values = Values.of(pl.concat([dummies, rows.tail(112)]), {"name": "person"})
     assert values.columns[1].dummies == ("email",)
+
+
+def test_a_block_of_dummies_does_not_vouch_for_itself():
+    tracks = {f"t{n}": people(120)["email"].str.head(6) + f" song {'abcd'[n]}" for n in range(4)}
+    rows = people(120).select("name", **tracks)
+    dummies = rows.head(9).with_columns(pl.lit(f"Piste {name[1]}").alias(name) for name in tracks)
+    values = Values.of(pl.concat([dummies, rows.tail(111)]), dict.fromkeys(tracks, "text"))
+    assert [column.dummies for column in values.columns] == [(), *((f"piste {n}",) for n in range(4))]
 
 
 def test_the_values_of_a_large_entity_are_no_dummies():

@@ -81,6 +81,16 @@ def test_branches_keep_their_addresses_though_the_chain_is_retyped():
     assert idle_in(branches) == []
 
 
+def test_a_column_in_which_variants_differ_stays_though_they_outnumber_the_duplicates():
+    random = np.random.default_rng(0)
+    names = made_up_words(random, 200, 5000) + " " + made_up_words(random, 200, 5000)
+    goods = pl.DataFrame({"name": names, "c2": random.choice(["1", "2", "3", "4"], 200)})
+    variants = goods.head(40).with_columns(c2=pl.col("c2").replace({"1": "2", "2": "3", "3": "4", "4": "1"}))
+    copies = goods.tail(14).with_columns(mistyped(random, names.tail(14).alias("name"), 0.6, slips_only=True))
+
+    assert idle_in(pl.concat([goods, variants, copies])) == []
+
+
 def test_a_model_remembers_them_for_a_table_too_small_to_show_it():
     records = with_orders(people(600, faults=0.1, seed=5), "remark", "status", "ordered", "total")
     model = load_model(unanswered(records).train().to_bytes())

@@ -58,6 +58,16 @@ def test_nothing_parts_where_any_column_may_hold_a_stray_value():
     assert parted_kinds(*["slip"] * 30, *["new phone", "moved", "other name", "partner"] * 4) == set()
 
 
+@pytest.mark.parametrize(("endings", "expected"), [(["north", "south"], 1), (["north", "south", ""], 0)])
+def test_a_word_parts_nothing_where_other_rows_fit_both_sides(endings, expected):
+    stems = [f"{next(WORDS)} {next(WORDS)} {next(WORDS)}" for _ in range(40)]
+    table = Contradictions(Values.of(pl.DataFrame({"c": [f"{a} {b}" for a in stems for b in endings * 2]})))
+    size = 2 * len(endings)
+    left, right = np.hstack([np.array(np.triu_indices(size, 1)) + size * at for at in range(len(stems))])
+
+    assert tidiness(table, left, right).round(1).tolist() == [expected]
+
+
 def parts(first, second, types, ordinary, trust=None):
     """Whether the two rows are parted, among thirty entities that each have a plain copy."""
     rows = [ordinary() for _ in range(30)]
@@ -90,6 +100,11 @@ OWN = {"email": "other@post.test"}
         ({"given": "حسن"}, {"given": "حسين"} | OWN, True),
         ({"given": "Александр"}, {"given": "Александра"} | OWN, True),
         ({"born": "1950-03-14"}, {"born": "2 May 1975"}, True),
+        ({"born": "1950-03-14"}, {"born": "1980-03-14"}, True),
+        ({"born": "1950-03-14"}, {"born": "1956-03-14"}, False),
+        ({"given": "李明"}, {"given": "李明华"} | OWN, True),
+        ({"given": "이수진"}, {"given": "이진수"} | OWN, True),
+        ({"given": "李明华"}, {"given": "明华 李"} | OWN, False),
         ({"surname": "Marsh IV"}, {"surname": "Marsh V"} | OWN, True),
         ({"given": "Dr Ada"}, {"given": "Mrs Ada"} | OWN, False),
         ({"given": "Pepe"}, {"given": "José"} | OWN, False),
@@ -118,6 +133,7 @@ def test_the_same_birthday_and_mailbox_excuse_no_wholly_other_name():
         ("age", "number", "51", "26", True),
         ("age", "number", "51", "53", False),
         ("home", "address", "Polna 12/4", "Polna 4/12", True),
+        ("home", "address", "Lipowa 12", "PO Box 119", False),
         ("home", "address", "Flat 4, 12 High St", "12 High St Flat 4", False),
     ],
 )
@@ -137,6 +153,7 @@ def test_what_else_parts_namesakes(column, kind, one, other, expected):
         ("c3", "text", ["S", "M", "XL"], True),
         ("capacity", "number", ["64", "128", "256"], True),
         ("c3", "number", ["+2.50", "+1.25", "-3.00"], True),
+        ("c3", "code", ["10x20", "30x40", "40x60"], True),
         ("held", "date", ["2018-04-12", "2020-06-02", "2011-01-01"], True),
         ("in stock", "text", ["Y", "N"], False),
         ("aisle", "text", ["Tools", "Hardware", "Garden"], False),
