@@ -60,6 +60,8 @@ class Workflow:
     """Gives the last run's evidence, so that rows which have not changed need not be compared again."""
     vouched_for: frozenset[str] = frozenset()
     """Workers whom the requester has looked at, and believes."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """The implausible workers whose votes were taken out, each with what they did."""
     keeper: Keeper = lambda work_out: work_out()
     shards: Shards = in_process
     progress: Progress = no_progress
@@ -158,6 +160,24 @@ class Workflow:
         believed = votes.trusted | votes.worker_names.is_in(self.vouched_for).to_numpy()
         return implausible_workers(self.items, votes[~votes.is_model[votes.worker]], self.evidence, believed)
 
+    def screened(self) -> Self:
+        """Without the HITs of implausible workers, for where nobody can pause them.
+
+        Votes that came one by one stay, since a list of known matches looks just like a worker who joins everything.
+        """
+        votes = self.votes
+        odd = self.implausible if self.settings.method == "auto" else {}
+        did_hits = np.bincount(votes.worker, minlength=votes.n_workers) > votes.answers_per_worker
+        if not (out := votes.worker_names.is_in(list(odd)).to_numpy() & did_hits).any():
+            return self
+        rest = self.given(replace(votes.by(~out), is_model=votes.is_model))
+        return replace(rest, left_out={name: odd[name] for name in votes.worker_names.filter(out)})
+
+    @property
+    def screening_notes(self) -> tuple[str, ...]:
+        remedy = "If they are right, give their rows a column `trusted` that says yes."
+        return tuple(f"The answers of {who} were left out: they {did}. {remedy}" for who, did in self.left_out.items())
+
     @cached_property
     def estimate(self) -> Estimate:
         if self.mix:
@@ -179,6 +199,7 @@ class Workflow:
             *self.binding.notes,
             *read,
             *self._concluded,
+            *self.screening_notes,
             *doubted,
             *self.resolution.notes,
             *dissent_notes(self.outvoted),

@@ -102,12 +102,14 @@ class _Voting(NamedTuple):
 
 def _entities(voting: _Voting, table: ItemTable | None, settings: Settings, progress: Progress) -> Results:
     items, votes, backwards = voting
-    flow = Workflow(items, votes, settings, progress=progress)
+    flow = Workflow(items, votes, settings, progress=progress).screened()
     resolution = flow.resolution
+    if flow.left_out:
+        backwards = backwards[votes.pairs.find(flow.votes.pairs.left, flow.votes.pairs.right)]
     tables = {
         "pairs": pair_table(items, resolution, backwards),
         "entities": entity_table(items, resolution.entities),
-        "workers": worker_table(votes, resolution.consensus),
+        "workers": worker_table(votes, resolution.consensus, flow.left_out),
     }
     summary = (
         f"{counted(votes.n_workers, 'worker')} voted on {counted(len(votes.pairs), 'pair')}, "

@@ -103,14 +103,16 @@ def _resolve(sources: Mapping[str, Source], given: Source, options: Options) -> 
         if options.get("ask"):
             said, own, heard = with_own_answers(table, settings, said, previous.asked, settled, options, progress)
             flow = flow.given(Votes.from_frame(said, items.ids)) if said.height else flow
+    votes, flow = flow.votes, flow.screened()
     # Once the whole table is compared again, its golden values are chosen afresh too.
     choices = dict(previous.choices) if flow.evidence.basis.get("changed") else {}
     tables = _tables(table, flow, previous, rules, choices)
     tables |= {"answers": table.roster.named(said)} if asking or heard else {}
     if own.height:
         tables["asked"] = own
-    if len(flow.votes):
-        tables["workers"] = with_model_mark(worker_table(flow.votes, flow.resolution.consensus), models_in(said))
+    if len(votes):
+        workers = worker_table(votes, flow.resolution.consensus, flow.left_out)
+        tables["workers"] = with_model_mark(workers, models_in(said))
     # What the consensus notes of a crowd says nothing to someone who has none.
     found = [note for note in flow.notes if answers or note not in flow.resolution.consensus.notes]
     notes = (*table.notes, *previous.notes, *(answers.notes if answers else ()), *heard, *asked, *found)

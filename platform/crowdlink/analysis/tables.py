@@ -1,5 +1,7 @@
 """The methods' results as the tables that users get, from a server and from files alike."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 
@@ -67,13 +69,15 @@ def match_table(roster: Roster, codes: Ints, flow: Workflow, entities: pl.DataFr
     return pairs.with_columns(probability=probability.astype(float).round(DECIMALS))
 
 
-def worker_table(votes: Votes, consensus: Consensus) -> pl.DataFrame:
+def worker_table(votes: Votes, consensus: Consensus, left_out: Iterable[str] = ()) -> pl.DataFrame:
+    """A worker who was left out scores as one who guesses."""
+    out = votes.worker_names.is_in(list(left_out)).to_numpy()
     return pl.DataFrame(
         {
             "worker": votes.worker_names,
             "answers": votes.answers_per_worker,
-            "quality": consensus.worker_quality.astype(float).round(DECIMALS),
-            "weight": consensus.worker_weight.astype(float).round(DECIMALS),
+            "quality": np.where(out, 0.5, consensus.worker_quality.astype(float)).round(DECIMALS),
+            "weight": np.where(out, 0.0, consensus.worker_weight.astype(float)).round(DECIMALS),
         }
     )
 

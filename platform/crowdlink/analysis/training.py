@@ -46,8 +46,8 @@ def train(
     table = table or item_table(items, columns)
     content = table.items()
     votes = Votes.from_frame(given.frame, content.ids) if given else Votes.none(len(content))
-    model = Workflow(content, votes, settings, progress=progress).train(method)
-    return EntityModel(model, (*table.notes, *(given.notes if given else ())))
+    flow = Workflow(content, votes, settings, progress=progress).screened()
+    return EntityModel(flow.train(method), (*table.notes, *(given.notes if given else ()), *flow.screening_notes))
 
 
 def _name_matcher(answers: Answers, method: str, seed: int) -> NameMatcher:
