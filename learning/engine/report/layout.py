@@ -1,6 +1,7 @@
 """A flat map of items, on which those that read alike or were found to be the same lie close."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from labeling.maths.arrays import Floats, Ints
 from labeling.maths.items import Items
@@ -39,5 +40,7 @@ def _places(distance: Floats, seed: int) -> Floats:
     embedding = TSNE(
         perplexity=min(20, size / 4), metric="precomputed", init="random", max_iter=400, random_state=seed % 2**32
     )
-    places = embedding.fit_transform(distance).astype(float)
+    # Threads would meet at each of its tiny steps, and on a busy machine spend ten times as long waiting as working.
+    with threadpool_limits(1, "openmp"):
+        places = embedding.fit_transform(distance).astype(float)
     return (places - places.min(axis=0)) / np.ptp(places, axis=0).clip(min=1e-9)
