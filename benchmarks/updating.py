@@ -52,7 +52,7 @@ def cost_row(rows: int) -> list[object]:
         everyone.write_csv(Path(folder, "june.csv"))
         first = _cpu_seconds(folder, "dedupe", "may.csv", "--out", "may")
         second = _cpu_seconds(folder, "dedupe", "june.csv", "--previous", "may", "--out", "june")
-    return [f"{rows:,}", f"{first:.1f}", f"{second:.1f}", f"{second / first:.1%}"]
+    return _with_shares(rows, first, second)
 
 
 def server_row(rows: int) -> list[object]:
@@ -65,14 +65,19 @@ def server_row(rows: int) -> list[object]:
 
     everyone, requester = people(rows + round(NEW_SHARE * rows), seed=7).drop("entity"), Requester()
     project, seconds = create_project(requester.user, name="people"), []
-    for part in (everyone.head(rows), everyone.slice(rows)):
+    moved = everyone.gather_every(round(1 / NEW_SHARE)).with_columns(pl.col("street", "phone").shuffle(seed=0))
+    for part, mode in ((everyone.head(rows), "add"), (everyone.slice(rows), "add"), (moved, "update")):
         content, start = part.write_csv().encode(), time.process_time()
-        requester.upload(rest_path(project, "items/"), content)
+        requester.upload(rest_path(project, "items/"), content, mode=mode)
         requester.start(project, "runs/")
         queue_indexing(Project.objects.all())
         finish_jobs()
         seconds.append(time.process_time() - start)
-    return [f"{rows:,}", *(f"{each:.1f}" for each in seconds), f"{seconds[1] / seconds[0]:.1%}"]
+    return _with_shares(rows, *seconds)
+
+
+def _with_shares(rows: int, first: float, *later: float) -> list[object]:
+    return [f"{rows:,}", f"{first:.1f}", *(cell for each in later for cell in (f"{each:.1f}", f"{each / first:.1%}"))]
 
 
 def _cpu_seconds(folder: str, *arguments: str) -> float:
@@ -89,7 +94,7 @@ def main() -> None:
     options = parser.parse_args()
     header = ["table", "new rows", "old rows regrouped", "if read afresh", "F1", "if read afresh"]
     print_table("Adding 1% of the rows, with no answers", header, map(stability_row, options.tables))
-    header = ["rows", "first run, CPU s", "with 1% more", "share"]
+    header = ["rows", "first run, CPU s", "with 1% more", "share", *(["with 1% changed", "share"] * options.server)]
     with scratch_server() if options.server else nullcontext():
         print_table("From upload to results", header, map(server_row if options.server else cost_row, options.rows))
 

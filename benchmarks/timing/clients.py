@@ -22,8 +22,8 @@ class Requester:
     def get(self, url: str) -> Any:
         return checked(self.client.get(url))
 
-    def upload(self, url: str, content: bytes) -> None:
-        checked(self.client.post(url, {"file": io.BytesIO(content)}))
+    def upload(self, url: str, content: bytes, **options: str) -> None:
+        checked(self.client.post(url, {"file": io.BytesIO(content), **options}))
         finish_jobs()
 
     def start(self, project: Project, path: str) -> None:

@@ -10,7 +10,7 @@ from labeling.contents.roles import Roles, column_with
 from labeling.contents.roster import own_ids
 from labeling.items.imports.arrival import cells_sample
 from labeling.models import Project
-from labeling.projects.frames.items import item_batches, keyed_table, layout_of, roles_of
+from labeling.projects.frames.items import keyed_table, layout_of, roles_of
 
 ROWS = pl.Schema({"number": pl.UInt32(), "key": pl.String(), "gone": pl.Boolean()})
 _VERSIONS = pl.Schema({**ROWS, "block": pl.String(), "data": pl.String(), "differs": pl.Boolean()})
@@ -46,18 +46,6 @@ def held_rows(project: Project) -> pl.DataFrame:
         "number", "gone", "origin", key="id", id=own_ids(keys["id"]), source=table.sources.replace("", names[0])
     )
     return rows.filter(pl.col("key").is_last_distinct() & (pl.col("key") != ""))
-
-
-def held_cells(project: Project, numbers: pl.Series) -> pl.DataFrame:
-    """The cells of these items, in the order given."""
-    parts, found = [], []
-    for keys, cells in item_batches(project, with_gone=True):
-        wanted = keys["number"].is_in(
-            numbers.filter(numbers.is_between(keys["number"][0], keys["number"][-1])).implode()
-        )
-        parts.append(cells.filter(wanted))
-        found.append(keys["number"].filter(wanted))
-    return pl.concat(parts)[pl.concat(found).search_sorted(numbers)]
 
 
 def compared(project: Project, roles: Roles, rows: pl.DataFrame, old: pl.DataFrame, given: pl.DataFrame) -> Changes:

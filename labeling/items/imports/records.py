@@ -10,9 +10,10 @@ from labeling.contents.edits import content_columns, same_rows
 from labeling.contents.items import REPEATED_ID
 from labeling.contents.roster import new_keys
 from labeling.items.imports.arrival import Arrival, arrival_of, items_sample
-from labeling.items.imports.changes import Changes, as_json, blocks_in, compared, held_cells, held_rows
+from labeling.items.imports.changes import Changes, as_json, blocks_in, compared, held_rows
 from labeling.items.imports.late_secrets import with_late_secrets
 from labeling.models import Item, Project
+from labeling.projects.frames.items import numbered_cells
 from labeling.runtime.jobs.attempts import Attempt
 from labeling.tables.reader import File, read_batches
 from labeling.tables.table import Table
@@ -66,7 +67,7 @@ def checked_records(attempt: Attempt, project: Project, file: File, file_name: s
     is_new, changes = found.is_null(), Changes()
     if not is_new.all():
         given = pl.concat((cells.filter(~new) for new, cells in _beside(is_new, parts)), how="diagonal").fill_null("")
-        old = held_cells(project, found.drop_nulls())
+        old = numbered_cells(project, found.drop_nulls())
         changes = compared(project, arrival.layout.roles, rows.filter(~is_new), old, given)
     if mode == "sync":
         changes = replace(changes, removed=rivals.filter(~pl.col("gone")).join(rows, "number", "anti"))
@@ -101,7 +102,7 @@ def _staged(attempt: Attempt, arrival: Arrival, file: File, folder: Path) -> tup
 def _known_again(project: Project, arrival: Arrival, held: pl.DataFrame, whole: Table, parts: list[Path]) -> pl.Series:
     """The number that each row has already, where rows have no ids: by a column that names them, or by all of them."""
     held = held.sort("gone", "number")
-    old = held_cells(project, held["number"])
+    old = numbered_cells(project, held["number"])
     new = pl.concat(map(pl.read_parquet, parts), how="diagonal").fill_null("")
     shared = [name for name in new.columns if name in old.columns]
     content = [name for name in content_columns(arrival.layout.roles) if name in shared]

@@ -15,7 +15,7 @@ from labeling.items.imports.replacing import clear_items
 from labeling.items.leaving import lapse_imported_answers, set_gone
 from labeling.models import Item, Project
 from labeling.projects import life
-from labeling.projects.frames.items import roles_of
+from labeling.projects.frames.items import note_edits, roles_of
 from labeling.projects.searching import reindex, unindex
 from labeling.runtime.bulk import BATCH_ROWS, delete_in_batches, giving_way, insert_rows, refresh_statistics
 from labeling.runtime.jobs.attempts import Attempt
@@ -29,7 +29,9 @@ def store_items(
     row = Project.objects.filter(pk=project.pk)
     if attempt.params.get("replace"):
         clear_items(attempt)
-    is_edited = any(rows.height for rows in (changes.edited, changes.rewritten, changes.removed))
+    touched = pl.concat(rows["number"] for rows in (changes.edited, changes.rewritten, changes.removed))
+    if is_edited := not touched.is_empty():
+        note_edits(project, touched)
     kind, before, edition = project.kind, roles_of(project), project.edition + is_edited
     end = _insert(attempt, chain([changes.rewritten], new), count + changes.rewritten.height, place, edition)
     _edit(attempt, changes.edited, place, edition)

@@ -76,6 +76,27 @@ def test_the_copy_of_the_items_follows_additions_and_edits(linked):
     assert items.item_table(linked.project).cells.filter(id="7")["note"].item() == "early"
 
 
+def test_edits_and_removals_are_laid_over_the_copy_until_there_are_many(linked):
+    def stored():
+        rows = Item.visible(linked.project).order_by("number")
+        return [tuple(item.data.get(name, "") for name in TABLE.columns) for item in rows]
+
+    copy = storage.kept_files(linked.project, items.COPY).get()
+    mended = TABLE[3:200].with_columns(pl.col("street").replace(TABLE["street"][20], TABLE["street"][20].upper()))
+
+    linked.upload(mended.with_columns(pl.col("city").replace(TABLE["city"][9], "Zwolle")), mode="sync")
+    linked.upload(TABLE.head(2), mode="update")
+
+    assert storage.kept_files(linked.project, items.COPY).get() == copy
+    assert items.item_table(linked.project).cells.rows() == stored()
+
+    linked.upload(TABLE.head(200).with_columns(pl.col("surname").str.to_uppercase()), mode="update")
+
+    assert storage.kept_files(linked.project, items.COPY).get() != copy
+    assert not storage.kept_files(linked.project, items.EDITS).exists()
+    assert items.item_table(linked.project).cells.rows() == stored()
+
+
 def test_erasing_leaves_the_item_in_no_copy_and_no_held_entity(linked):
     linked.upload(TABLE.slice(200))
     phone = TABLE.filter(pl.col("phone").is_unique()).row(0, named=True)
