@@ -3,7 +3,7 @@
 
 const LETTERS = String.raw`(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}\u200c\u200d])+`;
 const ENDS = String.raw`(?![\p{L}\p{N}])`;
-const BEFORE = String.raw`(?:(?<![^\s(:=])[-+−±<>≤≥]\p{Sc}?|\p{Sc}[-−]?)(?=\.?\p{Nd})`;
+const BEFORE = String.raw`(?:(?<![^\s(:=])[-+−–±<>≤≥]\p{Sc}?|\p{Sc}[-−]?)(?=\.?\p{Nd})`;
 // A model or phone number stays one word, however it is punctuated.
 const CODE = String.raw`(?:[A-Za-z]*|(?<![^\s\p{Sc}+-])\.)\p{Nd}[\w\p{Nd}]*(?:(?:[-./]|[,:٫](?=\p{Nd}))[\w\p{Nd}]+)*`;
 const AFTER = String.raw`(?:[+#♯♭]+${ENDS}|(?<=(?:^|\s)[A-Z])\*${ENDS}|(?<=\p{Nd})\s?[%\p{Sc}](?!\p{Nd})|(?<=(?:^|\s)[A-Z]{1,2})[-−](?!\S))`;
@@ -24,13 +24,21 @@ function plainNumber(number) {
   return groups.join(groups.every((group) => group.length > 2) ? "" : "/");
 }
 
+// Every script's digits stand in a row from its zero.
+function asciiDigit(digit) {
+  let before = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0) - before - 1))) before += 1;
+  return before % 10;
+}
+
 // In Vietnamese the accents are tones, which tell Dũng from Dung.
 export const hasTones = (text) => /[ơưƠƯ\u1ea0-\u1ef9]/.test(text.normalize("NFC"));
 
 export function plain(word, tones) {
   const dropped = tones ? /[\p{Cf}\s]/gu : OPTIONAL;
-  const folded = word.normalize("NFKD").toLowerCase().replace(dropped, "").replace(/^\+(?=\d)/, "");
-  const [, minus, rest, last] = /^([-−]?)(.*?)([-−]?)$/su.exec(folded);
+  const lower = word.normalize("NFKD").toLowerCase().replaceAll("ß", "ss").replace(/\p{Nd}/gu, asciiDigit);
+  const folded = lower.replace(dropped, "").replace("٫", ".").replace(/^\+(?=\d)/, "");
+  const [, minus, rest, last] = /^([-−–]?)(.*?)([-−]?)$/su.exec(folded);
   const parts = rest.split(/((?:^\.)?\d+(?:[-.,/:]\d+)*)/);
   const joined = parts.map((part, index) => (index % 2 ? plainNumber(part) : part.replace(/[_./]|(?<!\p{Sc})-/gu, "")));
   return `${minus && "-"}${joined.join("")}${last && "-"}`;

@@ -81,8 +81,9 @@ def test_words_are_marked_against_the_current_card(page, live_server):
 
 
 DIFFERENT = "1.5|15 10.00|1000 1/2|12 C|C++ C#|C++ +2.50|-2.50 S21|S21+ A+|A- $50|€50 0.5%|5% .5|5 1-11-2020|11-1-2020"
-DIFFERENT += " कमल|कोमल ข้าว|ขาว ハン|バン 伟|薇 A|B 2:42|242 X*|X <7|>7 ±8|8 E♭|E"
+DIFFERENT += " कमल|कोमल ข้าว|ขาว ハン|バン 伟|薇 A|B 2:42|242 X*|X <7|>7 ±8|8 E♭|E १.७|१७ –9|9"
 THE_SAME = "K-123|K123 3,70|3.7 4,000|4000 212-877-3500|2128773500 2020/01/11|2020-01-11 José|JOSE مُحَمَّد|محمد +6.5|6.50"
+THE_SAME += " ٣٥|35 Maße|MASSE"
 
 
 def test_signs_decimal_points_and_vowel_signs_make_a_word_differ(page, live_server):

@@ -17,6 +17,7 @@ SYLLABLES = r"\p{Han}\p{Hangul}"
 """In these scripts each character says as much as a word."""
 VOWEL_SIGNS = r"[\pM\u0e30-\u0e33\u0e40-\u0e44]"
 """With tones. Thai writes some as letters."""
+VIETNAMESE = r"[ơưƠƯ\u1ea0-\u1ef9]"
 MARKS = "+#−%≤≥♭±∗"
 SCRIPTS = (
     r"\p{Han}\p{Hiragana}\p{Katakana}",
@@ -75,7 +76,7 @@ _COUNTED = r"\b(vol|volume|part|book|phase|type|mark|mk|fund|series|chapter) "
 def has_tones(texts: pl.Series) -> bool:
     """Whether these are Vietnamese, whose accents are tones that tell words apart."""
     some = texts.gather(_beyond_ascii(texts)).str.normalize("NFC")
-    return some.str.contains(r"[ơưƠƯ\u1ea0-\u1ef9]").sum() > len(texts) / 20
+    return some.str.contains(VIETNAMESE).sum() > len(texts) / 20
 
 
 def folded(texts: pl.Series, tones: bool = False) -> pl.Series:

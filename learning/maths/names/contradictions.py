@@ -9,11 +9,12 @@ import polars as pl
 from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.cells.blanks import says_nothing
 from labeling.maths.cells.people import FEMALE, MALE, is_one_name
-from labeling.maths.cells.text import folded, scripts, words
+from labeling.maths.cells.text import VIETNAMESE, folded, scripts, words
 from learning.maths.names.lexicon import GENERATION, PARTICLES, TITLES
 from learning.maths.names.spelling import split_words
 from learning.maths.names.syllables import is_east_asian, sound_of
 from learning.maths.values import Column
+from learning.maths.values.details import other_syllables
 
 CONTRADICTED = 0.55
 """The most that two names can score if they contradict each other."""
@@ -30,6 +31,8 @@ class _Name(NamedTuple):
     masculine: frozenset[str]
     """What a man would be called: Paul for Paula, Mario for Maria, Ivanov for Ivanova."""
     generation: int
+    is_numbered: bool
+    """Whether that is a Roman numeral, beside which a lone I or V is one too."""
     sex: int
     sounds: tuple[str, ...]
     """Empty unless the name is Chinese or Korean."""
@@ -62,6 +65,7 @@ def _read(text: str) -> _Name:
         frozenset(proper) - PARTICLES,
         _masculine(proper),
         next((GENERATION[word] for word in parts[1:] if word in GENERATION), 0),
+        not {"ii", "iii", "iv", "vi"}.isdisjoint(parts[1:]),
         next((_SEX[word] for word in parts[:-1] if word in _SEX), int(parts[:1] == ["sr"])),
         tuple(map(sound_of, proper)) if is_east_asian(proper) else (),
     )
@@ -74,6 +78,11 @@ def _differ(one: _Name, other: _Name) -> bool:
         rest, other_rest = ("".join(s for s in a.sounds if s not in b.sounds) for a, b in ((one, other), (other, one)))
         return bool(rest and other_rest) and set(rest) != set(other_rest)
     mine, theirs = one.words - other.words, other.words - one.words
+    if any(
+        a.is_numbered and not b.generation and rest & {"i", "v"}
+        for a, b, rest in ((one, other, theirs), (other, one, mine))
+    ):
+        return True
     if len(mine) == len(theirs) == 1 and all(len(word) == 1 for word in mine | theirs):
         return True
     if len(mine) == len(theirs) == 1 and is_one_name(*sorted(mine | theirs)) is False:
@@ -87,12 +96,14 @@ def _masculine(words: list[str]) -> frozenset[str]:
 
 
 def _differ_as_written(texts: pl.Series, one: Ints, other: Ints) -> Bools:
-    """张伟 and 章薇 sound the same."""
+    """张伟 and 章薇 sound the same, and so do Hùng and Hưng."""
     differ = np.zeros(len(one), bool)
-    if not (own := texts.str.contains(_OWN_LETTERS).to_numpy()).any():
-        return differ
-    script = scripts(texts).to_numpy()
-    at = np.flatnonzero(own[one] & own[other] & (script[one] == script[other]))
-    found = Column.of(texts.set(pl.Series(~own), ""), "person", len(texts)).compare(one[at], other[at])
-    differ[at[found.at]] = found.conflicts.get("name", 0) > 0.5
+    for letters in (_OWN_LETTERS, VIETNAMESE):
+        if (own := texts.str.normalize("NFC").str.contains(letters).to_numpy()).any():
+            script = scripts(texts).to_numpy()
+            at = np.flatnonzero(own[one] & own[other] & (script[one] == script[other]))
+            column = Column.of(texts.set(pl.Series(~own), ""), "person", len(texts))
+            found = column.compare(one[at], other[at])
+            differ[at[found.at]] |= found.conflicts.get("name", 0) > 0.5
+            differ[at] |= other_syllables(column.texts, column.codes[one[at]], column.codes[other[at]], of_people=True)
     return differ

@@ -35,6 +35,7 @@ EAST_ASIAN_SURNAMES = _words("""
 
 PARTICLES = _words("""
     bin ben ibn bint binti ould wuld abu abou abo umm abd de del della da das do dos di du la las le los y e
+    vande vanden vander vonder dela delas delos
     van von der den ter bey oglu ogly kyzy بن ابن بنت ولد أبو ابو أم عبد
 """)
 

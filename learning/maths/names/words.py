@@ -31,6 +31,7 @@ TITLE_WEIGHT, PARTICLE_WEIGHT, INITIAL_WEIGHT, COMMON_WEIGHT = 0.1, 0.2, 0.4, 0.
 
 # "Abd" is followed by the article, whose l takes the sound of a following r, s, z, n, t or d.
 _SERVANT = re.compile(r"abd(?![aeiou]*l+[ao]h?$)(?:[aeiou]*l|[aeiou]+([rszntd])(?=\1)|[ou]+)?(.{3,})?$")
+_TWO_PARTICLES = re.compile(r"\b(van|von|de) (de[nr]?|l[ao]s?)\b")
 _ARTICLE = re.compile(r"[ae]l(?=.{4})")
 _INITIAL_SOUNDS = {letter: [letter + "h"] for letter in "dgkpstz"} | {"c": ["ch", "s"]}
 _MOST_FULL_NAMES = 6
@@ -52,6 +53,7 @@ def name_words(name: str) -> list[Word]:
     family, comma, given = name.partition(",")
     inverted = comma and "," not in given and given.strip(" .").lower() not in SUFFIXES
     words = split_words(f"{given} {family}" if inverted else name)
+    words = _TWO_PARTICLES.sub(r"\1\2", " ".join(words)).split()
     # Only "al" and "el" are articles wherever they stand: "An" or "Il" may be a name.
     kept = [
         word

@@ -19,7 +19,7 @@ _TIME_UNITS = np.array([1e-3, 1, 60])
 _NEARLY_ALL = 0.9
 _MILLION = 1e6
 """A bare number beside $5M is not in millions."""
-_NO_CODE = r"^(0+|9{6,}|x{2,})$"
+_NO_CODE = rf"^(0+|x{{2,}}|9{{6,}}|\pL{{0,3}}({'|'.join(f'{digit}{{8,}}' for digit in range(10))}))$"
 _DOORS = (
     (r"\b(?:apartment|apt|appt|flat|unit|suite|ste|n|no|nr|number|m|lok|д|дом|кв) (\d)", "${1}"),
     (r"\b(?:apartment|apt|flat|unit|suite|ste) (\pL\b)", "${1}"),

@@ -29,6 +29,8 @@ SAME = [
     ("Kathryn Holt", "Catherine Holt"),
     ("Otto Brandt Jr.", "Otto Brandt II"),
     ("Mrs Ada Quill", "Ms Ada Quill"),
+    ("Jan van der Berg", "Jan Vanderberg"),
+    ("Ana de la Cruz", "Ana Cruz"),
     ("Ivan Tkachenka", "Ivan Tkachenko"),
 ]
 DIFFERENT = [
@@ -53,6 +55,10 @@ CONTRADICTING = [
     ("Wang Jin", "Wang Jing"),
     ("Chen Xiaomin", "Chen Xiaoming"),
     ("Park Ji-sun", "Park Ji-sung"),
+    ("Otto Brandt I", "Otto Brandt II"),
+    ("Nguyễn Văn Hùng", "Nguyễn Văn Hưng"),
+    ("李明", "李明华"),
+    ("이수진", "이진수"),
     ("周琳", "周林"),
     ("김민준", "김민중"),
     ("कमला वर्मा", "कोमला वर्मा"),

@@ -124,6 +124,11 @@ def test_two_words_that_are_both_in_use_are_no_slip():
     assert compared("text", "Galvex dental", "Galnex dental", *others)[1] == {"word"}
 
 
+@pytest.mark.parametrize("dummy", ["DE 000000000", "GB999999999", "11111111111"])
+def test_a_code_of_one_digit_over_and_over_is_blank(dummy):
+    assert np.isnan(compared("code", dummy, "DE811907980")[0])
+
+
 def test_the_end_of_a_long_text_is_read():
     opening = "The standard terms of this office apply to every notice that it gives. " * 40
     ends = ("Wanted is a baker for early shifts by the harbour.", "We seek one welder, nights only, near an airfield.")
