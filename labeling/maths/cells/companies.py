@@ -18,7 +18,8 @@ _LONG_FORMS = """
     aksjeselskap, aktieselskab, osakeyhtiö, spółka akcyjna, spółka z ograniczoną odpowiedzialnością, anonim şirketi,
     limited şirketi, ltd şti, kabushiki kaisha, общество с ограниченной ответственностью, акционерное общество,
     открытое акционерное общество, закрытое акционерное общество, публичное акционерное общество, ао, зао, ип, тов,
-    товариство з обмеженою відповідальністю, ذ.م.م, ش.م.ع, شركة, בע"מ, บริษัท, จำกัด
+    товариство з обмеженою відповідальністю, ذ.م.م, ش.م.ع, ش.م.ل, شركة, مؤسسة, المحدودة,
+    בע"מ, บริษัท, จำกัด
 """
 _FIRST = "ooo oao zao pao jsc ojsc cjsc pjsc llc pt uab sia tov the"
 """Short Latin forms that may also stand before the name."""

@@ -72,7 +72,7 @@ class Contradictions:
             clear[place, each.at] = self._in(column, each, left[each.at], right[each.at])
             if column.type == "person":
                 clear[place] &= ~renamed
-            elif column.type in ("address", "text", "company") and (self.of_people or column.name not in self.names):
+            elif self._may_change(column):
                 # Someone who has moved keeps a phone number, an e-mail address or a birthday.
                 clear[place] &= ~(phone | email | (born & self.of_people & (column.name not in self.names)))
         at = np.flatnonzero(clear.any(axis=0))
@@ -145,6 +145,12 @@ class Contradictions:
             at = np.flatnonzero((found.conflicts["word"] > _DOUBTFUL) & (found.alike < _CLEAR) & ~clear)
             clear[at] = ~self._agree_elsewhere(column, left[at], right[at])
         return clear
+
+    def _may_change(self, column: Column) -> bool:
+        """As an address or an employer does. Where no column is known to hold people, text may be a given name."""
+        if self.of_people:
+            return column.type in ("address", "text", "company")
+        return column.type in ("address", "company") and column.name not in self.names
 
     def _identifies(self, column: Column) -> bool:
         """Whether it holds sizes, house numbers, a short range, or all that tells rows apart. A price is none."""

@@ -13,6 +13,7 @@ from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column
 from learning.maths.values.contradictions import ELSEWHERE, RARE, SAME_AMOUNT, TELLING, Contradictions
+from learning.maths.values.idle import WORDED
 from learning.maths.values.likeness import ramp
 
 _LOOSE, _UNRELATED = 0.7, 0.25
@@ -113,10 +114,13 @@ class _Matches:
     def filled(self) -> Ints:
         return (~np.isnan(self.alike)).sum(axis=1)
 
-    @property
-    def _retyped(self) -> Bools:
-        alike = self.alike[self.is_name]
-        is_near = ((alike > _LOOSE) & (alike < 1)).any(axis=0)
+    def _retyped(self, place: int) -> Bools:
+        """The pairs with a slip in the words of another column, and no contradiction in their names."""
+        worded = np.array(
+            [each.type in (*WORDED, "address") and each.usual_rarity >= RARE for each in self.table.columns]
+        )
+        worded[place] = False
+        is_near = ((self.alike > _LOOSE) & (self.alike < 1) & ~self.clear)[worded].any(axis=0)
         return np.asarray(is_near & ~self.clear[self.is_name].any(axis=0))
 
     def bearing(self, place: int) -> float:
@@ -136,8 +140,8 @@ class _Matches:
         differing = alike < ELSEWHERE if column.type == "address" else self.clear[place] | (alike < _LOOSE)
         shares = column.counts / max(column.counts.sum(), 1)
         share = weight[differing].sum() / max((1 - shares @ shares) * (weight.sum() + 1), 1e-9)
-        # Accidents strike rows whose names were retyped as often as others. If those agree, the rest are look-alikes.
-        retyped = self._retyped & ~np.isnan(alike)
+        # Accidents strike retyped rows as often as others. If those agree, the rest are look-alikes.
+        retyped = self._retyped(place) & ~np.isnan(alike)
         if retyped.sum() >= _FEWEST_RETYPED and self.clear[place].any():
             share = min(share, (differing[retyped].sum() + 1) / max((1 - shares @ shares) * retyped.sum(), 1e-9))
         return float(ramp(np.asarray(share), *((0.4, 0.25) if is_aside else (0.75, 0.55))))

@@ -121,6 +121,15 @@ def test_what_parts_two_people(first, second, expected):
     assert parts(first, second, PERSON, person) == expected
 
 
+def test_a_shared_phone_excuses_no_other_word_in_a_column_that_may_hold_given_names():
+    def ordinary():
+        return {"c1": next(WORDS), "c2": f"{next(WORDS)} {next(WORDS)}", "c3": f"212 {RNG.integers(10**6, 10**7)}"}
+
+    common = iter(["Zorby", "Pemnex", "Marzen", "Kelora", "Junwick", "Ashton", "Belsa", "Cordo"] * 4)
+    types = {"c1": "text", "c2": "text", "c3": "phone"}
+    assert parts({"c1": "Tavi"}, {"c1": "Quill"}, types, lambda: ordinary() | {"c1": next(common)}, trust=1)
+
+
 def test_the_same_birthday_and_mailbox_excuse_no_wholly_other_name():
     assert parts({"given": "Karin", "surname": "Marsh"}, {"given": "Otto", "surname": "Quill"}, PERSON, person)
 
