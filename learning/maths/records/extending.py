@@ -57,11 +57,11 @@ def basis_of(items: Items) -> Arrays:
     ignored = serial_columns(items.content)
     # An export may stamp every row anew, which makes none of them another thing.
     stamps = [each.name for each in items.content if is_time_stamp(each.name) and type_of(each.head(500)) == "date"]
-    rows = hashed_rows([*items.content.drop({*ignored, *stamps}), items.blocks, pl.Series(items.source_codes)])
+    rows = hashed_rows([*items.content.drop({*ignored, *stamps}), items.blocks])
     networks = [float(part.sum(dtype=float)) for part in general_scorer().pack().values()]
-    sources = int(items.source_codes.max(initial=0))
+    sources = bool(items.source_codes.any())
     terms = json.dumps([feature_names(items.content.columns), ignored, sorted(items.types.items()), sources, networks])
-    return {"rows": rows, "terms": np.array([terms]), "changed": np.zeros(1, int)}
+    return {"rows": rows, "sources": items.source_codes, "terms": np.array([terms]), "changed": np.zeros(1, int)}
 
 
 def compact(evidence: Evidence) -> Evidence:
@@ -73,7 +73,7 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
     """None if too much has changed."""
     if not len(earlier.pairs) or not np.array_equal(earlier.basis.get("terms", ()), basis["terms"]):
         return None
-    codes = paired_off(earlier.basis["rows"], basis["rows"])
+    codes = _codes_now(earlier.basis, basis)
     is_new = np.ones(len(items), bool)
     is_new[codes[codes >= 0]] = False
     changed = earlier.basis["changed"] + max(is_new.sum(), (codes < 0).sum())
@@ -121,6 +121,19 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
         scorer=earlier.scorer | (sought.pack() if sought else {}),
         basis=basis | {"changed": changed},
     )
+
+
+def _codes_now(then: Arrays, now: Arrays) -> Ints:
+    """Each earlier row's code today, or -1. Sources are known again by their rows, since exports change their names."""
+    codes = paired_off(then["rows"], now["rows"])
+    if not now["sources"].any():
+        return codes
+    moves = pl.DataFrame({"then": then["sources"], "now": now["sources"][codes]}).filter(codes >= 0)
+    moves = moves.group_by("then", "now").len().sort("len", "then", "now", descending=True)
+    moves = moves.filter(pl.col("then").is_first_distinct()).filter(pl.col("now").is_first_distinct())
+    heirs = pl.Series(then["sources"]).replace_strict(moves["then"], moves["now"], default=-1, return_dtype=pl.Int32)
+    sides = (then["rows"], heirs.to_numpy()), (now["rows"], now["sources"])
+    return paired_off(*(hashed_rows(map(pl.Series, side)) for side in sides))
 
 
 def _around(

@@ -111,6 +111,20 @@ def test_after_a_larger_change_the_table_is_read_afresh(earlier, items):
     assert np.array_equal(pair_evidence(items, earlier=earlier).prior, pair_evidence(items).prior)
 
 
+def test_a_further_source_or_a_new_name_for_one_changes_no_old_score():
+    def from_sources(frame, *names):
+        sources = pl.Series("source", np.repeat(names, [300, 270, len(frame) - 570][: len(names)]))
+        return Items.from_frame(frame.with_columns(sources), TABLE.drop("id", "entity").columns, source="source")
+
+    first = pair_evidence(from_sources(TABLE.head(570), "crm", "shop"))
+
+    second = pair_evidence(from_sources(TABLE, "the crm", "shop", "fair"), earlier=first)
+
+    assert second.basis["changed"] == len(TABLE) - 570
+    assert odds(TABLE.head(570), first).items() <= odds(TABLE, second).items()
+    assert pair_evidence(from_sources(TABLE, "all", "all", "fair"), earlier=first).basis["changed"] == 0
+
+
 def test_small_changes_add_up(earlier):
     first = pair_evidence(items_of(TABLE[60:570]), earlier=earlier)
 
