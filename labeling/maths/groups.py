@@ -15,10 +15,15 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 
 def stable_order(codes: Ints) -> NDArray[np.intp]:
-    """A stable `argsort` of codes from 0 to 2**31. NumPy sorts whole numbers far faster than it orders them."""
-    keys = (codes.astype(np.int64) << 32) | np.arange(len(codes))
+    """A stable `argsort` of codes from 0 up. NumPy sorts whole numbers far faster than it orders them."""
+    shift = len(codes).bit_length()
+    if int(codes.max(initial=0)).bit_length() + shift > 63:
+        return np.argsort(codes, kind="stable")
+    keys = np.left_shift(codes, shift, dtype=np.int64)
+    keys |= np.arange(len(codes))
     keys.sort()
-    return keys & 0xFFFFFFFF
+    keys &= (1 << shift) - 1
+    return keys
 
 
 def firsts(values: Ints | Floats) -> Bools:
@@ -71,14 +76,18 @@ def sharing(hashes: NDArray[np.uint64], groups: Ints) -> Ints:
 
 def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
     """A label for each node, shared by those that the edges connect, in the order of their first nodes."""
-    if not len(one):
-        return np.arange(n_nodes, dtype=np.int32)
-    # Imported here, since the web server uses this module, and SciPy slows its start.
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-
-    graph = csr_array((np.ones(len(one), bool), (one, other)), shape=(n_nodes, n_nodes))
-    return connected_components(graph, directed=False)[1]
+    # Shiloach and Vishkin's hooking and jumping. SciPy takes longer to set up a graph than most of these take in all.
+    nodes = np.arange(n_nodes, dtype=np.int32)
+    root = nodes.copy()
+    while len(one):
+        np.minimum.at(root, hooked := np.maximum(one, other), np.minimum(one, other).astype(np.int32))
+        while not np.array_equal(above := root[root[hooked]], root[hooked]):
+            root[hooked] = above
+        one, other = root[one], root[other]
+        one, other = one[one != other], other[one != other]
+    while not np.array_equal(above := root[root], root):
+        root = above
+    return (np.cumsum(root == nodes, dtype=np.int32) - 1)[root]
 
 
 def hashed_rows(columns: Iterable[pl.Series]) -> NDArray[np.uint64]:

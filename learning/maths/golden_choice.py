@@ -14,7 +14,7 @@ from learning.maths.shards import Arrays
 from learning.maths.values import Usual, Values
 from learning.maths.values.column import Column
 
-_SAMPLE = 30_000
+_SAMPLE = 10_000
 
 
 @dataclass(frozen=True)

@@ -125,5 +125,5 @@ def _splits(partition: Partition, fitness: Floats) -> Iterator[Doubts]:
 def _cuts(inner: Links, parts: Ints, wanted: Bools) -> Links:
     """For each part (`one`) made of wanted items, the sum of the links that leave it."""
     forth, back = np.flatnonzero(wanted[inner.one]), np.flatnonzero(wanted[inner.other])
-    part = parts[np.append(inner.one[forth], inner.other[back])].astype(np.int64)
-    return inner.summed(part << 32, np.append(forth, back))
+    part = parts[np.append(inner.one[forth], inner.other[back])]
+    return inner.summed(part, np.zeros_like(part), np.append(forth, back))

@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from labeling.maths.arrays import Bools, Floats, Ints, pair_keys
+from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.groups import firsts, stable_order
 
 PRIOR_LIMITS = (-8.0, 5.0)
 """However sure the content is, it counts for no more than this."""
@@ -73,29 +74,33 @@ class Links:
         return len(self.one)
 
     def __getitem__(self, keep: Bools | Ints | slice) -> Self:
+        if isinstance(keep, np.ndarray) and keep.dtype == bool:
+            keep = np.flatnonzero(keep)
         return type(self)(self.one[keep], self.other[keep], *(column[keep] for column in self._sums))
 
     def between(self, labels: Ints) -> Self:
         """The links between the clusters that `labels` makes of these nodes, with `one < other`."""
         one, other = labels[self.one], labels[self.other]
         rows = np.flatnonzero(one != other)
-        return self.summed(pair_keys(one[rows], other[rows]), rows)
+        one, other = one[rows], other[rows]
+        return self.summed(np.minimum(one, other), np.maximum(one, other), rows)
 
     def to_clusters(self, labels: Ints, wanted: Bools) -> Self:
         """The links from each wanted item (`one`) to every cluster that it touches (`other`), its own too."""
         forth, back = np.flatnonzero(wanted[self.one]), np.flatnonzero(wanted[self.other])
-        item = np.append(self.one[forth], self.other[back]).astype(np.int64)
+        item = np.append(self.one[forth], self.other[back])
         cluster = labels[np.append(self.other[forth], self.one[back])]
-        return self.summed((item << 32) | cluster, np.append(forth, back))
+        return self.summed(item, cluster, np.append(forth, back))
 
-    def summed(self, keys: Ints, rows: Ints) -> Self:
-        """These rows added up by key: `one` in its high 32 bits and `other` in the low."""
-        order = np.argsort(keys)
-        keys, rows = keys[order], rows[order]
-        first = np.diff(keys, prepend=-1) != 0
-        keys, group = keys[first], np.cumsum(first) - 1
-        sums = (np.bincount(group, column[rows]).astype(np.float32) for column in self._sums)
-        return type(self)((keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32), *sums)
+    def summed(self, one: Ints, other: Ints, rows: Ints) -> Self:
+        """These rows added up by the new ends that are given for each."""
+        keys = np.left_shift(one, int(other.max(initial=0)).bit_length(), dtype=np.int64) | other
+        order = stable_order(keys)
+        starts, rows = np.flatnonzero(firsts(keys[order])), rows[order]
+        group = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(rows)))
+        sums = (np.bincount(group, column[rows]) if column.any() else np.zeros(len(starts)) for column in self._sums)
+        one, other = (end[order[starts]].astype(np.int32, copy=False) for end in (one, other))
+        return type(self)(one, other, *(column.astype(np.float32) for column in sums))
 
     def features(self, size_one: Ints | int, size_other: Ints | int) -> list[Floats]:
         """What the content says of each link. Priors are averaged: look-alikes of one item share its looks."""

@@ -103,7 +103,7 @@ def _move_items(labels: Ints, links: Links, weights: LinkWeights, constraints: C
         if not len(item := np.flatnonzero(restless)):
             break
         go = item[_admitted(labels[item], target[item], gain[item], np.ones_like(item), sizes, restricted[item])]
-        changed = np.isin(labels, np.append(labels[go], target[go]))
+        changed = np.bincount(np.append(labels[go], target[go]), minlength=n_items)[labels] > 0
         restless[links.one[changed[links.other]]] = restless[links.other[changed[links.one]]] = True
         labels = labels.copy()
         labels[go] = target[go]

@@ -14,10 +14,10 @@ def expected_same(votes: Votes, trust: Floats, known: Floats) -> Floats:
     """`trust` is from 0 to 1 for each worker. `known` has a row of outside clues for each pair, 0 for none."""
     weight = trust[votes.worker]
     base = (weight @ votes.same + 0.5) / (weight.sum() + 1)
-    asked, same = (_by_others(votes, votes.pair, values) for values in (weight, weight * votes.same))
+    asked, same = _by_others(votes, votes.pair, weight, weight * votes.same)
     # Where HITs share items but not pairs, others still show whether an item tends to have matches.
     item = np.append(votes.left, votes.right)
-    seen, matched = (_by_others(votes, item, np.tile(values, 2)) for values in (weight, weight * votes.same))
+    seen, matched = _by_others(votes, item, np.tile(weight, 2), np.tile(weight * votes.same, 2))
     sociable = (logit((matched + 5 * base) / (seen + 5)) - logit(base)).reshape(2, -1)
     on_pair = logit((same + base) / (asked + 1)) - logit(base)
     clues = known[votes.pair]
@@ -39,8 +39,8 @@ def expected_same(votes: Votes, trust: Floats, known: Floats) -> Floats:
     return expit(terms @ fit_logistic(terms[rows], votes.same[rows] * 1.0, worth, start=start, spread=1.0))
 
 
-def _by_others(votes: Votes, group: Ints, values: Floats) -> Floats:
+def _by_others(votes: Votes, group: Ints, *columns: Floats) -> list[Floats]:
     """For each row, the sum of the other workers' values in its group. Rows are the votes, once or twice over."""
     worker = np.resize(votes.worker, len(group))
     own = np.unique(group.astype(np.int64) * votes.n_workers + worker, return_inverse=True)[1]
-    return (np.bincount(group, values)[group] - np.bincount(own, values)[own]).clip(min=0)
+    return [(np.bincount(group, values)[group] - np.bincount(own, values)[own]).clip(min=0) for values in columns]

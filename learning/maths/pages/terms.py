@@ -1,8 +1,10 @@
 """A page as counts of hashed terms, in several views. Model files hold these, so they are part of the format."""
 
 import re
+import string
+from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import Self
 
 import numpy as np
@@ -34,7 +36,8 @@ SHARD_PAGES = 500
 ADDRESS = r"(?i)^\s*(https?://|www\.)\S+\s*$"
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_WORD = re.compile(r"\w\w+")
+_WORD_LETTERS = string.ascii_lowercase + string.digits + "_"
+_AS_WORDS = {code: letter if (letter := chr(code).lower()) in _WORD_LETTERS else " " for code in range(128)}
 _CAPITALISED_RUN = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)*")
 _ADDRESS_WORD = re.compile(r"[a-z]{2,}")
 _ADDRESS_FILLER = frozenset(["http", "https", "www"])
@@ -93,21 +96,21 @@ def count_page_terms(shared: Arrays, part: Arrays) -> Arrays:
     views = [_views(name, address, text, ENGLISH_STOP_WORDS) for name, address, text in pages]
     if not views:
         return pack_matrix("counts", sparse.csr_matrix((0, COLUMNS), dtype=np.uint8))
-    hasher = FeatureHasher(1 << VIEW_BITS, input_type="string", alternate_sign=False, dtype=np.float32)
-    counts = sparse.hstack([hasher.transform(view) for view in zip(*views, strict=True)], format="csr")
+    hasher = FeatureHasher(1 << VIEW_BITS, input_type="dict", alternate_sign=False, dtype=np.float32)
+    counts = sparse.hstack([hasher.transform(map(Counter, view)) for view in zip(*views, strict=True)], format="csr")
     counts.data = counts.data.clip(max=255).astype(np.uint8)
     return pack_matrix("counts", counts)
 
 
 def _views(name: str, address: str, text: str, stop_words: frozenset[str]) -> tuple[list[str], ...]:
     """All words; words near the name, and less near; proper names; spelling near the name; the address."""
-    ignored = stop_words.union(name.split())
+    ignored = stop_words.union(name.split(), _WORD_LETTERS)
 
     def words(passage: str) -> list[str]:
-        return [word for word in _WORD.findall(passage.lower()) if word not in ignored]
+        return list(filterfalse(ignored.__contains__, passage.translate(_AS_WORDS).split()))
 
     spans = mentions(name, text)
-    proper = [words(run) for run in _CAPITALISED_RUN.findall(text)]
+    proper = [[w for w in run.lower().split() if w not in ignored] for run in _CAPITALISED_RUN.findall(text)]
     in_address = [
         w for w in _ADDRESS_WORD.findall(address.lower()) if w not in _ADDRESS_FILLER and w not in name.split()
     ]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
+from labeling.maths.groups import stable_order
 from learning.maths.records.vectors import row_sums
 
 STANDING = ("ahead of the best rival", "rivals ahead", "above the mean", "above the next", "above all")
@@ -49,7 +50,7 @@ class Graph:
         """The first `count` of `STANDING` at the worse end, and then at the better. Scores lie from 0 to 1."""
         steps = (scores * (_STEPS - 1)).astype(np.int32)
         keys = (groups.astype(np.int64) * _STEPS + steps).ravel()
-        order = np.argsort(keys)
+        order = stable_order(keys)
         keys, found = keys[order], self.found.ravel()[order]
         group, own = keys // _STEPS, (keys % _STEPS).astype(np.float32) / _STEPS
         rivals: Floats = np.append(own[found], np.float32(0))

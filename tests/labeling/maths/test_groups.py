@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
-from labeling.maths.groups import rank_within, stable_order
+from labeling.maths.groups import components, rank_within, stable_order
 
 
 @pytest.mark.parametrize("size", [0, 1, 2000])
@@ -18,3 +20,15 @@ def test_ranks_put_the_highest_first_and_the_earlier_row_in_a_tie(size):
 
 def test_equal_codes_keep_their_order():
     assert stable_order(np.array([2**31 - 1, 3, 0, 3, 0])).tolist() == [2, 4, 1, 3, 0]
+
+
+@pytest.mark.parametrize("edges", [0, 300, 600, 3000])
+def test_components_are_those_that_scipy_finds(edges):
+    one, other = np.random.default_rng(edges).integers(1000, size=(2, edges))
+    graph = csr_array((np.ones(edges), (one, other)), shape=(1000, 1000))
+
+    assert components(1000, one, other).tolist() == connected_components(graph, directed=False)[1].tolist()
+
+
+def test_codes_too_large_to_share_a_number_with_their_places_are_still_ordered():
+    assert stable_order(np.array([2**62, 3, 2**61, 3, 0])).tolist() == [4, 1, 3, 2, 0]
