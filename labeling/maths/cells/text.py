@@ -69,8 +69,11 @@ _SIGNS = [
 ]
 _WHOLE_WORDS = {"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8", "ix": "9", "junior": "jr", "senior": "sr"}
 _WHOLE_WORDS |= {"jnr": "jr", "snr": "sr"}
-_COUNTED = r"\b(vol|volume|part|book|phase|type|mark|mk|fund|series|chapter) "
+_COUNTED = r"\b(vol|volume|part|book|phase|type|mark|mk|fund|chapter) "
 """After these, a single letter is a Roman numeral."""
+_COUNTS = {"i": 1, "v": 5, "vi": 6, "x": 10, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_EDITION = r" (ed|edition|gen|generation|season|series)\b"
 
 
 def has_tones(texts: pl.Series) -> bool:
@@ -112,9 +115,10 @@ def header_words(name: str) -> str:
 
 
 def with_numerals(texts: pl.Series) -> pl.Series:
-    """Texts that are `words`, with "part i" as "part 1"."""
-    steps = [(rf"{_COUNTED}{roman}\b", f"${{1}} {n}") for roman, n in (("i", 1), ("v", 5), ("vi", 6), ("x", 10))]
-    return rewritten(texts, rf"{_COUNTED}(i|v|vi|x)\b", steps)
+    """Texts that are `words`, with "part i" as "part 1" and "second edition" as "2 edition"."""
+    steps = [(rf"{_COUNTED}{said}\b", f"${{1}} {n}") for said, n in _COUNTS.items()]
+    steps += [(rf"\b{said}{_EDITION}", f"{n} ${{1}}") for n, said in enumerate(_ORDINALS, 1)]
+    return rewritten(texts, rf"{_COUNTED}({'|'.join(_COUNTS)})\b|({'|'.join(_ORDINALS)}){_EDITION}", steps)
 
 
 def scripts(texts: pl.Series) -> pl.Series:

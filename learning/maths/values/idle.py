@@ -86,8 +86,12 @@ def _chief(columns: Sequence[Column], is_linked: Bools, repeats: Callable[[int],
 
     def is_repeated(place: int) -> bool:
         column = columns[place]
-        is_name = (_could_name(column) and _has_phrases(column)) or column.type in ("company", "email", "phone")
-        return is_name and column.usual_rarity >= _NAMING_ALONE and repeats(place).as_written
+        if column.usual_rarity < _NAMING_ALONE:
+            return False
+        # People and titles have namesakes. These hardly do.
+        if column.type in ("company", "email", "phone"):
+            return column.usual_share >= _FILLED and np.count_nonzero(column.counts > 1) >= _FEWEST_TWINS
+        return _could_name(column) and _has_phrases(column) and repeats(place).as_written
 
     ranked = sorted(range(len(columns)), key=merit, reverse=True)
     named = (place for place in ranked if _could_name(columns[place]) and (is_linked[place] or repeats(place).retyped))

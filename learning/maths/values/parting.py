@@ -156,7 +156,10 @@ class _Matches:
         loose = np.where(is_telling[:, None], self.alike, self.within)[worded] < _LOOSE
         has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < ELSEWHERE).any(axis=0)
         calm = ~self.clear[trusted].any(axis=0) & ~has_moved
-        return np.asarray((loose[:, calm].any(axis=0).sum() + _TIDY * _TIDY_MATCHES / 2) / (calm.sum() + _TIDY_MATCHES))
+        # One family of look-alikes has many pairs, and must not speak louder for that.
+        weight = calm / np.bincount(self.ends.ravel())[self.ends].max(axis=0, initial=1)
+        weight *= calm.sum() / max(weight.sum(), 1e-9)
+        return np.asarray((weight @ loose.any(axis=0) + _TIDY * _TIDY_MATCHES / 2) / (calm.sum() + _TIDY_MATCHES))
 
     def beyond_accidents(self) -> Floats:
         """Look-alikes differ in some columns, and accidents happen in all. So the steadiest shows how often they do."""

@@ -32,6 +32,7 @@ def cases(**by_type):
             Hose 6' | Hose 72 in; Cell 5 Ah | Cell 5000mAh; Cocoa 70% | Cocoa 70 percent;
             Nail 2 1/2 in | Nail 2.5 in; Jam 12 oz | Jam 12 ounces; Mat 6×10 | Mat 6x10; Сок 1 литр | Сок 1000 мл;
             牛奶 250毫升 | 牛奶 250ml; Leche 2 litros | Leche 2L; Диск 64 ГБ | Диск 64GB;
+            Optics 2nd ed | Optics Second Ed; Saga Part Two | Saga Part II;
             Belt 469.72.266 | Belt 469-72-266; Rod 2.500 mm | Rod 2,5 m | Tube 0,5 l""",
         company="""Oriel Ltd | Oriel Limited; Oriel L.L.C. | Oriel LLC; Oriel & Co. GmbH | ORIEL;
             Oriel Sp. z o.o. | Oriel; ООО «Ива» | Общество с ограниченной ответственностью Ива;
@@ -43,7 +44,8 @@ def cases(**by_type):
             04/03/1987 | 1987-04-03""",
         number="""$1,299.00 | 1299; 1.299,50 € | EUR 1 299.5; 2m 42sec | 2:42; 162000 | 2:42; 2.7 | PT2M42S | 3:10;
             1.5 kg | 1500 g; (12.50) | -12.5; 1,00,000 | 100000; 1'250 | 1250.0; 1 h 30 min | 90 min; 12 in | 1 ft;
-            12.50- | -12.5; 500 gramos | 0,5 кг; 70 m² | 70 qm; $1.5M | 1500000;
+            1h30 | 90 min; 12.50- | -12.5;
+            500 gramos | 0,5 кг; 70 m² | 70 qm; $1.5M | 1500000;
             2分42秒 | 2 minutes and 42 seconds""",
         address="""12 bis rue Haute | 12b rue Haute; Polna 12 m. 4 | Polna 12/4; 港区芝二丁目5番6号 | 港区芝2-5-6;
             Calle Sol nº 12 3º B | Calle Sol 12, 3B""",
