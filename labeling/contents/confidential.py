@@ -112,9 +112,8 @@ def _may_be_secret(cells: pl.Series, has_people: Callable[[], bool]) -> bool:
     is_worded = "remark" in hinted_by(cells.name) or re.search(r"keyword|skill|interest", header)
     if not is_worded and could_be_passphrases(values) and has_people() and type_of(values) != "person":
         return True
-    return _are_personal_numbers(
-        values.filter(values.str.contains(r"\d")).head(_TRIED), has_people
-    ) or could_be_passwords(values)
+    numbered = values.filter(values.str.contains(r"\d")).head(_TRIED)
+    return _are_personal_numbers(numbered, has_people) or could_be_passwords(values)
 
 
 def _with_digits(cells: pl.Series) -> pl.Series:

@@ -47,6 +47,7 @@ def idle_notes(columns: Sequence[Column]) -> tuple[str, ...]:
 
 
 def _idle(columns: Sequence[Column]) -> list[Column]:
+    """The core is the chief column with those that repeat together with it."""
     seen = Likenesses.of(columns)
     families, places = seen.families(), np.arange(len(columns))
     is_linked = np.bincount(families)[families] > 1
@@ -60,9 +61,10 @@ def _idle(columns: Sequence[Column]) -> list[Column]:
     if chief < 0:
         return [columns[place] for place in places[told]]
     core = families == families[chief]
-    naming &= ~remark
+    naming = naming & ~remark | (places == chief) & (columns[chief].type == "person")
     unrelated = np.array([_is_unrelated(seen, core, naming, place, chief) for place in range(len(columns))])
     unrelated &= ~(core & (personal | naming)) & [_may_be_idle(column) for column in columns]
+    # A name with its own address or phone number is a party, whatever else its rows say.
     is_party = (core & naming).any() and (core & personal).any()
     if (unrelated & (titled | personal & (core.sum() < 3 or not is_party))).any():
         unrelated[:] = False
@@ -84,18 +86,25 @@ def _chief(columns: Sequence[Column], is_linked: Bools, repeats: Callable[[int],
         signs = 2 * is_linked[place] + _is_title(column) + (column.type == "company") - 3 * _is_remark(column)
         return column.usual_rarity + column.usual_share + 0.1 * signs
 
+    def is_duplicated(place: int) -> bool:
+        """A regular customer's name is as common as a clerk's, but is retyped or has an address that recurs with it."""
+        column = columns[place]
+        is_name = _could_name(column) or (column.type == "person" and column.usual_rarity >= _NAMING_PEOPLE)
+        return is_name and bool(is_linked[place] or repeats(place).retyped)
+
     def is_repeated(place: int) -> bool:
         column = columns[place]
         if column.usual_rarity < _NAMING_ALONE:
             return False
         # People and titles have namesakes. These hardly do.
         if column.type in ("company", "email", "phone"):
-            return column.usual_share >= _FILLED and np.count_nonzero(column.counts > 1) >= _FEWEST_TWINS
+            return column.usual_share >= _FILLED and int((column.counts > 1).sum()) >= _FEWEST_TWINS
         return _could_name(column) and _has_phrases(column) and repeats(place).as_written
 
     ranked = sorted(range(len(columns)), key=merit, reverse=True)
-    named = (place for place in ranked if _could_name(columns[place]) and (is_linked[place] or repeats(place).retyped))
-    return next(chain(named, filter(is_repeated, ranked), filter(is_linked.__getitem__, ranked)), -1)
+    return next(
+        chain(filter(is_duplicated, ranked), filter(is_repeated, ranked), filter(is_linked.__getitem__, ranked)), -1
+    )
 
 
 def _is_unrelated(seen: Likenesses, core: Bools, names: Bools, place: int, chief: int) -> bool:

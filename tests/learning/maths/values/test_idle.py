@@ -58,6 +58,9 @@ TABLES = {
     "names alone": lambda: people(300, faults=0.1, seed=3).select(
         "id", "entity", name=pl.concat_str("given_name", "surname", separator=" ")
     ),
+    "regular customers": lambda: people(300, duplicates=0.8, faults=0.1, seed=3).select(
+        "id", "entity", name=pl.concat_str("given_name", "surname", separator=" ")
+    ),
     "companies": lambda: companies(300, seed=100).select("id", "entity", "name"),
 }
 
