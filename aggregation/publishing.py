@@ -19,8 +19,8 @@ from labeling.runtime.jobs.attempts import Attempt
 RUNS_WITH_TABLES = 2
 RUNS_KEPT = 30
 DIGESTS, DIGESTED_FROM = "digests", 2000
-MOST_REVISED = 30_000
-"""So many entities are changed in the transaction that publishes a run, in about half a second."""
+MOST_REVISED = 100_000
+"""So many entities are changed in the transaction that publishes a run, in about two seconds."""
 SAME_CONFIDENCE = 0.002
 """Every new row moves all confidences by a hair, which is not worth writing."""
 

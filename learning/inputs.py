@@ -139,9 +139,11 @@ class Inputs:
     def _kept_evidence(self, work_out: Callable[[], Evidence]) -> Evidence:
         """Answers do not change it, so it is stored, and a later round is spared the search for candidates."""
         project, basis = self.project, self._shelf.basis
-        if stored := storage.kept_files(project, "evidence").filter(name=basis).last():
-            return Evidence.from_arrays(read_arrays(stored))
-        found = work_out()
+        stored = storage.kept_files(project, "evidence").filter(name=basis).last()
+        found = Evidence.from_arrays(read_arrays(stored)) if stored else work_out()
+        self._shelf.handed_on.clear()
+        if stored:
+            return found
         file = store_arrays(project, "evidence", found.to_arrays(), basis)
         with transaction.atomic():
             # Another job may be reading the old file, so it is left to the sweep.
@@ -154,7 +156,9 @@ class Inputs:
         project = self.project
         stored = storage.kept_files(project, "evidence").last()
         is_in_use = project.state != Project.State.DRAFT or published_runs(project).exists()
-        return Evidence.from_arrays(read_arrays(stored)) if stored and is_in_use else None
+        if not stored or not is_in_use:
+            return None
+        return self._shelf.handed_on.get(stored.name) or Evidence.from_arrays(read_arrays(stored))
 
     def _own_pairs(self) -> Pairs | None:
         own = own_pairs(self.project)

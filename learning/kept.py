@@ -21,6 +21,8 @@ class Shelf:
     items: int
     used_at: float = 0.0
     parts: dict[str, Any] = field(default_factory=dict)
+    handed_on: dict[str, Any] = field(default_factory=dict)
+    """The evidence of the shelf before, by its basis, until this one has its own."""
 
     def get(self, name: str, work_out: Callable[[], T]) -> T:
         if name not in self.parts:
@@ -38,7 +40,8 @@ def shelf_for(project: Project, basis: str) -> Shelf:
     with _lock:
         shelf = _shelves.pop(project.key, None)
         if shelf is None or shelf.basis != basis:
-            shelf = Shelf(basis, project.item_count)
+            handed_on = {shelf.basis: shelf.parts["evidence"]} if shelf and "evidence" in shelf.parts else {}
+            shelf = Shelf(basis, project.item_count, handed_on=handed_on)
         shelf.used_at = time.monotonic()
         for key, other in list(_shelves.items()):
             items = shelf.items + sum(kept.items for kept in _shelves.values())

@@ -28,9 +28,11 @@ def unfindable_matches(items: Items, labels: Ints) -> Floats:
     sources = items.source_codes * (items.source_codes.max() < MOST_SOURCES)
     for source in np.unique(sources[mates > 0]):
         rows = np.flatnonzero(sources == source)
-        if (filled[rows] == filled[rows[0]]).all():
+        own_filled = filled if len(rows) == len(filled) else filled[rows]
+        if (own_filled == own_filled[0]).all():
             continue
-        visible = 1 - np.exp(filled[rows] @ np.log1p(-_telling(items, labels, rows[mates[rows] > 0], filled)))
+        hidden = np.log1p(-_telling(items, labels, rows[mates[rows] > 0], filled))
+        visible = 1 - np.exp(np.einsum("ij,j->i", own_filled, hidden))
         visible = (visible / max(np.quantile(visible, 0.9), 1e-9)).clip(max=1)
         if not (lacking := visible < LACKING).any() or lacking.all():
             continue

@@ -99,10 +99,11 @@ class Profile:
 
 def _levels(alike: Floats) -> Ints:
     """Each cell's place in the flattened `Profile.levels`."""
-    level = np.isnan(alike) * np.int32(len(_LEVELS) + 1) + np.arange(alike.shape[1]) * (len(_LEVELS) + 2)
+    alike = alike.astype(np.float32, copy=False)
+    level = np.isnan(alike) * np.int8(len(_LEVELS) + 1)
     for edge in _LEVELS:
         level += alike >= edge
-    return level
+    return level + np.arange(alike.shape[1]) * (len(_LEVELS) + 2)
 
 
 def _shares(level: Ints, weights: Floats, earlier: Floats) -> Floats:

@@ -7,9 +7,11 @@ from scipy import sparse
 
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.records.vocabulary import BITS, Vocabulary, buckets
+from learning.maths.shards import slices
 from learning.maths.text import Cells, Tokens
 
 _MOST_INFORMATION = 4
+_PAIRS_IN_CACHE = 5000
 
 
 class Vectors:
@@ -47,7 +49,8 @@ class Vectors:
 
 def overlap(vectors: sparse.csr_matrix, left: Ints, right: Ints) -> tuple[Floats, Floats]:
     """The cosine of each two rows, and the share of the smaller that is in the larger."""
-    shared = row_sums(vectors[left].multiply(vectors[right]))
+    parts = slices(len(left), _PAIRS_IN_CACHE)
+    shared = np.concatenate([row_sums(vectors[left[part]].multiply(vectors[right[part]])) for part in parts])
     size = row_sums(vectors.power(2)).clip(1e-9)
     return shared / np.sqrt(size[left] * size[right]), (shared / np.minimum(size[left], size[right])).clip(max=1)
 

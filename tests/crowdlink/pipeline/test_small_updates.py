@@ -11,6 +11,7 @@ from crowdlink.lifecycle.archive import request_archive_import, stream_archive
 from labeling.models import Item
 from labeling.projects.frames import items
 from labeling.runtime import storage
+from learning import inputs
 from tests.crowdlink.api.caller import settle
 from tests.crowdlink.api.linked import Linked
 
@@ -52,6 +53,16 @@ def test_later_runs_write_only_the_entities_that_changed(linked):
     assert Entity.objects.count() == run.entities.count()
     assert all(first.get(key, pk) == pk for key, pk in run.entities.values_list("key", "pk"))
     assert run.entities.filter(search_text__contains="zwolle").exists()
+
+
+def test_the_process_that_made_the_last_run_goes_on_from_its_scores_without_reading_them(linked, monkeypatch):
+    read = []
+    monkeypatch.setattr(inputs, "read_arrays", read.append)
+
+    linked.upload(TABLE.slice(200))
+
+    assert not read
+    assert inputs.Inputs(linked.project).workflow.evidence.basis["changed"] == 12
 
 
 def test_an_archive_has_the_entities_that_an_earlier_run_holds(linked):
