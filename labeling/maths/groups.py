@@ -112,6 +112,9 @@ def _told_apart(hashes: Ints) -> Ints:
 
 def places_among(texts: pl.Series, distinct: pl.Series) -> Ints:
     """Each text's place among the distinct ones, or -1. Sorting their hashes takes far less memory than a join."""
+    # A newer export often only goes on where the older one ended.
+    if texts.equals(distinct.head(len(texts))):
+        return np.arange(len(texts), dtype=np.int32)
     for seed in range(100):
         among = distinct.hash(seed).to_numpy()
         places = _looked_up(texts.hash(seed).to_numpy(), among)

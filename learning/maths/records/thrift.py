@@ -17,6 +17,8 @@ FEWEST_ROWS = 60_000
 MOST_LOST = 0.005
 """Of the sample's likely matches. A pair is lost if neither of its rows finds the other."""
 _SAMPLE, _MOST_STEP = 3000, 200
+_LIKELY = -1.5
+"""Log odds. Answers often turn such pairs into matches, so they must stay among the candidates too."""
 _HALVINGS = 3
 _HIGHEST_FLOOR = 0.2
 """Answers may show that pairs as near as this are matches, whatever the first guess."""
@@ -35,7 +37,7 @@ def thrifty_index(records: Records, norms: Norms, first: Network) -> Index:
     search = records.search(index, rows)
     if not len(pairs := Pairs.of(*search.neighbours)):
         return index
-    likely = pairs[records.looks(pairs, search.neighbours, norms).guess(first) > 0]
+    likely = pairs[records.looks(pairs, search.neighbours, norms).guess(first) > _LIKELY]
     likely = likely[:: len(likely) // _SAMPLE + 1]
     # A sample with too few matches to lose one says nothing about the faintest.
     if not (spare := int(MOST_LOST * len(likely))):
