@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.groups import best_within, places_among
+from labeling.maths.groups import best_within, distinct_codes, places_among
 
 MEMBERS = pl.Schema({"id": pl.String(), "entity": pl.Int64()})
 RETIRED = pl.Schema({"entity": pl.Int64(), "successor": pl.Int64(), "id": pl.String()})
@@ -109,8 +109,8 @@ def _inherit(ids: Ints, old: Ints, labels: Ints, claims: Floats, among: Bools | 
     if among is not None:
         free = among[labels]
         old, labels, claims = old[free], labels[free], claims[free]
-    old_ids, old = np.unique(old, return_inverse=True)
-    overlaps, overlap = np.unique(old.astype(np.int64) * len(ids) + labels, return_inverse=True)
+    old_ids, old = distinct_codes(old)
+    overlaps, overlap = distinct_codes(old * len(ids) + labels)
     shared = np.bincount(overlap, claims, len(overlaps)).astype(float)
     old, new = np.divmod(overlaps, max(len(ids), 1))
     heirs = best_within(old, shared, len(old_ids))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from labeling.contents.edits import content_columns, row_hashes
+from labeling.contents.edits import content_columns
 from labeling.contents.joins import joined_cells, target_of
 from labeling.contents.origins import Origin
 from labeling.contents.roles import Roles, column_with, columns_with, guess_roles, role_notes
@@ -15,6 +15,7 @@ from labeling.contents.roster import SOURCE_COLUMNS, Roster, new_keys, own_ids
 from labeling.contents.spellings import one_spelling, respelled
 from labeling.errors import InputError, listed, quoted
 from labeling.maths.arrays import Ints
+from labeling.maths.groups import hashed_rows
 from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
 from labeling.tables.reader import Source, read_table
@@ -57,6 +58,11 @@ class ItemTable:
     def roster(self) -> Roster:
         return Roster(self.ids, self.sources)
 
+    @cached_property
+    def own_ids(self) -> pl.Series:
+        """As the files have them."""
+        return own_ids(self.ids)
+
     @property
     def key_columns(self) -> dict[str, str]:
         return {role: name for role in KEY_ROLES if (name := column_with(self.roles, role))}
@@ -71,7 +77,16 @@ class ItemTable:
     @cached_property
     def hashes(self) -> Ints:
         """Of what each row says about its entity."""
-        return row_hashes(self.cells[name] for name in content_columns(self.roles))
+        return hashed_rows(self._trimmed.values())
+
+    def trimmed(self, name: str) -> pl.Series:
+        """One of the `joined` columns, without the spaces around its cells."""
+        is_at_hand = name in self._trimmed and name not in map(target_of, self.roles.values())
+        return self._trimmed[name] if is_at_hand else self.joined[name].str.strip_chars()
+
+    @cached_property
+    def _trimmed(self) -> dict[str, pl.Series]:
+        return {name: self.cells[name].str.strip_chars() for name in content_columns(self.roles)}
 
     @cached_property
     def _order(self) -> pl.Series:
@@ -93,7 +108,7 @@ class ItemTable:
 
     def original(self) -> pl.DataFrame:
         """The cells. They gain ids unless one column names every row, and sources if there are several files."""
-        cells, ids = self.cells, own_ids(self.ids)
+        cells, ids = self.cells, self.own_ids
         id_columns = {origin.id_column for origin in self.origins} or {column_with(self.roles, "id")}
         if len(id_columns) == 1 and (name := id_columns.pop()):
             cells = cells.with_columns(ids.alias(name))

@@ -1,10 +1,12 @@
 """Rows beside the rows that they match, and the rows that match none."""
 
+import numpy as np
 import polars as pl
 
 from labeling.contents.items import ItemTable
 from labeling.contents.resolved import in_order_of, with_entities
-from labeling.contents.roster import Roster, own_ids
+from labeling.contents.roster import Roster
+from labeling.maths.groups import distinct_codes, places_within, ranges, stable_order
 from labeling.tables.table import unused_name
 
 SIDES = ("left", "right")
@@ -16,16 +18,21 @@ LONG_TEXT = 1000
 
 def matched_pairs(roster: Roster, entities: pl.DataFrame) -> pl.DataFrame:
     """`left, right, entity`: rows of one entity and, where there are several, of two sources, the earlier first."""
-    rows = _rows(roster, entities).filter(pl.col("members") > 1).select("entity", "row", "place", "members")
-    large = rows.filter(pl.col("members") > MOST_PAIRED)
-    rest = large.filter(pl.int_range(pl.len()).over("entity", "place") >= MOST_PAIRED)
-    first = rows.join(rest, on="row", how="anti")
-    before = "place" if roster.has_sources else "row"
-    pairs = pl.concat(
-        left.join(right, on="entity").filter(pl.col(before) < pl.col(f"{before}_right"))
-        for left, right in ((first, rows), (rest, first))
-    )
-    return pairs.sort("row", "row_right").select(left="row", right="row_right", entity="entity")
+    rows = _rows(roster, entities).filter(pl.col("members") > 1)
+    row, place = rows["row"].to_numpy(), rows["place"].to_numpy().astype(np.int64)
+    entity = distinct_codes(rows["entity"].to_numpy())[1]
+    list_of = distinct_codes(entity * len(roster.keys) + place)[1]
+    is_first = places_within(list_of) < MOST_PAIRED
+    # With the first rows of each entity in front, each of them is paired with all that follow it.
+    order = stable_order(2 * entity + ~is_first)
+    at = np.flatnonzero(is_first[order])
+    later = np.cumsum(np.bincount(entity))[entity[order[at]]] - at - 1
+    one, other = np.repeat(order[at], later), order[ranges(at + 1, later)]
+    rank = place if roster.has_sources else row
+    one, other = one[apart := rank[one] != rank[other]], other[apart]
+    left, right = np.where(rank[one] < rank[other], [one, other], [other, one])
+    pairs = pl.DataFrame({"left": row[left], "right": row[right], "entity": rows["entity"].gather(left)})
+    return pairs[stable_order(left * len(row) + right)]
 
 
 def matches(table: ItemTable, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -35,7 +42,7 @@ def matches(table: ItemTable, pairs: pl.DataFrame) -> pl.DataFrame:
     named, cells = [], []
     for side, could_be in (("left", names[:-1] or names), ("right", names[1:] or names)):
         rows = pairs[side]
-        named += [sources.gather(rows).alias(f"{side}_source"), own_ids(table.ids.gather(rows)).alias(f"{side}_id")]
+        named += [sources.gather(rows).alias(f"{side}_source"), table.own_ids.gather(rows).alias(f"{side}_id")]
         cells += [(side, column.gather(rows)) for column in short if any(column.name in file for file in could_be)]
     columns = {column.name: column for column in (*named, pairs["probability"], pairs["entity"])}
     for side, column in cells:
@@ -47,7 +54,7 @@ def unmatched(table: ItemTable, entities: pl.DataFrame) -> pl.DataFrame:
     """The rows with no match: in another source, where there are several."""
     rows = _rows(table.roster, entities)
     others = (pl.col("place").n_unique().over("entity") if table.roster.has_sources else pl.col("members")) > 1
-    keys = {"source": _sources(table), "id": own_ids(table.ids)}
+    keys = {"source": _sources(table), "id": table.own_ids}
     content = {name for columns in table.source_columns() for name in columns}
     for column in table.cells:
         if column.name in content:

@@ -11,7 +11,9 @@ from labeling.maths.arrays import Bools, Floats, Ints
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges with these starts and lengths, end to end."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    places = np.arange(lengths.sum(), dtype=np.intp)
+    places += np.repeat((starts - (np.cumsum(lengths) - lengths)).astype(np.intp, copy=False), lengths)
+    return places
 
 
 def stable_order(codes: Ints) -> NDArray[np.intp]:
@@ -31,6 +33,14 @@ def firsts(values: Ints | Floats) -> Bools:
     differs = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=differs[1:])
     return differs
+
+
+def distinct_codes(codes: Ints) -> tuple[Ints, Ints]:
+    """The distinct ones among codes from 0 up, in order, and each code's place among them."""
+    order, places = stable_order(codes), np.empty(len(codes), np.int64)
+    is_first = firsts(codes := codes[order])
+    places[order] = np.cumsum(is_first) - 1
+    return codes[is_first], places
 
 
 def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
@@ -70,8 +80,8 @@ def best_within(groups: Ints, scores: Floats, n_groups: int) -> Ints:
 def sharing(hashes: NDArray[np.uint64], groups: Ints) -> Ints:
     """For each row, how many rows of its group have its hash."""
     keys = hashes + groups.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    _, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return counts[which]
+    which = _looked_up(keys, keys)
+    return np.bincount(which)[which]
 
 
 def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
@@ -126,6 +136,22 @@ def places_among(texts: pl.Series, distinct: pl.Series) -> Ints:
 
 
 def _looked_up(hashes: Ints, among: Ints) -> Ints:
+    """Most are found in a table by their first bits. Only those that lost their slot to another are sorted."""
+    if not len(among):
+        return np.full(len(hashes), -1, np.int32)
+    bits = len(among).bit_length() + 1
+    slots, wanted = (
+        (each.astype(np.uint64, copy=False) >> np.uint64(64 - bits)).view(np.int64) for each in (among, hashes)
+    )
+    table, codes = np.zeros(1 << bits, np.int32), np.arange(len(among), dtype=np.int32)
+    table[slots] = codes
+    places, lost = table.take(wanted), np.flatnonzero(table.take(slots) != codes)
+    rest = np.flatnonzero(among.take(places) != hashes)
+    places[rest] = np.append(lost, -1)[_searched(hashes[rest], among[lost])]
+    return places
+
+
+def _searched(hashes: Ints, among: Ints) -> Ints:
     places = np.full(len(hashes), -1, np.int32)
     if len(among):
         own, other = np.argsort(hashes), np.argsort(among)

@@ -7,6 +7,7 @@ a new cell begins after every semicolon and line break, and those places are gua
 
 from collections.abc import Mapping
 
+import numpy as np
 import polars as pl
 
 SIGNS = "=+-@\t\r\n"
@@ -17,6 +18,21 @@ NEGATIVE_NUMBER = r"^'*-\d+(?:\.\d+)?$"
 
 def _starts_formula(text: pl.Expr, lead: str) -> pl.Expr:
     return text.str.contains(f"^{lead}{FORMULA}") & ~text.str.contains(NEGATIVE_NUMBER)
+
+
+def is_harmless(lines: bytes, count: int, separator: str = ",") -> bool:
+    """Whether `count` whole rows of CSV surely hold neither a formula nor a guard against one.
+
+    Most do, and their bytes show it ten times sooner than their cells would.
+    """
+    codes = np.frombuffer(lines, np.int8)
+    if b"\t" in lines or b"\r" in lines or np.count_nonzero(codes == ord("\n")) != count:
+        return False
+    if signs := [sign for sign in b"=+-@" if sign in lines]:
+        # Spaces, quotes and line ends lie below the comma, and so do the signed bytes of all that is not ASCII.
+        opens = (codes <= ord(",")) | (codes == ord(";")) | (codes == min(ord(separator), 127))
+        return lines[0] not in signs and not any((opens[:-1] & (codes[1:] == sign)).any() for sign in signs)
+    return True
 
 
 def holding(texts: Mapping[str, str], marks: str) -> list[str]:

@@ -111,7 +111,7 @@ def _tidied(table: Table) -> Table:
         for row in table.rows.filter(size > limits.ROW_BYTES):
             raise limits.row_too_long(row)
     # PostgreSQL cannot store the NUL character, and nobody types one.
-    if with_nul := [column.name for column in table.cells if "\0" in column.str.join().item()]:
+    if table.may_hold_nul and (with_nul := [each.name for each in table.cells if "\0" in each.str.join().item()]):
         table = replace(table, cells=table.cells.with_columns(pl.col(with_nul).str.replace_all("\0", "", literal=True)))
     blank = pl.repeat(True, len(table), eager=True)
     for column in table.cells:

@@ -18,6 +18,8 @@ DETECTED_BYTES = 32 * limits.MB
 
 def encoding_of(data: bytes) -> str | None:
     """None for bytes that are not text. Rare code pages are left out, since a few accents fit them by chance."""
+    if data.isascii() and b"\x1b" not in data:
+        data = data[:SAMPLE_BYTES]
     eras = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
     rare = ["mac-turkish", "mac-latin2", "mac-iceland"]
     found = chardet.detect(data, max_bytes=len(data) + 1, encoding_era=eras, exclude_encodings=rare, compat_names=False)

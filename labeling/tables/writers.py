@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
+import numpy as np
 import polars as pl
 
 from labeling.errors import InputError, quoted
@@ -16,27 +17,48 @@ from labeling.tables.workbook import write_workbook
 
 LIKE_ROWS = r"[\r\n].*,(?:[^ ]|$)|,(?:[^ ].*)?[\r\n]"
 
+Quoting = Literal["never", "necessary", "always"]
 Batches = Iterable[pl.DataFrame]
 """Frames with the same columns. There is at least one, though it may have no rows."""
 
 
 def _csv(batches: Batches) -> Iterator[bytes]:
+    """Each batch is written in the cheapest way that has not failed yet."""
+    ways = [_unquoted, _unguarded]
     for place, batch in enumerate(batches):
-        texts = formulas.whole_texts(batch)
-        safe = formulas.escape(batch, texts).with_columns(
-            pl.col(pl.String).replace("", None), pl.col(pl.Boolean).cast(pl.Int8)
-        )
-        safe.columns = formulas.escape_names(batch.columns)
-        # A cell whose lines could pass for rows is told from two stray quotes by the quotes around its neighbours.
-        like_rows = any(batch[name].str.contains(LIKE_ROWS).any() for name in formulas.holding(texts, "\r\n"))
-        has_other_text = any(not (kind.is_numeric() or kind in (pl.String, pl.Boolean)) for kind in batch.dtypes)
-        may_quote = place == 0 or has_other_text or formulas.holding(texts, ',"\r\n')
-        safe.write_csv(
-            file := io.BytesIO(),
-            include_header=place == 0,
-            quote_style="always" if like_rows else "necessary" if may_quote else "never",
-        )
-        yield file.getvalue()
+        lines = None
+        while place and ways and (lines := ways[0](batch)) is None:
+            del ways[0]
+        yield lines or _guarded(batch, with_header=place == 0)
+
+
+def _unquoted(batch: pl.DataFrame) -> bytes | None:
+    lines = _lines(batch, "never")
+    commas = np.count_nonzero(np.frombuffer(lines, np.uint8) == ord(","))
+    is_whole = commas == batch.height * (batch.width - 1) and b'"' not in lines
+    return lines if is_whole and formulas.is_harmless(lines, batch.height) else None
+
+
+def _unguarded(batch: pl.DataFrame) -> bytes | None:
+    lines = _lines(batch, "necessary")
+    return lines if formulas.is_harmless(lines, batch.height) else None
+
+
+def _guarded(batch: pl.DataFrame, *, with_header: bool) -> bytes:
+    texts = formulas.whole_texts(batch)
+    safe = formulas.escape(batch, texts)
+    safe.columns = formulas.escape_names(batch.columns)
+    # A cell whose lines could pass for rows is told from two stray quotes by the quotes around its neighbours.
+    like_rows = any(batch[name].str.contains(LIKE_ROWS).any() for name in formulas.holding(texts, "\r\n"))
+    return _lines(safe, "always" if like_rows else "necessary", with_header=with_header)
+
+
+def _lines(batch: pl.DataFrame, quoting: Quoting, *, with_header: bool = False) -> bytes:
+    batch = batch.with_columns(pl.col(pl.Boolean).cast(pl.Int8))
+    if quoting != "never":
+        batch = batch.with_columns(pl.col(pl.String).replace("", None))
+    batch.write_csv(file := io.BytesIO(), include_header=with_header, quote_style=quoting)
+    return file.getvalue()
 
 
 def _json_lines(batches: Batches) -> Iterator[bytes]:
@@ -85,7 +107,7 @@ def stream_table(table: pl.DataFrame | Batches, format: str = "csv") -> Iterator
     if format not in FORMATS:
         raise InputError(f"There is no format {quoted(format)}. Choose from {', '.join(FORMATS)}.")
     if isinstance(table, pl.DataFrame):
-        table = table.iter_slices(5 * limits.BATCH_ROWS) if table.height else [table]
+        table = table.iter_slices(limits.BATCH_ROWS) if table.height else [table]
     return FORMATS[format].write(table)
 
 

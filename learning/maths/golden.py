@@ -8,8 +8,7 @@ import polars as pl
 from labeling.contents.golden_rules import Rule, golden_columns
 from labeling.contents.items import ItemTable
 from labeling.contents.resolved import in_order_of
-from labeling.contents.roster import own_ids
-from labeling.maths.groups import firsts
+from labeling.maths.groups import firsts, stable_order
 from labeling.tables.table import unused_name
 from learning.maths.golden_choice import Contest
 from learning.maths.shards import Arrays
@@ -34,12 +33,14 @@ def golden_records(
     golden = {"entity": entity}
     names = {column: unused_name(column, ["entity"]) if column.lower() == "entity" else column for column in chosen}
     golden |= {names[column]: found["value"] for column, found in chosen.items()}
-    ids = own_ids(table.ids)
+    origins = {"from": table.own_ids}
+    if table.roster.has_sources or len(table.origins) > 1:
+        origins["from_source"] = table.sources
+    origins = {ending: each.extend_constant("", 1).rechunk() for ending, each in origins.items()}
     for column, found in chosen.items():
-        golden[unused_name(f"{names[column]}_from", golden)] = ids.gather(found["row"]).fill_null("")
-        if table.roster.has_sources or len(table.origins) > 1:
-            sources = table.sources.gather(found["row"]).fill_null("")
-            golden[unused_name(f"{names[column]}_from_source", golden)] = sources
+        rows = found["row"].fill_null(len(table.ids))
+        for ending, origin in origins.items():
+            golden[unused_name(f"{names[column]}_{ending}", golden)] = origin.gather(rows)
     return pl.DataFrame(golden)
 
 
@@ -52,22 +53,25 @@ def golden_values(
 ) -> tuple[pl.Series, dict[str, pl.DataFrame]]:
     """The entities in order, and for each column their `value`, its `row` in the table, and if it is `overruled`."""
     rows = in_order_of(table.ids, entities).with_row_index("row").drop_nulls("entity")
-    alone, rivals = rows.filter(pl.col("members") == 1), rows.filter(pl.col("members") > 1)
+    alone = rows.select("entity", "row").filter(rows["members"] == 1)
+    rivals = rows.select("entity", "row", "canonical", "id").filter(rows["members"] > 1)
     rivals = rivals.sort("entity", "canonical", "id", descending=[False, True, False])
     leads = firsts(rivals["entity"].to_numpy())
-    leaders = pl.concat([rivals.filter(leads), alone]).select("entity", "row").with_row_index("was").sort("entity")
-    cells = {name: table.joined[name].str.strip_chars() for name in golden_columns(table.roles)}
+    leaders = pl.concat([rivals["entity"].filter(leads), alone["entity"]]).to_frame().with_row_index("was")
+    leaders = leaders[stable_order(leaders["entity"].to_numpy())]
+    cells = {name: table.trimmed(name) for name in golden_columns(table.roles)}
     contest = Contest(
         rivals["row"].to_numpy(), np.cumsum(leads) - 1, cells, table.sources, {} if memo is None else memo
     )
     chosen = {}
     for rule, winners in zip(rules, contest.winners(rules), strict=True):
-        best = pl.Series(np.append(winners, alone["row"].to_numpy())[leaders["was"].to_numpy()])
+        best = pl.Series(np.append(winners, alone["row"].to_numpy())).gather(leaders["was"])
         for name in rule.columns:
             chosen[name] = pl.DataFrame({"value": cells[name].gather(best), "row": best, "overruled": False})
     given = pl.DataFrame(list(overrules), dict.fromkeys(("id", "column", "value"), pl.String), orient="row")
     places = leaders.select("entity").with_row_index("place")
-    given = given.join(rows.select("id", "entity", "row"), on="id").join(places, on="entity")
+    named = rows.filter(pl.col("id").is_in(given["id"].implode())).select("id", "entity", "row")
+    given = given.join(named, on="id").join(places, on="entity")
     given = given.sort("id", descending=True)
     for name, value, row, place in given.select("column", "value", "row", "place").iter_rows():
         if name in chosen:

@@ -12,8 +12,8 @@ def canonical_items(content: pl.DataFrame, labels: Ints) -> Ints:
     sizes = np.bincount(labels)[labels]
     rivals = np.flatnonzero(sizes > 1)
     many = np.flatnonzero(sizes[rivals] > 2)
-    support = np.zeros(len(labels))
-    support[rivals] = sum(_support(column.gather(rivals), labels[rivals], many) for column in content)
+    support, theirs = np.zeros(len(labels)), labels[rivals]
+    support[rivals] = sum(_support(column, theirs, many) for column in content.filter(sizes > 1))
     return best_within(labels, support, labels.max(initial=-1) + 1)
 
 

@@ -36,6 +36,8 @@ class Dialect:
     told: bool
     quoting: bool = True
     notes: tuple[str, ...] = ()
+    is_harmless: bool = True
+    """So far, no cell is a formula or is guarded against being one."""
 
 
 def read_delimited(stream: IO[bytes], encoding: str, separator: str, header: int | None) -> Iterator[Table]:
@@ -51,8 +53,9 @@ def read_delimited(stream: IO[bytes], encoding: str, separator: str, header: int
             text.readline()
         foreign = False
         for table in grid_tables(_row_batches(text, dialect), header):
-            foreign = foreign or formulas.has_bare_formula(table.cells)
-            yield (table if foreign else _unescaped(table)).noting(*dialect.notes)
+            foreign = foreign or (not dialect.is_harmless and formulas.has_bare_formula(table.cells))
+            table = table if foreign or dialect.is_harmless else _unescaped(table)
+            yield replace(table, may_hold_nul=False).noting(*dialect.notes)
 
 
 def _unescaped(table: Table) -> Table:
@@ -99,27 +102,37 @@ def _row_batches(text: IO[str], dialect: Dialect) -> Iterator[pl.Series | pl.Dat
         chunk = unfinished + more.replace("\0", "")
         if len(last_line) == limits.ROW_BYTES or len(unfinished) > limits.ROW_BYTES:
             raise limits.row_too_long(done + 1 + (not unfinished) * len(LINE_END.findall(more)))
-        rows: pl.Series | pl.DataFrame | None = _regular(chunk, dialect) if done and not unfinished else None
+        lines = (chunk.replace("\r\n", "\n") if "\r" in chunk else chunk).encode(errors="replace")
+        rows: pl.Series | pl.DataFrame | None = _regular(lines, dialect) if done and not unfinished else None
         if rows is None and dialect.quoting and '"' in chunk:
             rows, unfinished = _parsed(chunk, dialect, done, is_last=not more)
         if rows is None:
             rows, unfinished = _split(chunk, dialect), ""
+        dialect.is_harmless = dialect.is_harmless and formulas.is_harmless(lines, len(rows), dialect.separator)
         yield rows
         if not more:
             return
         done, size = done + len(rows), min(4 * size, limits.BATCH_BYTES)
 
 
-def _regular(chunk: str, dialect: Dialect) -> pl.DataFrame | None:
+def _regular(lines: bytes, dialect: Dialect) -> pl.DataFrame | None:
     """Polars reads ten times faster, but forgives too much. So it gets only lines that are each a flawless row."""
     if dialect.spaced or not dialect.quoting or dialect.separator not in SEPARATORS or not 1 < dialect.width <= 200:
         return None
-    between = f"[{dialect.separator}]"
-    cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{dialect.separator}]*)'
-    if not pl.Series([chunk]).str.contains(rf"\A(?:(?:{cell}{between}){{{dialect.width - 1}}}{cell}\r?\n)+\z").item():
+    if not lines.endswith(b"\n") or not _are_flawless(lines, dialect.separator, dialect.width):
         return None
     header = dialect.separator.join(map(str, range(dialect.width)))
-    return pl.read_csv(f"{header}\n{chunk}".encode(), separator=dialect.separator, infer_schema=False).fill_null("")
+    return pl.read_csv(f"{header}\n".encode() + lines, separator=dialect.separator, infer_schema=False).fill_null("")
+
+
+def _are_flawless(lines: bytes, separator: str, width: int) -> bool:
+    if b'"' not in lines:
+        row, others = f"{separator * (width - 1)}\n".encode(), bytes({*range(256)} - {*f"{separator}\r\n".encode()})
+        marks = lines.translate(None, others)
+        return marks == row * (len(marks) // width)
+    cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{separator}]*)'
+    flawless = rf"\A(?:(?:{cell}[{separator}]){{{width - 1}}}{cell}\n)+\z"
+    return pl.Series([lines]).cast(pl.String).str.contains(flawless).item()
 
 
 def _split(chunk: str, dialect: Dialect) -> pl.Series:

@@ -26,7 +26,8 @@ from learning.maths.text import Cells
 SMALL_TABLE = 5000
 """Up to this size, reading every row again costs next to nothing."""
 _FOUND = 40
-_FILTER_BITS = 24
+_FILTER_BITS = 22
+"""A larger filter lets fewer keys through, but leaves the processor's cache."""
 _CHUNK = 4000
 
 
@@ -106,13 +107,13 @@ class Sought:
             slots = np.repeat(np.arange(rows.start, rows.stop, dtype=np.uint32), self.counts[rows])
             keys = self.keys[bounds[rows.start] : bounds[rows.stop]]
             keys = keys + salts[slots] if salts[rows].any() else keys
-            at = np.flatnonzero(may_be.take(keys >> shift))
+            at = np.flatnonzero(may_be.take(np.right_shift(keys, shift, dtype=np.intp)))
             parts.append((keys[at].astype(np.uint64) << np.uint64(32)) | slots[at])
         entries, wanted = np.concatenate(parts), distinct.astype(np.uint64) << np.uint64(32)
         entries.sort()
         starts = np.searchsorted(entries, wanted)
         seeking = np.searchsorted(entries, wanted | np.uint64(0xFFFFFFFF)) - starts
         kept = seeking.clip(max=BUDGET)
-        found = entries[ranges(starts, kept)].astype(np.int32)
+        found = entries.astype(np.int32).take(ranges(starts, kept))
         postings = np.ones(len(found), np.float32), found, np.append(0, np.cumsum(kept))
         return seeking, sparse.csr_matrix(postings, (len(distinct), len(self.rows)))

@@ -12,6 +12,9 @@ from learning.maths.shards import Arrays, pack_texts, unpack_texts
 from learning.maths.values.atoms import places
 from learning.maths.values.reading import Habits
 
+_FAR_MORE = 4
+"""Among so many times more texts, searching for each is quicker than a join."""
+
 
 class Counts(NamedTuple):
     """In how many rows each text stands. Those of one row only are left out."""
@@ -24,6 +27,9 @@ class Counts(NamedTuple):
         return cls(texts.filter(rows > 1), rows[rows > 1].astype(np.int32))
 
     def rows_with(self, texts: pl.Series) -> Ints:
+        if len(texts) * _FAR_MORE < len(self.texts) and self.texts.is_sorted():
+            at = self.texts.search_sorted(texts).clip(0, len(self.texts) - 1)
+            return np.where(self.texts.gather(at) == texts, self.rows[at.to_numpy()], np.int64(1))
         return np.append(self.rows, np.int64(1))[places(self.texts, texts)]
 
 

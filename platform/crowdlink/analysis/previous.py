@@ -13,7 +13,7 @@ from crowdlink.analysis.inputs import about
 from crowdlink.analysis.results import SCORES_FILE, Results
 from labeling.contents.edits import content_columns, row_hashes
 from labeling.contents.items import REPEATED_ID, ItemTable
-from labeling.contents.roster import Roster, own_ids, qualified
+from labeling.contents.roster import Roster, qualified
 from labeling.errors import InputError, quoted
 from labeling.maths.arrays import Ints
 from labeling.maths.groups import paired_off
@@ -84,7 +84,7 @@ def scores_to_keep(table: ItemTable, evidence: Evidence, choices: Arrays, settle
     """What spares the next run from comparing the old rows again, from reading their cells, and from asking."""
     if not evidence.basis:
         return {}
-    rows = {"rows/of": _describing(own_ids(table.ids), table), "rows/cells": table.hashes, _SETTLED: settled}
+    rows = {"rows/of": _describing(table.own_ids, table), "rows/cells": table.hashes, _SETTLED: settled}
     return compact(evidence).to_arrays() | rows | {_GOLDEN + name: part for name, part in choices.items()}
 
 

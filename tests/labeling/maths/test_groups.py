@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from labeling.maths.groups import components, rank_within, stable_order
+from labeling.maths.groups import components, paired_off, rank_within, sharing, stable_order
 
 
 @pytest.mark.parametrize("size", [0, 1, 2000])
@@ -32,3 +32,15 @@ def test_components_are_those_that_scipy_finds(edges):
 
 def test_codes_too_large_to_share_a_number_with_their_places_are_still_ordered():
     assert stable_order(np.array([2**62, 3, 2**61, 3, 0])).tolist() == [4, 1, 3, 2, 0]
+
+
+@pytest.mark.parametrize("shift", [0, 50])
+def test_hashes_are_found_and_counted_however_many_begin_alike(shift):
+    random = np.random.default_rng(0)
+    among, hashes = (random.permutation(9000)[:5000].astype(np.uint64) << np.uint64(shift) for _ in range(2))
+    place = {each: at for at, each in enumerate(among.tolist())}
+
+    assert paired_off(hashes, among).tolist() == [place.get(each, -1) for each in hashes.tolist()]
+    assert sharing(np.append(among, hashes), np.zeros(10_000, int))[5000:].tolist() == [
+        1 + (each in place) for each in hashes.tolist()
+    ]

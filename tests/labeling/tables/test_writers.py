@@ -81,3 +81,25 @@ def test_each_later_batch_of_a_csv_file_is_quoted_as_it_needs():
     batches = [pl.DataFrame({"a, b": [cell], "n": [1]}) for cell in ("x", "y", "p, q", 'say "r"', "=1")]
 
     assert b"".join(stream_table(batches)) == b'"a, b",n\nx,1\ny,1\n"p, q",1\n"say ""r""",1\n\'=1,1\n'
+
+
+MARKS = st.text("a1é\u3000 \t\r\n,;\"'=+-@", max_size=4)
+
+
+@settings(max_examples=500, deadline=None)
+@given(MARKS, MARKS)
+def test_a_later_batch_is_written_as_carefully_as_the_first(one, other):
+    batch = pl.DataFrame({"a": [one], "b": [other], "same": True})
+
+    first, second = stream_table([batch, batch])
+
+    assert first.split(b"\n", 1)[1] == second
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("text", [*FORMULAS, "\u3000=1", "x;-1", "\n", "a, b", "-5", ""])
+def test_a_cell_far_down_a_plain_table_is_read_as_it_was_written(text, ending):
+    frame = pl.DataFrame({"name": ["ann"] * 25_000 + [text, "bob"], "phone": "020-7946"})
+    content = written(frame).replace(b"7946\n", b"7946" + ending)
+
+    assert read_table(content).cells.equals(frame)
