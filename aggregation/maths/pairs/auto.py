@@ -65,7 +65,7 @@ class _Reading:
         self.scored = self.pairs.find(content.pairs.left, content.pairs.right)
         self.general = DEFAULT_WEIGHTS if content.links is None else LinkWeights(*content.links.tolist())
         self.prior = Prior.of(votes, self.pairs, content)
-        self.workers = WorkerModel(votes, self.prior.looks)
+        self.workers = WorkerModel(votes, self.prior.looks, strangers=self.prior.row < 0)
         self.has_crowd = not votes.trusted[votes.worker].all()
         self.label = labels(votes, care(votes, self.prior.looks))
         self.firm = np.abs(self.label)

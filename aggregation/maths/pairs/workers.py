@@ -11,10 +11,12 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from aggregation.maths.pairs.votes import Votes
-from labeling.maths.arrays import Floats
+from labeling.maths.arrays import Bools, Floats
 
 LOOKS = (-3.0, 1.0)
 """The content's log odds at which pairs pass from unlike to doubtful to alike."""
+KINDS = len(LOOKS) + 2
+"""The last is for strangers, which only met in a HIT. Candidates share words, so even unlike ones fool more workers."""
 SHARED_ERROR = 0.45
 """The correlation between two workers' errors on one pair. What fools them fools the content too."""
 MOST_EVIDENCE = 5.0
@@ -37,6 +39,8 @@ class WorkerModel:
     looks: Floats
     """For each voted pair, the log odds by its content alone."""
     pseudo_votes: float = PSEUDO_VOTES
+    strangers: Bools | bool = False
+    """The voted pairs that are no candidates."""
 
     def rates(self, probability: Floats, *, pooled: bool = False) -> tuple[Floats, Floats]:
         """How often "same" is said of true and of false pairs [worker, looks], given the chance that each is true.
@@ -99,13 +103,12 @@ class WorkerModel:
     @cached_property
     def _shares(self) -> sparse.csr_array:
         """An entry for each vote, in order: its pair's row, and the column of its worker, looks and verdict."""
-        votes, kinds = self.votes, len(LOOKS) + 1
-        kind = np.repeat(np.searchsorted(LOOKS, self.looks).astype(np.int32), votes.count)
-        column = (votes.worker * kinds + kind) * 2 + votes.same
+        votes, kind = self.votes, np.where(self.strangers, KINDS - 1, np.searchsorted(LOOKS, self.looks))
+        column = (votes.worker * KINDS + np.repeat(kind.astype(np.int32), votes.count)) * 2 + votes.same
         # A worker who repeats a vote adds less each time.
         share = votes.share / np.sqrt(np.bincount(votes.ballot))[votes.ballot]
         starts = np.append(0, np.cumsum(votes.count)).astype(np.int32)
-        return sparse.csr_array((share, column, starts), shape=(len(votes.pairs), votes.n_workers * kinds * 2))
+        return sparse.csr_array((share, column, starts), shape=(len(votes.pairs), votes.n_workers * KINDS * 2))
 
     @cached_property
     def _cast(self) -> Floats:
@@ -113,7 +116,7 @@ class WorkerModel:
 
     def _counts(self, weights: Floats) -> Floats:
         """Votes by [worker, looks, said same], given a weight for each pair."""
-        return (self._shares.T @ weights).reshape(self.votes.n_workers, len(LOOKS) + 1, 2)
+        return (self._shares.T @ weights).reshape(self.votes.n_workers, KINDS, 2)
 
 
 def _rates(counts: Floats, usual: float, limits: tuple[float, float], pseudo_votes: float, pooled: bool) -> Floats:

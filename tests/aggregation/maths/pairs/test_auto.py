@@ -1,12 +1,14 @@
 import numpy as np
 import polars as pl
 import pytest
+from scipy.special import expit
 
-from aggregation.maths.metrics import b_cubed, pair_score
+from aggregation.maths.metrics import b_cubed, pair_score, pairwise
 from aggregation.maths.pairs.auto import auto, fit_votes
 from aggregation.maths.pairs.majority import majority
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.page_crowd import PageCrowd, answer_hits
+from labeling.maths.arrays import Pairs
 from learning.maths.planning.dealing import random_hits
 from tests.worlds import evidence_for, groupings, items_of, pair_answers, votes_of
 
@@ -127,3 +129,20 @@ def test_one_careless_answer_does_not_make_a_large_project_forgive_its_crowd():
     answers = groupings([("splitter", "h", f"{item:05}", str(item)) for item in range(30)])
     fit = fit_votes(Votes.from_frame(answers, items_of(600).ids), evidence_for(TRUTH))
     assert 0 < fit.partition.weights.luck < 0.1
+
+
+def test_a_crowds_slips_on_faint_look_alikes_are_not_taken_for_matches_that_it_mostly_misses():
+    truth, random = np.arange(3000) // 2, np.random.default_rng(0)
+    evidence = evidence_for(truth, noise=1)
+    is_match = truth[evidence.pairs.left] == truth[evidence.pairs.right]
+    strangers = Pairs.of(*random.integers(len(truth), size=(2, 9000)))
+    strangers = strangers[evidence.pairs.find(strangers.left, strangers.right) < 0]
+    asked = [(evidence.pairs[is_match][:130], 0.7), (evidence.pairs[~is_match][::12], 0.1), (strangers, 0.005)]
+    rows = [
+        (f"worker {random.integers(40)}", f"{left:05}", f"{right:05}", random.random() < says_same)
+        for pairs, says_same in asked
+        for left, right in zip(pairs.left, pairs.right, strict=True)
+    ]
+    fit = fit_votes(Votes.from_frame(pair_answers(rows), items_of(len(truth)).ids), evidence)
+    assert expit(fit.learnt.odds[~is_match]).mean() < 0.02
+    assert pairwise(truth, fit.partition.labels).f1 > 0.97
