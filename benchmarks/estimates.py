@@ -12,7 +12,7 @@ import numpy as np
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.calibration import Case, cases_of, fit
 from benchmarks.output import print_table
-from benchmarks.record_sets import FAMILIES, RecordSet, table
+from benchmarks.record_sets import FAMILIES, RecordSet, family_of, table
 from benchmarks.reshaping import reshaped
 from benchmarks.tables import leave_out
 from benchmarks.weps_data import items_and_truth, other_names, pages_of
@@ -23,8 +23,8 @@ from learning.maths.estimate import f1_range
 COPY_ROWS = (1500, 700, 250)
 """Each table is also fitted on in other shapes, of these sizes."""
 PAGE_NAMES = 4
-LARGER = {"febrl4": "febrl3", "historical_50k": "historical_5k", "musicbrainz_20k": "musicbrainz_5k"}
-"""These are never fitted on, and are judged on one seed. Each is left out with the table that is like it."""
+LARGER = ("febrl4", "historical_50k", "musicbrainz_20k")
+"""These are never fitted on, and are judged on one seed."""
 LABELS = {"nobody": "No answers", "person": "One careful person", "team": "Four who slip", "crowd": "Careless crowd"}
 
 
@@ -39,10 +39,10 @@ def gathered(name: str, copy: int, seed: int, left_out: Path, keep: Path | None)
     kept = keep and keep / f"{name}-{copy}-{seed}.pickle"
     if kept and kept.exists():
         return pickle.loads(kept.read_bytes())
-    leave_out(like := LARGER.get(name, name), left_out)
+    leave_out(name, left_out)
     records = records_of(name, copy)
     start = Workflow(records.items, Votes.none(len(records.items))).given(seed=seed + copy)
-    cases = list(cases_of(name, FAMILIES.get(like, like), start, records.truth, whole=not copy))
+    cases = list(cases_of(name, family_of(name), start, records.truth, whole=not copy))
     if kept:
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(pickle.dumps(cases))

@@ -12,30 +12,31 @@ import polars as pl
 from scipy.special import expit
 
 from aggregation.maths.pairs.lesson import Lesson
-from benchmarks.companies import companies
-from benchmarks.gazetteers import institutions, places
+from benchmarks.cut_weights import Cuts, fit_cut
+from benchmarks.kinds import KINDS
+from benchmarks.kinds.worlds import world
 from benchmarks.link_weights import MATCH_WORTH, Scored, fit_links
 from benchmarks.lookalikes import LOOKALIKES, WITH_FAMILIES
 from benchmarks.people import people
-from benchmarks.record_sets import FAMILIES, GENERATED, RecordSet, table
+from benchmarks.record_sets import FAMILIES, RecordSet, lists_of_names, table
 from benchmarks.reshaping import reshaped, two_lists
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 from learning.maths.records.comparison import LIKENESS
-from learning.maths.records.features import BY_COLUMN, MEASURED, measured_features
-from learning.maths.records.general import FILE, FIRST, SECOND, General, Looks, Network, SecondLook
-from learning.maths.records.scorer import HOPELESS
+from learning.maths.records.features import BY_COLUMN, MEASURED, general_score, measured_features
+from learning.maths.records.general import FILE, FIRST, HOPELESS, SECOND, General, Looks, Network, SecondLook
 from learning.maths.records.serials import serial_columns
 from learning.maths.records.table import Norms, Records
 from learning.maths.scorer import Evidence
 
 SIZES = (2000, 2000, 1200, 1200, 1200, 800, 800, 800, 400, 400, 400, 100, 60, 40, 20, 12, 9, 6, 4)
 """The rows in each reshaped copy of a table."""
+WORLDS = 160
 MATCHES, OTHERS = 800, 1600
 """About how many of a table's candidates are fitted on."""
-NOISE = 0.3
+NOISE = 0.2
 """Added to the inputs in fitting, in their deviations. It keeps the networks smooth, which serves on other tables."""
 SPREAD_STEPS, TAUGHT_MATCHES = 2, 150
-UNITS, STEPS, BATCH, DECAY = 16, 1500, 512, 3e-5
+UNITS, STEPS, BATCH, DECAY = 24, 6000, 512, 3e-5
 
 
 @dataclass(frozen=True)
@@ -53,17 +54,21 @@ class Example:
 
 def tables() -> Iterator[tuple[str, pl.DataFrame, float]]:
     """Each with its family, and its weight."""
-    originals = [(family, name, table(name)) for name, family in FAMILIES.items()]
-    originals += [("generated", "people", people(4000, seed=999)), ("companies", "companies", companies(2000))]
-    originals += [(make.__name__, make.__name__, make(2000)) for make in (institutions, places)]
-    for family, name, frame in originals:
+    originals = [(family, name, table(name), SIZES) for name, family in FAMILIES.items()]
+    originals.append(("generated", "people", people(4000, seed=999), SIZES))
+    for family, makers in KINDS.items():
+        originals += [(family, make.__name__, make(2000), SIZES[2::2]) for make in makers]
+    originals += [("names", f"names {place}", frame, SIZES[4::3]) for place, frame in enumerate(lists_of_names())]
+    for family, name, frame, sizes in originals:
         weight = sum(family == other for other, *_ in originals) ** -0.5
         yield family, frame, 3 * weight
-        for place, rows in enumerate(SIZES):
+        for place, rows in enumerate(sizes):
             shape = reshaped(frame, rows, zlib.crc32(f"{name}{place}".encode()))
             # The truth of two lists leaves out the duplicates within each, which only their sources excuse.
             hidden = "source" in frame and "source" not in shape and frame["source"].n_unique() == 2
             yield family, shape, weight * (0.1 if hidden else 1)
+    for seed in range(WORLDS):
+        yield "worlds", world(seed), 0.6
     for seed, rows in enumerate((30, 60, 60, 200, 500, 1500)):
         yield "generated", people(rows, duplicates=0.03 * (seed % 2), seed=1000 + seed), 1
     for make in LOOKALIKES.values():
@@ -103,7 +108,7 @@ def fitted(examples: Sequence[Example]) -> tuple[General, dict[str, float]]:
     first = _networks(inputs, same, worth, count=2)
     looks = [each.looks.second_look(first) for each in examples]
     inputs = np.concatenate([look.inputs(each.rows) for look, each in zip(looks, examples, strict=True)])
-    second = _networks(inputs, same, worth, count=4)
+    second = _networks(inputs, same, worth, count=3)
     large = [(each, look) for each, look in zip(examples, looks, strict=True) if each.same.sum() > MATCHES / 2]
     spreads = _spreads([(each, measured_features(look, second, each.rows)) for each, look in large])
     scored = [_scored(each, look, second) for each, look in large if each.family != "lookalikes"]
@@ -111,7 +116,7 @@ def fitted(examples: Sequence[Example]) -> tuple[General, dict[str, float]]:
 
 
 def _scored(example: Example, look: SecondLook, second: Network) -> Scored:
-    odds = np.concatenate([second(look.inputs(rows)) for rows in look.looks.chunks()])
+    odds = np.concatenate([general_score(second, look.inputs(rows)) for rows in look.looks.chunks()])
     return Scored(look.looks.graph.pairs, odds, example.truth, example.weight)
 
 
@@ -159,21 +164,30 @@ def _networks(inputs: Floats, same: Bools, worth: Floats, *, count: int) -> Netw
     return Network(np.vstack([scaled, weights[-1] - mean @ scaled]).astype(np.float32), output / count)
 
 
-def write(path: Path, general: General, links: dict[str, float]) -> None:
+def write(path: Path, general: General, links: dict[str, float], cut: dict[str, float]) -> None:
     arrays = {name: array.astype(float).round(3).tolist() for name, array in general.pack().items()}
-    path.write_text(
-        json.dumps({"inputs": list(SECOND), "networks": arrays, "links": links}, separators=(",", ":")) + "\n"
-    )
+    parts = {"inputs": list(SECOND), "networks": arrays, "links": links, "cut": cut}
+    path.write_text(json.dumps(parts, separators=(",", ":")) + "\n")
 
 
 def refit(left_out: Path, *, own: bool) -> None:
     """Write to the folder one scorer without each family. With `own`, also write the product's, fitted on all."""
     examples = [example for entry in tables() for example in example_of(*entry)]
-    if own:
-        write(FILE, *fitted(examples))
+    families = sorted({*FAMILIES.values(), *KINDS})
+    scorers = {family: fitted([each for each in examples if each.family != family]) for family in families}
+    cuts = {family: list(_cuts(examples, family, *scorers[family])) for family in families}
     left_out.mkdir(parents=True, exist_ok=True)
-    for family in sorted({*FAMILIES.values(), *GENERATED}):
-        write(left_out / f"{family}.json", *fitted([each for each in examples if each.family != family]))
+    for family in families:
+        cut = fit_cut([each for other in families if other != family for each in cuts[other]])
+        write(left_out / f"{family}.json", *scorers[family], cut)
+    if own:
+        write(FILE, *fitted(examples), fit_cut([each for family in families for each in cuts[family]]))
+
+
+def _cuts(examples: Sequence[Example], family: str, general: General, links: dict[str, float]) -> Iterator[Cuts]:
+    for each in examples:
+        if each.family == family:
+            yield Cuts.of(_scored(each, each.looks.second_look(general.first), general.second), each.looks, links)
 
 
 if __name__ == "__main__":

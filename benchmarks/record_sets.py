@@ -1,15 +1,15 @@
 """The tables of records that the benchmarks use."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Self
 
 import numpy as np
 import polars as pl
 
-from benchmarks.companies import companies
 from benchmarks.data import read
-from benchmarks.gazetteers import institutions, places
+from benchmarks.kinds import KINDS
 from benchmarks.people import people
 from labeling.maths.arrays import Bools, Ints, Pairs
 from labeling.maths.items import Items
@@ -31,12 +31,10 @@ FAMILIES = {
     "transactions_4k": "transactions",
 }
 """The fourteen public tables. Those of one family are alike, so they are held out together."""
-GENERATED = {
-    "people": lambda: people(5000),
-    "companies": lambda: companies(2400, seed=100),
-    "institutions": lambda: institutions(2400, seed=100),
-    "places": lambda: places(3000, seed=100),
-}
+GENERATED = {make.__name__: partial(make, 2400, seed=100) for makers in KINDS.values() for make in makers}
+"""The scorer is fitted on other seeds."""
+_KIN = {make.__name__: family for family, makers in KINDS.items() for make in makers}
+_KIN |= {"historical_50k": "people", "musicbrainz_20k": "musicbrainz", "febrl4": "people"}
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,24 @@ class RecordSet:
         return float(self.same(pairs).sum() / (sizes * (sizes - 1) // 2).sum())
 
 
+def family_of(name: str) -> str:
+    return (FAMILIES | _KIN).get(name, name)
+
+
 @cache
 def table(name: str) -> pl.DataFrame:
+    if name == "people":
+        return people(5000)
     if name in GENERATED:
         return GENERATED[name]()
     return read(f"records/{name}.csv").drop("origin_file", strict=False)
+
+
+def lists_of_names() -> Iterator[pl.DataFrame]:
+    """Tables of one column: the aliases of listed people, and the romanisations of Arabic words."""
+    pairs = read("names/ofac_aliases.csv")
+    aliases = pl.concat(pairs.select(name=side, entity=f"{side}_id") for side in ("query", "candidate")).unique()
+    spellings = read("names/arabic_spellings.csv").unique("latin", keep="none").select(name="latin", entity="arabic")
+    for frame, step in ((aliases, 2), (spellings, 6)):
+        kept = frame.filter(pl.col("entity").rank("dense") % step == 0).sort("entity", "name")
+        yield kept.with_row_index("id").cast(pl.String)

@@ -12,7 +12,7 @@ import polars as pl
 from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.output import print_table
-from benchmarks.record_sets import FAMILIES, RecordSet, table
+from benchmarks.record_sets import FAMILIES, GENERATED, RecordSet, family_of, table
 from labeling.maths.arrays import Ints
 from learning.engine.workflow import Workflow
 from learning.maths.planning.pace import room_for
@@ -20,14 +20,12 @@ from learning.maths.planning.rounds import Backlog
 from learning.maths.records.general import OTHER_FILE
 
 ANSWERS = (0, 10, 30, 100)
-LARGER = {"historical_50k": "historical_5k", "musicbrainz_20k": "musicbrainz_5k", "febrl4": "febrl3"}
-"""Each belongs to the family of its smaller kin."""
 
 
 def leave_out(name: str, folder: Path | None) -> None:
     """From now on, here and in the servers started from here, use the scorer fitted without this table's family."""
     if folder:
-        os.environ[OTHER_FILE] = str(folder.resolve() / f"{FAMILIES.get(LARGER.get(name, name), name)}.json")
+        os.environ[OTHER_FILE] = str(folder.resolve() / f"{family_of(name)}.json")
 
 
 def careful_answers(flow: Workflow, truth: Ints, points: tuple[int, ...] = ANSWERS) -> Iterator[Workflow]:
@@ -65,7 +63,7 @@ def through_a_server(frame: pl.DataFrame, seed: int, points: tuple[int, ...] = A
 
 def rows(options: argparse.Namespace, run: Callable[..., list[float]]) -> Iterator[list[object]]:
     scores = []
-    for name in options.tables:
+    for name in GENERATED if options.generated else options.tables:
         leave_out(name, options.left_out)
         scores.append(
             np.mean([run(table(name), seed, tuple(options.answers)) for seed in range(options.seeds)], axis=0)
@@ -77,7 +75,8 @@ def rows(options: argparse.Namespace, run: Callable[..., list[float]]) -> Iterat
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", default=list(FAMILIES), help="by default the fourteen; or `companies`")
+    parser.add_argument("tables", nargs="*", default=list(FAMILIES), help="by default the fourteen")
+    parser.add_argument("--generated", action="store_true", help="the generated kinds instead")
     parser.add_argument("--left-out", type=Path, metavar="DIR", help="as written by benchmarks.general_scorer")
     parser.add_argument("--server", action="store_true", help="through a running server, by its public calls")
     parser.add_argument("--seeds", type=int, default=1)

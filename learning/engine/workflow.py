@@ -133,8 +133,8 @@ class Workflow:
             return self.entities.labels
         if self.mix or self.resolution.learnt is None:
             return self.given(prefer=prefer).entities.labels
-        found, lean = self.resolution.partition, PREFERENCES[prefer] + self.resolution.learnt.lean
-        return partition_of(len(self.items), found.links, found.weights, found.constraints, lean).labels
+        found, moved = self.resolution.partition, PREFERENCES[prefer] - PREFERENCES[self.settings.prefer]
+        return partition_of(len(self.items), found.links, found.weights, found.constraints, found.lean + moved).labels
 
     @cached_property
     def lineage(self) -> Lineage:

@@ -47,4 +47,4 @@ def partition_of(
 ) -> Partition:
     """`lean` moves the place to cut, in log odds, and leaves the probabilities as they are."""
     labels = search(n_items, links, weights._replace(level=weights.level + lean), constraints)
-    return Partition(labels, links, weights, constraints)
+    return Partition(labels, links, weights, constraints, lean)

@@ -12,6 +12,8 @@ from labeling.maths.groups import components
 FITTED_LINKS = 60_000
 FULL_DOUBT = 0.1
 """Matches that are wrong this often by their own odds are as doubtful as matches get."""
+LONE_FOR_EACH = 4
+"""Lone items beyond so many for each entity are ones that nothing could match, as in a long list beside a short one."""
 FIXED = 1e-4
 # How far the votes may be expected to move each weight. With content, a link between two lone items is
 # already calibrated, unless rivals compete for them. So mostly what sets larger clusters apart is learnt.
@@ -55,6 +57,7 @@ def pairing(partition: Partition) -> float:
 def _growth(partition: Partition) -> float:
     """How readily a third item joins two, against a second joining one, in a Gibbs partition with these counts."""
     _, ones, twos, more = _counts(partition)
+    ones = min(ones, LONE_FOR_EACH * (twos + more))
     return np.clip(2 * np.log(3 * ones * more / (2 * twos**2)) + USUAL_GROWTH, LOWEST.grown + 1, HIGHEST.grown).item()
 
 

@@ -122,7 +122,7 @@ class Links:
         for weight, feature in zip(weights, self.features(size_one, size_other), strict=False):
             content += weight * feature
         # Growth is learnt from single items that join a cluster, which says little about fusing two large ones.
-        content -= max(weights.grown - USUAL_GROWTH, 0) * _both_large(size_one, size_other)
+        content -= max(weights.grown - USUAL_GROWTH, 0) * np.sqrt(_both_large(size_one, size_other))
         return content.clip(max=PRIOR_LIMITS[1])
 
     def strength(self, size_one: Ints | int, size_other: Ints | int, weights: LinkWeights) -> Floats:

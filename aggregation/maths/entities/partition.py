@@ -25,6 +25,8 @@ class Partition:
     links: Links
     weights: LinkWeights
     constraints: Constraints
+    lean: float = 0.0
+    """How far below even odds the labels were cut."""
 
     @cached_property
     def sizes(self) -> Ints:

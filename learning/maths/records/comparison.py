@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs, Progress
+from learning.maths.records.steadiness import Steadiness
 from learning.maths.records.vectors import Vectors, found_in, overlap, row_sums
 from learning.maths.records.vocabulary import Vocabulary
 from learning.maths.shards import Arrays, Shards, shard_function, slices
@@ -24,6 +25,10 @@ WHOLE = (
     "a rare word in common",
     "shared numbers and codes",
     "different numbers and codes",
+    "shared steady words",
+    "amount of steady words in common",
+    "steady words that each lacks",
+    "steady words that one lacks",
     "enough to go by",
 )
 """What is measured on whole records."""
@@ -44,7 +49,7 @@ LIKENESS = MEASURES.index("likeness")
 """A plain blend from 0 to 1, by which a record's candidates are first ranked."""
 SHARD_LETTERS = 6_000_000
 _PAIRS_AT_ONCE = 5000
-_ENOUGH = 0.3
+ENOUGH = 0.3
 """A record that says less than this share of what others say is too thin to be alike."""
 _MOVED = 0.85
 """How alike two cells count as, when their values have changed places with another column's."""
@@ -65,14 +70,13 @@ class Comparison(NamedTuple):
 
 
 def compare_in_shards(
-    cells: Cells, values: Values, vocabulary: Vocabulary, usual: float, pairs: Pairs, shards: Shards, progress: Progress
+    cells: Cells, values: Values, shared: Arrays, pairs: Pairs, shards: Shards, progress: Progress
 ) -> Comparison:
-    """Each shard is sent the text of just the records that it compares. `usual` is what an ordinary record says."""
+    """Each shard is sent the text of just the records that it compares. `shared` is `Norms.of_words`."""
     letters = int(cells.row_lengths[pairs.left].sum()) + len(pairs) * cells.width
     chunks = slices(len(pairs), max(1, SHARD_LETTERS * len(pairs) // max(letters, 1)))
     by_column = (np.empty((len(pairs), cells.width), np.float16) for _ in Comparison._fields[1:])
     whole = Comparison(np.empty((len(pairs), len(MEASURES)), np.float32), *by_column)
-    shared = vocabulary.packed | {"usual": np.array([usual])}
     texts = cells.hashes
     results = shards(compare_records.__name__, shared, (_part(cells, pairs[chunk]) for chunk in chunks))
     for chunk, result in _pooled(zip(chunks, results, strict=True), len(pairs)):
@@ -107,14 +111,15 @@ def compare_records(shared: Arrays, part: Arrays) -> Arrays:
     said, common = row_sums(words), words[left].minimum(words[right])
     shorter, longer = np.minimum(said[left], said[right]), np.maximum(said[left], said[right])
     amount = row_sums(common)
-    information = by_cell.sum(axis=1)
+    information, usual = by_cell.sum(axis=1), max(float(shared["information"].sum()), 1e-6)
     measures = [
         *overlap(grams, left, right),
         *overlap(words, left, right),
         *(np.log1p(part.clip(0)) for part in (amount, shorter - amount, longer - amount)),
         common.max(axis=1).toarray().ravel() if len(left) else amount,
         *_codes(codes, pieces, left, right),
-        (np.minimum(information[left], information[right]) / max(float(shared["usual"][0]), 1e-6)).clip(max=1.5),
+        *Steadiness.unpack(shared).compared(words, common, vocabulary, left, right),
+        (np.minimum(information[left], information[right]) / usual).clip(max=1.5),
     ]
     return {"whole": np.array(measures), "said": np.minimum(by_cell[left], by_cell[right])}
 
@@ -160,7 +165,7 @@ def _with_cells(values: Values, texts: Ints, pairs: Pairs, whole: Floats, said: 
         ((cells * said).sum(axis=0) + records / 2) / (said.sum(axis=0) + 0.5)
         for cells, records in ((alike, whole[0]), (within, whole[1]))
     )
-    enough = (whole[-1] / _ENOUGH).clip(max=1)
+    enough = (whole[-1] / ENOUGH).clip(max=1)
     pooled = [
         enough * (0.4 * whole[0] + 0.2 * whole[2] + 0.4 * similar).clip(0, 1),
         enough * similar,

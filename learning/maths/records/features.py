@@ -6,8 +6,8 @@ import numpy as np
 
 from labeling.maths.arrays import Floats, Ints
 from learning.maths.blockwise import NO_MATCH
-from learning.maths.records.comparison import LIKENESS
-from learning.maths.records.general import SECOND, Network, SecondLook
+from learning.maths.records.comparison import ENOUGH, LIKENESS
+from learning.maths.records.general import HOPELESS, SECOND, Network, SecondLook
 from learning.maths.records.table import Records
 from learning.maths.scorer import OTHER_WAY
 from learning.maths.values.parting import parted
@@ -23,6 +23,9 @@ _INPUTS = {
     "a rare word in common": "a rare word in common",
     "shared numbers and codes": "shared numbers and codes",
     "different numbers and codes": "different numbers and codes",
+    "shared steady words": "shared steady words",
+    "steady words that each lacks": "steady words that each lacks",
+    "steady words that one lacks": "steady words that one lacks",
     SAME_SOURCE: "within a source",
     SAME_LIST: "within a source, if they are lists",
     "ahead of the best rival": "ahead of the best rival in its source, least",
@@ -50,6 +53,7 @@ _ONE_EACH = {
 }
 """These weights move together where each list names a thing once, so a few answers can move them all."""
 _IF_LISTS = [SECOND.index(f"{where}, if they are lists") for where in ("within a source", "across sources")]
+_SAID = SECOND.index("enough to go by")
 _PARTED = -4
 """The most log odds that a pair keeps if a detail parts it."""
 _SUREST = 12
@@ -71,13 +75,16 @@ def spreads(fitted: Floats, width: int) -> Floats:
     return np.append([named[name] for name in GENERAL], np.repeat(fitted[len(MEASURED) :], width))
 
 
-def features_of(look: SecondLook, network: Network, rows: Ints, records: Records, other: SecondLook | None) -> Floats:
+def features_of(
+    look: SecondLook, network: Network, shift: float, rows: Ints, records: Records, other: SecondLook | None
+) -> Floats:
     """For some of the pairs. A row is all zero if the two records have nothing in common."""
     measured, ends = measured_features(look, network, rows), look.looks.graph.ends[:, rows]
+    measured[:, 0] += shift
     score, veto = measured[:, 0], np.zeros(len(rows), np.float32)
     if len(at := np.flatnonzero(score > _PARTED)):
         veto[at] = parted(records.contradictions, ends[0, at], ends[1, at], look.profile.tidiness)
-    other_score = _score(network, other.inputs(rows)) if other else score
+    other_score = general_score(network, other.inputs(rows)) if other else score
     switches = veto * (_PARTED - score), np.equal(*records.copies[ends]), other_score - score
     features = np.column_stack([np.ones(len(rows), np.float32), *switches, measured])
     features[look.looks.comparison.measures[rows, LIKENESS] == 0] = 0
@@ -90,7 +97,7 @@ def measured_features(look: SecondLook, network: Network, rows: Ints) -> Floats:
     one_each = sum(weight * inputs[:, SECOND.index(_INPUTS[name])] for name, weight in _ONE_EACH.items())
     return np.column_stack(
         [
-            _score(network, inputs),
+            general_score(network, inputs),
             inputs[:, _PLACES],
             inputs[:, _IF_LISTS].sum(axis=1) * one_each,
             np.nan_to_num(comparison.alike) ** 2,
@@ -101,8 +108,10 @@ def measured_features(look: SecondLook, network: Network, rows: Ints) -> Floats:
     )
 
 
-def _score(network: Network, inputs: Floats) -> Floats:
-    return _SUREST * np.tanh(network(inputs) / _SUREST)
+def general_score(network: Network, inputs: Floats) -> Floats:
+    """The less the thinner record says, the nearer to hopeless. Few such pairs were there to fit the network on."""
+    score, thin = _SUREST * np.tanh(network(inputs) / _SUREST), (1 - inputs[:, _SAID] / ENOUGH).clip(0)
+    return score - thin * (score - HOPELESS).clip(0)
 
 
 def log_odds(features: Floats, weights: Floats) -> Floats:

@@ -25,6 +25,8 @@ from learning.maths.shards import Arrays, slices
 FILE = Path(__file__).with_name("general.json")
 OTHER_FILE = "CROWDLINK_GENERAL_SCORER"
 """The benchmarks name in this variable a file that was fitted without the table at hand."""
+HOPELESS = -6.0
+"""A first guess under these log odds."""
 _LARGEST = 10_000
 """Few tables in the fitting have more rows, so the networks know nothing of greater sizes."""
 _CHUNK = 20_000
@@ -83,10 +85,16 @@ def general_links() -> Floats:
     return _read(os.environ.get(OTHER_FILE))[1]
 
 
+def general_cut() -> Floats:
+    """The weights by which a table's entities move the place to cut."""
+    return _read(os.environ.get(OTHER_FILE))[2]
+
+
 @cache
-def _read(path: str | None) -> tuple[General, Floats]:
+def _read(path: str | None) -> tuple[General, Floats, Floats]:
     fitted = json.loads(Path(path or FILE).read_text())
-    return General.unpack(fitted["networks"]), np.array(list(fitted["links"].values()))
+    links, cut = (np.array(list(fitted[part].values())) for part in ("links", "cut"))
+    return General.unpack(fitted["networks"]), links, cut
 
 
 @dataclass(frozen=True)
@@ -115,8 +123,10 @@ class Looks:
             return self.standing
         return self.graph.standing(self.comparison.measures[:, LIKENESS], self.graph.ends_by_source)
 
-    def chunks(self) -> Iterator[Ints]:
-        return (np.arange(part.start, part.stop) for part in slices(len(self.graph.pairs), _CHUNK))
+    def chunks(self, rows: Ints | None = None) -> Iterator[Ints]:
+        """These pairs, or all, in parts."""
+        chosen = np.arange(len(self.graph.pairs), dtype=np.int32) if rows is None else rows
+        return (chosen[part] for part in slices(len(chosen), _CHUNK))
 
     def guess(self, first: Network) -> Floats:
         return np.concatenate([first(self.inputs(rows)) for rows in self.chunks()])

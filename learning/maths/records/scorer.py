@@ -9,6 +9,7 @@ from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from labeling.maths.threads import on_every_core
 from learning.maths.candidates import Index, Neighbours
+from learning.maths.records.cut import SHIFTS, shift_of
 from learning.maths.records.features import (
     BY_COLUMN,
     GENERAL,
@@ -19,7 +20,7 @@ from learning.maths.records.features import (
     log_odds,
     spreads,
 )
-from learning.maths.records.general import SECOND, General, SecondLook, general_links, general_scorer
+from learning.maths.records.general import HOPELESS, SECOND, General, SecondLook, general_links, general_scorer
 from learning.maths.records.other_way import FEWEST_ROWS, MOST_ROWS, OtherWay
 from learning.maths.records.profile import Profile
 from learning.maths.records.reasons import contributions_of
@@ -36,8 +37,8 @@ from learning.maths.values.parting import among_some_rows, tidiness
 NO_CANDIDATES = "No two records have enough in common to be candidates for a match."
 OWN_NORMS = 1000
 """A table of this many rows is judged by its own norms, however large the one that the model was trained on."""
-KEPT_PAIRS, HOPELESS = 300_000, -6.0
-"""Past this many candidates, those whose first guess is under these log odds are let go."""
+KEPT_PAIRS = 300_000
+"""Past this many candidates, the hopeless are let go."""
 _ACROSS_LISTS = SECOND.index("across sources, if they are lists")
 _MOST_WEIGHT = 1000
 _CHUNK = 20_000
@@ -55,6 +56,8 @@ class RecordScorer:
     profile: Profile | None = None
     """These two are the training table's. They tell a small new table what is rare, and which columns count."""
     other_way: OtherWay | None = None
+    shift: float | None = None
+    """What the training table added to the general score. The weights that answers taught build on it."""
 
     @classmethod
     def untrained(cls, items: Items, general: General | None = None) -> Self:
@@ -77,7 +80,7 @@ class RecordScorer:
         neighbours, sought = self._search(records, norms, rows, shards)
         pairs, features = Pairs.of(*neighbours) | asked, np.zeros((0, len(names)), np.float32)
         notes = idle_notes(records.values.columns) if len(pairs) else (NO_CANDIDATES,)
-        other_way = self.other_way if profile else None
+        scorer, other_way = self, self.other_way if profile else None
         if len(pairs):
             looks = records.looks(pairs, neighbours, norms, shards, lambda done, what: progress(0.3 + done / 2, what))
             widens = only is None and self.searches_twice
@@ -89,11 +92,12 @@ class RecordScorer:
                 other_way, other = OtherWay.of(looks, records, self.general.first)
             else:
                 other = other_way.look(looks, records, self.general.first) if other_way else None
-            look.profile, pairs = profile or self._with_tidiness(look, records), looks.graph.pairs
+            scorer = self if self.shift is not None else replace(self, shift=shift_of(look, self.general.second))
+            look.profile, pairs = profile or scorer._with_tidiness(look, records), looks.graph.pairs
             wanted = pairs.find(asked.left, asked.right)
             wanted = _hopeful(look.guess, wanted) if only is None else wanted
-            pairs, features, profile = pairs[wanted], self.features(look, wanted, records, other), look.profile
-        state = replace(self, norms=norms, profile=profile, other_way=other_way).dump()[1] | sought
+            pairs, features, profile = pairs[wanted], scorer.features(look, wanted, records, other), look.profile
+        state = replace(scorer, norms=norms, profile=profile, other_way=other_way).dump()[1] | sought
         odds, spread = log_odds(features, self.weights), spreads(self.general.spreads, items.content.width)
         return Evidence(pairs, features, names, odds, notes, spread, records.copies, state, links=general_links())
 
@@ -118,7 +122,8 @@ class RecordScorer:
     def features(self, look: SecondLook, rows: Ints, records: Records, other: SecondLook | None) -> Floats:
         features = np.empty((len(rows), len(self.weights)), np.float32)
         parts = slices(len(rows), _CHUNK) if len(rows) else []
-        found = on_every_core(lambda part: features_of(look, self.general.second, rows[part], records, other), parts)
+        network, shift = self.general.second, self.shift or 0
+        found = on_every_core(lambda part: features_of(look, network, shift, rows[part], records, other), parts)
         for part, each in zip(parts, found, strict=True):
             features[part] = each
         return features
@@ -128,7 +133,7 @@ class RecordScorer:
         rows = np.flatnonzero(graph.found.any(axis=0) & (look.guess > 0))
         rows = rows[among_some_rows(graph.pairs.left[rows], graph.pairs.right[rows], _CHUNK)]
         inputs = look.inputs(rows) if len(rows) else np.zeros((0, len(SECOND)), np.float32)
-        likely = self.general.second(inputs) > 0
+        likely = self.general.second(inputs) + (self.shift or 0) > 0
         matches, across = graph.pairs[rows[likely]], float(inputs[likely, _ACROSS_LISTS].sum() / max(likely.sum(), 1))
         return replace(look.profile, tidiness=tidiness(records.contradictions, matches.left, matches.right, across))
 
@@ -137,6 +142,7 @@ class RecordScorer:
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
         arrays = {"weights": self.weights} | self.general.pack()
+        arrays |= {} if self.shift is None else {"shift": np.array([self.shift])}
         for part in (self.norms, self.profile, self.other_way):
             arrays |= part.pack() if part else {}
         return {"ignored": self.ignored}, arrays
@@ -157,6 +163,7 @@ class RecordScorer:
             norms,
             Profile.unpack(arrays, len(columns)) if "profile.levels" in arrays else None,
             OtherWay.unpack(arrays, len(columns)) if "style" in arrays else None,
+            arrays["shift"].clip(SHIFTS[0], SHIFTS[-1]).item() if "shift" in arrays else None,
         )
 
 

@@ -15,6 +15,7 @@ from learning.maths.records.comparison import LIKENESS, Comparison, compare_in_s
 from learning.maths.records.general import Looks
 from learning.maths.records.sources import source_habits
 from learning.maths.records.standing import Graph
+from learning.maths.records.steadiness import Steadiness
 from learning.maths.records.vectors import Vectors
 from learning.maths.records.vocabulary import Vocabulary
 from learning.maths.shards import Arrays, Shards, in_process
@@ -31,6 +32,7 @@ class Norms:
     """What is usual in a table, against which any two of its records are judged."""
 
     vocabulary: Vocabulary
+    steadiness: Steadiness
     usual: Usual
     information: Floats
     """By column."""
@@ -41,14 +43,20 @@ class Norms:
         sample = records.cells.take(slice(None, None, len(records.cells) // _SAMPLE + 1))
         information = Vectors(sample, vocabulary, Tokenizer(sample).words()).information
         filled = max(1, np.count_nonzero(sample.row_lengths))
-        return cls(vocabulary, records.values.usual, information.sum(axis=0) / filled)
+        steadiness = Steadiness.of(records.cells, vocabulary)
+        return cls(vocabulary, steadiness, records.values.usual, information.sum(axis=0) / filled)
+
+    @property
+    def of_words(self) -> Arrays:
+        return self.vocabulary.packed | self.steadiness.pack() | {"information": self.information}
 
     def pack(self) -> Arrays:
-        return self.vocabulary.packed | self.usual.pack() | {"information": self.information}
+        return self.of_words | self.usual.pack()
 
     @classmethod
     def unpack(cls, arrays: Arrays, width: int) -> Self:
-        return cls(Vocabulary.unpack(arrays), Usual.unpack(arrays), arrays["information"].reshape(width))
+        information = arrays["information"].reshape(width)
+        return cls(Vocabulary.unpack(arrays), Steadiness.unpack(arrays), Usual.unpack(arrays), information)
 
 
 @dataclass(frozen=True)
@@ -109,8 +117,7 @@ class Records:
         """Of one pair or more, which include all the `neighbours`."""
         found = np.zeros((2, len(pairs)), bool)
         found[(neighbours.query > neighbours.found).astype(np.int8), pairs.find(*neighbours)] = True
-        usual = float(norms.information.sum())
-        comparison = compare_in_shards(self.cells, self.values, norms.vocabulary, usual, pairs, shards, progress)
+        comparison = compare_in_shards(self.cells, self.values, norms.of_words, pairs, shards, progress)
         comparison.measures[self.blocks[pairs.left] != self.blocks[pairs.right]] = 0
         graph = Graph(pairs, found, self.sources)
         habits = source_habits(graph, comparison.measures[:, LIKENESS], self.cells.lengths)
@@ -118,8 +125,8 @@ class Records:
 
     def widened(self, looks: Looks, further: Pairs, norms: Norms, shards: Shards) -> Looks:
         """With more pairs, which are nobody's rivals."""
-        usual, graph = float(norms.information.sum()), looks.graph
-        more = compare_in_shards(self.cells, self.values, norms.vocabulary, usual, further, shards, no_progress)
+        graph = looks.graph
+        more = compare_in_shards(self.cells, self.values, norms.of_words, further, shards, no_progress)
         at = np.searchsorted(graph.pairs.keys, further.keys)
         comparison = Comparison(*(np.insert(old, at, new, 0) for old, new in zip(looks.comparison, more, strict=True)))
         pairs, found = Pairs.from_keys(np.insert(graph.pairs.keys, at, further.keys)), np.insert(graph.found, at, 0, 1)

@@ -47,10 +47,6 @@ class Vocabulary:
         used = np.flatnonzero(self.counts > 1).astype(np.int32)
         return {"buckets": used, "counts": self.counts[used], "rows": np.array([self.rows])}
 
-    def __or__(self, other: "Vocabulary") -> "Vocabulary":
-        """Both tables' knowledge. Unlike a sum, it does not count twice the records that they share."""
-        return Vocabulary(np.maximum(self.counts, other.counts), max(self.rows, other.rows))
-
     def rarity(self, buckets: Ints) -> Floats:
         """From 1 for a token of two records down towards 0 for one that all have.
 

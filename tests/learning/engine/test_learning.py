@@ -6,7 +6,7 @@ import pytest
 
 from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
-from benchmarks.companies import companies
+from benchmarks.kinds.companies import companies
 from benchmarks.people import made_up_words, people
 from benchmarks.record_sets import RecordSet
 from benchmarks.tables import careful_answers

@@ -42,8 +42,9 @@ def test_blank_never_matches_blank():
     assert pair_evidence(items, only=every_pair(items)).prior.tolist() == [NO_MATCH] * 15
 
 
-def test_records_that_say_next_to_nothing_do_not_match_on_it():
-    columns = {name: [*cells, "", ""] for name, cells in CONTACTS.items()} | {"city": ["Boston"] * 9}
+@pytest.mark.parametrize("thin", [2, 3, 5])
+def test_records_that_say_next_to_nothing_do_not_match_on_it(thin):
+    columns = {name: cells + [""] * thin for name, cells in CONTACTS.items()} | {"city": ["Boston"] * (7 + thin)}
     assert matches(items_of(columns)) == [(0, 1), (4, 5)]
 
 

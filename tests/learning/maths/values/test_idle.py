@@ -4,7 +4,7 @@ import pytest
 
 from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
-from benchmarks.companies import companies
+from benchmarks.kinds.companies import companies
 from benchmarks.people import made_up_words, mistyped, people
 from benchmarks.record_sets import RecordSet
 from learning.engine.workflow import Workflow
