@@ -13,6 +13,8 @@ from typing import Self, cast
 import polars as pl
 import psycopg
 import sqlalchemy as sql
+from psycopg.abc import AdaptContext, Buffer
+from psycopg.adapt import Loader
 
 from labeling.errors import InputError, listed, quoted
 from labeling.tables import limits
@@ -24,6 +26,7 @@ _QUERY = re.compile(r"(?i)\s*((select|with|values|table)[\s(*]|\(|--|/\*)")
 _NAME = re.compile(r'(?:("[^"]+"|[^."]+)\.)?(.+)', re.DOTALL)
 _LONGEST_NAME = 63
 _PREFIX = "crowdlink"
+_TIMES = ("date", "time", "timetz", "timestamp", "timestamptz", "interval")
 
 
 @dataclass(frozen=True)
@@ -129,10 +132,29 @@ class Database:
                 elif not writing:
                     # A cursor on the server also holds the query to one statement, so it cannot end the transaction.
                     connection.execution_options(postgresql_readonly=True, stream_results=True)
+                    for kind in _TIMES:
+                        _driver(connection).adapters.register_loader(kind, _TimeOrText)
                 yield connection
         except (sql.exc.SQLAlchemyError, psycopg.Error) as error:
             cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
             raise InputError(f"The database says: {cause.rstrip('.')}.") from None
+
+
+class _TimeOrText(Loader):
+    """PostgreSQL has times that Python lacks, such as the `infinity` that ends a contract which still runs."""
+
+    def __init__(self, oid: int, context: AdaptContext | None = None) -> None:
+        self._usual = cast(type[Loader], psycopg.adapters.get_loader(oid, self.format))(oid, context)
+
+    def load(self, data: Buffer) -> object:
+        try:
+            return self._usual.load(data)
+        except (psycopg.DataError, NotImplementedError):
+            return bytes(data).decode()
+
+
+def _driver(connection: sql.Connection) -> psycopg.Connection:
+    return cast(psycopg.Connection, connection.connection.driver_connection)
 
 
 def _insert(connection: sql.Connection, table: sql.Table, rows: pl.DataFrame) -> None:
@@ -142,8 +164,7 @@ def _insert(connection: sql.Connection, table: sql.Table, rows: pl.DataFrame) ->
         return
     # The dialect doubles each % of a name, for the driver to halve again where there are parameters.
     name = connection.dialect.identifier_preparer.format_table(table).replace("%%", "%")
-    driver = cast(psycopg.Connection, connection.connection.driver_connection)
-    with driver.cursor() as cursor, cursor.copy(f"COPY {name} FROM STDIN (FORMAT csv)") as copy:
+    with _driver(connection).cursor() as cursor, cursor.copy(f"COPY {name} FROM STDIN (FORMAT csv)") as copy:
         copy.write(rows.write_csv(include_header=False))
 
 

@@ -61,6 +61,19 @@ def test_a_table_and_a_query_are_linked_into_new_tables_and_nothing_of_the_users
     assert rows(connection, "SELECT * FROM shop") == before
 
 
+def test_a_date_that_python_lacks_is_read_as_the_database_writes_it(database):
+    url, connection = database
+    connection.execute("CREATE TABLE terms (id integer, until date, seen timestamp)")
+    connection.execute(
+        "INSERT INTO terms VALUES (1, 'infinity', '-infinity'), (2, '2026-05-01', '2026-05-01 10:30:00')"
+    )
+
+    assert crowdlink.dedupe(f"{url}#terms").resolved.select("until", "seen").rows() == [
+        ("infinity", "-infinity"),
+        ("2026-05-01", "2026-05-01 10:30:00"),
+    ]
+
+
 def test_a_table_is_named_as_in_sql_and_its_cells_come_back_as_they_were(database):
     url, connection = database
     connection.execute("""UPDATE shop SET title = '\\. "a", 5%' || title, brand = NULL WHERE sku = 1""")
