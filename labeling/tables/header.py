@@ -42,7 +42,7 @@ def header_row(head: Head) -> tuple[int, list[str]]:
         raise HeaderQuestion(
             f"Is row {_shown(head, widest)} a header, or data like the rows below it? Set the header to the number "
             "of the row that names the columns, or to none if no row does. If its cells look wrong, set the separator.",
-            widest,
+            *sorted({next(iter(head)), widest}),
             "none",
         )
     if not above[best]:
@@ -50,7 +50,7 @@ def header_row(head: Head) -> tuple[int, list[str]]:
         return best, [note] * (signs[best] == ENOUGH)
     is_apart, is_narrow = best - 1 not in head, above[best] <= max(2, sizes[best] / 2)
     is_title = is_apart or is_narrow if above[best] < sizes[best] else is_apart and is_ours(head[best])
-    if not is_title or signs[best] < max(signs.values()):
+    if not is_title or signs[best] < max(*signs.values(), ENOUGH + (not is_apart)):
         upper = max((at for at in sizes if at < best), key=sizes.__getitem__)
         raise HeaderQuestion(
             f"Is the header row {_shown(head, upper)} or row {_shown(head, best)}? "

@@ -235,3 +235,17 @@ def test_a_new_label_above_a_few_categories_is_enough():
 @pytest.mark.parametrize("row", [["Ada Byron", "Leeds"], ["12", "7.5"]])
 def test_numbered_headings_are_headings(row):
     assert read(as_csv([["Q1", "Q2"], row, row[::-1]])) == [["Q1", "Q2"], row, row[::-1]]
+
+
+def test_a_first_row_with_a_blank_cell_is_no_title_of_a_doubtful_header():
+    rows = [["", "1"], ["Ivy Novak", "B"], *([name, str(at + 2)] for at, name in enumerate(PEOPLE))]
+
+    with pytest.raises(InputError, match="Is the header row 1"):
+        read(as_csv(rows))
+
+
+def test_a_header_that_is_narrower_than_its_rows_is_among_the_answers():
+    with pytest.raises(InputError) as asked:
+        read(as_xlsx(Sheet=[["Person"], *zip(PEOPLE, TOWNS, reversed(PEOPLE), strict=True)]))
+
+    assert asked.value.answers == (1, 2, "none")
