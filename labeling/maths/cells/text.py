@@ -44,6 +44,8 @@ _VARIANTS = {
 _NUMBERS = [
     # With two points it is a code or a date, and three zeros after a point or a space are thousands.
     (r"\b([1-9]\d{0,2})[. ]000(?:[. ](000))?([^\d.,]|$)", "${1}000${2}${3}"),
+    # Version 1.10 is not 1.1.
+    (r"\b(v|ver|version|release|rev)(\.? ?\d+)\.([1-9]0)\b", "${1}${2}\x01${3}"),
     (r"(\d{3})\.(\d+)\.(\d)", "${1} ${2} ${3}"),
     (r"(\d) ?(?:per ?cent|prozent|pour ?cent|por ?ciento)\b", "${1}%"),
     (r"(\d),(\d{3})\b", "${1}${2}"),
@@ -59,6 +61,8 @@ _NUMBERS = [
 ]
 _SIGNS = [
     ("&", " and "),
+    (r"\(\+\)-?(\pL+)", "${1}+"),
+    (r"\(-\)-?(\pL+)", "${1}−"),
     (r"(^|\s)<=? ?(\d)", "${1}≤${2}"),
     (r"(^|\s)>=? ?(\d)", "${1}≥${2}"),
     (r"(^|\s)(\pL{1,2})-(\s|$)", "${1}${2}−${3}"),

@@ -29,7 +29,8 @@ _HEADERS = {
     "brand": r"\b(brand|make|maker|manufacturer|marke|hersteller|marque|marca|merk|бренд)\b|品牌",
     "company": r"company|organi[sz]ation|employer|supplier|vendor|business|firma|empresa|societe|entreprise|azienda"
     r"|компания|организация|公司|会社|회사",
-    "address": r"addr|street|adres|strasse|direccion|endereco|indirizzo|адрес|地址|住所|주소",
+    "address": r"addr|street|adres|strasse|straat|\b(str|rue|calle|rua|via|ulica|улица|gata)\b"
+    r"|direccion|endereco|indirizzo|адрес|地址|住所|주소",
     "phone": r"phone|mobil|\btel|\bfax|\bcell|телефон|电话|電話|手机|전화",
     "code": r"zip|post ?(al)? ?code|\bplz\b|code|sku|isbn|\bean\b|\bupc\b|\bid\b|\bssn\b",
     "number": r"price|amount|cost|total|salary|weight|length|duration|height|width|size|quantity|preis|prix|precio"
@@ -38,7 +39,7 @@ _HEADERS = {
     r"|рождения|出生|生年|생년",
     "angle": r"^(\w+ )?(lat|latitud\w*|lon|lng|long|longitud\w*|breite\w*|lange\w*grad|широта|долгота|纬度|经度)$",
     "ordinal": r"house|\b(flat|apt|apartment|suite|room|floor|episode|season|volume|edition|size)\b"
-    r"|(street|unit) ?n[our]|hausn|huisn|civico|etage|\b(дом|кв|квартира)\b|^(nro?|toev\w*)$",
+    r"|(street|unit) ?n[our]|hausn|huisn|civico|etage|\b(дом|кв|квартира)\b|^(nro?|unit|toev\w*)$",
     "variant": r"\b(size|colou?r|capacity|storage|memory|ram|strength|dos(e|age)|grade|variant|flavou?r|voltage|power"
     r"|diameter|sph(ere)?|cyl|gro(ss|ess)e|farbe|taille|couleur|talla|tamano|tamanho|cor|taglia|colore|maat|kleur"
     r"|rozmiar|kolor|размер|цвет)\b|颜色|尺[码寸]|容量|规格|さいす|^色$|색상",

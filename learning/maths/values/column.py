@@ -19,7 +19,7 @@ from learning.maths.values.reading import READERS, Habits
 from learning.maths.values.usual import Counts, UsualColumn, rarity_of
 from learning.maths.values.wording import Wording
 
-_CROWD = 40
+_CROWD, _OPENING = 40, 200
 _BY_SOUND = 0.95
 """Values in two scripts can only be compared as they sound, which is never quite sure."""
 
@@ -116,6 +116,10 @@ class Column:
     def is_idle(self) -> bool:
         return bool(self.habits.get("idle"))
 
+    @property
+    def is_inherent(self) -> bool:
+        return bool(self.habits.get("inherent"))
+
     def search_text(self) -> pl.Series:
         """By row, as words of a to z and digits. An idle column is compared by itself, but is no part of the record."""
         if self.is_idle:
@@ -140,7 +144,10 @@ class Column:
         return Compared(at, found.alike, found.within, rarity, found.conflicts)
 
     def _abridged(self) -> pl.Series:
-        """A search reads only so much of a text. One that is longer first loses the words that crowds of rows have."""
+        """A search reads only so much of a text. One that is longer first loses the words that crowds of rows have.
+
+        Then, past its opening, it loses the shortest. So a passage keeps the same words wherever it stands.
+        """
         is_long = (self.texts.str.len_bytes() > CELL_LETTERS).to_numpy()
         if self.type in MEASURES or not is_long.any():
             return self.texts
@@ -148,8 +155,10 @@ class Column:
         at = np.flatnonzero(np.append(is_long, np.zeros(len(atoms.counts) - len(is_long), bool))[atoms.value])
         token, rows = atoms.token[at], self._token_counts.rows_with(atoms.tokens)
         said = pl.DataFrame({"value": atoms.value[at], "word": atoms.tokens.gather(token), "rows": rows[token]})
-        spent = (pl.col("word").str.len_bytes() + 1).cum_sum().over("value", order_by=["rows", "index"])
-        kept = said.with_row_index().filter((spent <= CELL_LETTERS) | (pl.col("rows") < _CROWD))
+        letters = pl.col("word").str.len_chars().cast(pl.Int32) + 1
+        rank = pl.when(letters.cum_sum().over("value") > _OPENING).then(-letters)
+        said = said.with_columns(pl.col("rows").clip(_CROWD - 1), rank=rank)
+        kept = said.filter(letters.cum_sum().over("value", order_by=["rows", "rank", "word"]) - letters < CELL_LETTERS)
         short = kept.group_by("value").agg(pl.col("word").str.join(" ")).sort("value")
         return self.texts.clone().scatter(short["value"], short["word"])
 

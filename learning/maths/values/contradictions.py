@@ -10,28 +10,36 @@ from labeling.maths.cells.amounts import PHYSICAL_UNITS
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column, Compared
 from learning.maths.values.details import (
+    DOOR,
     GENERATION_YEARS,
     digits,
     frames,
     has_birthdays,
     has_titles,
+    is_detail,
     is_small,
     is_variant,
+    lacks_numbers,
+    other_given_names,
     other_models,
     other_passages,
     other_syllables,
     renumbered,
     titles,
+    years,
 )
 from learning.maths.values.idle import WORDED
+from learning.maths.values.inherent import SAME_AMOUNT
 from learning.maths.values.table import Values
 
 RARE, TELLING, _NAMING = 0.5, 0.7, 0.8
 """Rarities of an ordinary value: in more than a category, in a column that tells rows apart, in one that names them."""
-SAME_AMOUNT, ELSEWHERE = 0.95, 0.4
+ELSEWHERE = 0.4
 _CLEAR, _DOUBTFUL, _NOTHING = 0.8, 0.3, 0.1
 _YEARS = 0.6
 """The distance of dates that are a year and a half apart."""
+_NEXT_YEAR = 0.9
+"""In years. That is another vintage or the next fair, and New Year's Day after its Eve is not."""
 _STAND_INS = {"address": 0.1, "code": 0.35}
 """By how much their values must be rarer than the names for them to name the rows instead."""
 _PARTING = {"number", "mark", "word", "name"}
@@ -57,21 +65,25 @@ class Contradictions:
             # Where names recur far more than amounts do, and amounts recur too, the rows are payments and not payees.
             amounts = (column for column in self.columns if column.type == "number")
             self.is_named &= not any(best + 0.05 < column.usual_rarity < 0.99 for column in amounts)
-        self.traits = {column.name for column in self.columns if self._is_trait(column)}
+        self._details = {column.name for column in self.columns if not people and is_detail(column)}
+        self.traits = self._details | {column.name for column in self.columns if self._is_trait(column)}
         """The columns in which a thing never changes, and differs from its like: a birthday, a size or a colour."""
 
     def between(self, left: Ints, right: Ints, found: dict[int, Compared]) -> Bools:
         """Columns by pairs. Only the columns at the places in `found` are looked at."""
         clear = np.zeros((len(self.columns), len(left)), bool)
         born, phone, email, code = (self._share(kind, left, right) for kind in ("date", "phone", "email", "code"))
-        # Twins have one birthday, but not one mailbox or identity number. Nobody takes a wholly new name.
+        # Twins may share their parents' mailbox, but not an identity number. Nobody takes a wholly new name.
         renamed = born & (email | code)
         renamed[renamed] = self._share_a_name(left[renamed], right[renamed])
         for place, each in found.items():
             column = self.columns[place]
             clear[place, each.at] = self._in(column, each, left[each.at], right[each.at])
             if column.type == "person":
+                at = np.flatnonzero(clear[place] & renamed & ~code)
                 clear[place] &= ~renamed
+                if len(at):
+                    clear[place, at] = other_given_names(column, column.codes[left[at]], column.codes[right[at]])
             elif self._may_change(column):
                 # Someone who has moved keeps a phone number, an e-mail address or a birthday.
                 clear[place] &= ~(phone | email | (born & self.of_people & (column.name not in self.names)))
@@ -111,22 +123,15 @@ class Contradictions:
             # A code that is all that names a row, or one of a few such as 30x40, is no serial number to be reissued.
             is_kind = column.usual_rarity < TELLING and column.texts.str.contains(r"\pL").sum() > len(column.texts) / 2
             is_other = (found.conflicts.get("code", 0 * found.alike) > _CLEAR) & (is_kind or column.name in self.names)
-            return is_other | other_models(column.texts, one, other)
+            return is_other | other_models(column.texts, one, other) | (column.name in self._details) & (one != other)
         if "parsed" in column.values:
-            # A date or an amount that a slip has made unreadable contradicts nothing.
-            is_far = found.conflicts.get("distance", 0 * found.alike) > (_YEARS if column.type == "date" else _CLEAR)
-            # One recording is timed a few seconds longer here than there.
-            is_amount = column.type == "number" and not column.habits["seconds"]
-            differ = found.alike < SAME_AMOUNT if is_amount else is_far
-            if is_amount and self.of_people and column.name in self.traits:
-                differ &= np.abs(np.subtract(*column.values["amount"].to_numpy()[[one, other]])) >= GENERATION_YEARS
-            elif column.type == "date" and column.name in self.traits:
-                # One digit of a decade may be a slip, but more often it is a generation.
-                years = np.abs(np.subtract(*column.values["year"].to_numpy()[[one, other]]))
-                differ |= (years >= GENERATION_YEARS) & (years <= 3 * GENERATION_YEARS)
-            elif is_amount and not self._identifies(column):
-                differ &= np.equal(*digits(column)[[one, other]])
-            return differ & column.values["parsed"].to_numpy()[[one, other]].all(axis=0)
+            # A date or an amount that a slip has made unreadable contradicts nothing. Flat 12a is no slip for 12.
+            is_read = column.values["parsed"].to_numpy()[[one, other]].all(axis=0)
+            differ = self._measures_differ(column, found, one, other) & is_read
+            if column.name in self.traits and column.type == "number" and not is_read.all():
+                is_door = column.texts.str.contains(DOOR).to_numpy()[[one, other]].all(axis=0)
+                differ |= is_door & ~is_read & (one != other)
+            return differ
         # Towns and categories go by many names, so another word among them says little.
         is_category = column.type == "text" and column.usual_rarity < RARE and column.name not in self.traits
         clear = other_passages(column, one, other) if column.type == "text" else np.zeros(len(one), bool)
@@ -145,6 +150,26 @@ class Contradictions:
             at = np.flatnonzero((found.conflicts["word"] > _DOUBTFUL) & (found.alike < _CLEAR) & ~clear)
             clear[at] = ~self._agree_elsewhere(column, left[at], right[at])
         return clear
+
+    def _measures_differ(self, column: Column, found: Compared, one: Ints, other: Ints) -> Bools:
+        is_far = found.conflicts.get("distance", 0 * found.alike) > (_YEARS if column.type == "date" else _CLEAR)
+        if column.type == "date" and column.name in self.traits:
+            apart = np.abs(np.subtract(*years(column)[[one, other]]))
+            if column.name in self._details:
+                return is_far | (apart > _NEXT_YEAR)
+            # One digit of a decade may be a slip, but more often it is a generation.
+            return is_far | (apart >= GENERATION_YEARS) & (apart <= 3 * GENERATION_YEARS)
+        # One recording is timed a few seconds longer here than there.
+        if column.type != "number" or column.habits["seconds"]:
+            return is_far
+        differ = found.alike < SAME_AMOUNT
+        if self.of_people and column.name in self.traits:
+            return differ & (np.abs(np.subtract(*column.values["amount"].to_numpy()[[one, other]])) >= GENERATION_YEARS)
+        if self._identifies(column):
+            return differ
+        units = column.values["unit"].fill_null("")
+        is_far &= (units.gather(one) == units.gather(other)).to_numpy() & column.is_inherent
+        return differ & (is_far | np.equal(*digits(column)[[one, other]]))
 
     def _may_change(self, column: Column) -> bool:
         """As an address or an employer does. Where no column is known to hold people, text may be a given name."""
@@ -165,7 +190,8 @@ class Contradictions:
             return "birth" in hints or (self.of_people and has_birthdays(column))
         if self.of_people:
             return column.type == "number" and "age" in hints
-        is_door = any(each.type == "address" and each.name in self.names for each in self.columns) and is_small(column)
+        streets = (each for each in self.columns if each.type == "address")
+        is_door = is_small(column) and any(each.name in self.names or lacks_numbers(each) for each in streets)
         return is_variant(column) or (
             column.type == "number" and "number" not in hints and (is_door or "ordinal" in hints)
         )

@@ -7,14 +7,15 @@ import polars as pl
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Postfix, Prefix
 
-from labeling.maths.arrays import Bools, Ints
-from labeling.maths.cells.people import FEMALE, MALE
+from labeling.maths.arrays import Bools, Floats, Ints
+from labeling.maths.cells.people import FEMALE, MALE, is_one_name, sexes
 from labeling.maths.cells.text import MARKS, SYLLABLES
-from labeling.maths.cells.types import hinted_by
+from labeling.maths.cells.types import SAMPLE, hinted_by
 from learning.maths.values.atoms import SHORT
 from learning.maths.values.column import Column
 
 GENERATION_YEARS, _BORN_BEFORE = 15, 2000
+DOOR = r"^\d{1,3}\pL?$"
 _GENERATION = r"\b(jr|sr|filho|neto|[234])\b"
 _TITLED = r"(^| )jr$|^mrs$"
 _PASSAGE = 5
@@ -25,7 +26,7 @@ _LETTERS_IN_A_LINK = 5
 """Where a script has letters but no spaces, so many stand for two words."""
 _NAME_SYLLABLES = 3
 _REWORDED, _SLIPPED = 60, 80
-_CODE = re.compile(r"([^\W\d]+)(\d+)(\D*)")
+_CODE = re.compile(r"(\w*?[^\W\d])(\d+)(\D*)")
 _LETTER = r"^([a-emo]|x{0,3}[sl]|ab|\dxl)[+−]?$"
 """Sizes, grades and the letters of flats. Y and N, or T and F, are none."""
 
@@ -46,7 +47,7 @@ def has_titles(column: Column) -> bool:
 
 def renumbered(texts: pl.Series, one: Ints, other: Ints) -> Bools:
     """Whether these addresses differ in their numbers alone, be it only in their order: 4/12 is not 12/4."""
-    first, second = (texts.gather(side).str.replace_all(r"\d+", "0") for side in (one, other))
+    first, second = (texts.gather(side).str.replace_all(r"\d+( 1 2\b)?", "0") for side in (one, other))
     return (first == second).to_numpy() & (one != other)
 
 
@@ -140,6 +141,11 @@ def digits(column: Column) -> Ints:
     return column.texts.str.replace_all(r"\D", "").str.strip_chars("0").rank("dense").to_numpy()
 
 
+def years(column: Column) -> Floats:
+    """Each date's year, with its month as a fraction. NaN if it is unreadable."""
+    return (column.values["year"] + column.values["month"] / 12).to_numpy()
+
+
 def has_birthdays(column: Column) -> bool:
     """Of a column beside people. With no header to go by, they are older and more spread out than dates of visits."""
     if column.type != "date" or not len(years := column.values["year"].drop_nulls().to_numpy()):
@@ -150,7 +156,31 @@ def has_birthdays(column: Column) -> bool:
 
 def is_small(column: Column) -> bool:
     """Whether it holds whole numbers such as houses have."""
-    return bool(column.counts @ column.texts.str.contains(r"^\d{1,3}\pL?$").to_numpy() > 0.8 * column.counts.sum())
+    return bool(column.counts @ column.texts.str.contains(DOOR).to_numpy() > 0.8 * column.counts.sum())
+
+
+def lacks_numbers(column: Column) -> bool:
+    return column.texts.str.contains(r"\d").sum() < len(column.texts) / 2
+
+
+def is_detail(column: Column) -> bool:
+    """Whether duplicates agree in it, and its values are such as tell like things apart: 12, 4B, −2.5 or a vintage."""
+    if column.type != "number":
+        is_serial = (
+            column.type == "code" and column.texts.str.contains(r"^\d{5}\d*$|.{10}").sum() > len(column.texts) / 2
+        )
+        return column.is_inherent and not is_serial
+    is_signed = bool(column.habits.get("plus"))
+    return "number" not in hinted_by(column.name) and (is_signed or (column.is_inherent and is_small(column)))
+
+
+def other_given_names(column: Column, one: Ints, other: Ints) -> Bools:
+    """Whether these values begin with two given names, in a column whose values mostly begin with one."""
+    firsts = column.texts.str.extract(r"^(\S*)")
+    some = firsts.gather_every(len(firsts) // SAMPLE + 1)
+    if sum(name in sexes() for name in some) < 0.7 * len(some):
+        return np.zeros(len(one), bool)
+    return np.array([said is False for said in map(is_one_name, firsts.gather(one), firsts.gather(other))], bool)
 
 
 def is_variant(column: Column) -> bool:

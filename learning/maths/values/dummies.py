@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from labeling.maths.arrays import Ints
+from labeling.maths.cells.people import sexes
 from learning.maths.values.column import Column
 
 _FEWEST_ROWS = 4
@@ -49,7 +50,11 @@ def _suspects(column: Column, times: float = _TIMES_COMMONER) -> Ints:
         return np.zeros(0, int)
     commonest = _commonest(column)
     counts = column.counts[commonest]
-    return commonest[counts >= max(_FEWEST_ROWS, times * counts[len(counts) // 2])]
+    found = commonest[counts >= max(_FEWEST_ROWS, times * counts[len(counts) // 2])]
+    if column.type == "person":
+        # Four Mias in a short list are only a fashion.
+        return found[np.array([name not in sexes() for name in column.texts.gather(found)], bool)]
+    return found
 
 
 def _dummies(column: Column, suspects: Ints, witnesses: list[tuple[Column, Ints]]) -> Ints:

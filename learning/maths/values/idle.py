@@ -7,7 +7,7 @@ namesakes. So a column that could tell those apart is set aside only on further 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from labeling.errors import quoted
 from labeling.maths.arrays import Bools, Ints
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column
-from learning.maths.values.details import has_birthdays, is_variant
+from learning.maths.values.details import has_birthdays, has_titles, is_variant
+from learning.maths.values.inherent import are_inherent
 from learning.maths.values.table import Values
 from learning.maths.values.twins import Likenesses, Repeats
 
@@ -32,10 +33,15 @@ _SPARSE, _MOST_COLUMNS = 0.15, 100
 
 
 def with_idle_marked(values: Values) -> Values:
-    is_tried = values.n_rows > 1 and 1 < len(values.columns) <= _MOST_COLUMNS
-    idle = {column.name for column in _idle(values.columns)} if is_tried else set()
+    """And those that are inherent, which the same twins show."""
+    if values.n_rows < 2 or not 1 < len(values.columns) <= _MOST_COLUMNS:
+        return values
+    seen = Likenesses.of(values.columns)
+    marks = {column.name: "idle" for column in _idle(values.columns, seen)}
+    marks |= {column.name: "inherent" for column in compress(values.columns, are_inherent(values.columns, seen))}
     marked = (
-        replace(each, habits=each.habits | {"idle": True}) if each.name in idle else each for each in values.columns
+        replace(each, habits=each.habits | {marks[each.name]: True}) if each.name in marks else each
+        for each in values.columns
     )
     return replace(values, columns=tuple(marked))
 
@@ -46,9 +52,8 @@ def idle_notes(columns: Sequence[Column]) -> tuple[str, ...]:
     return (note,) if names else ()
 
 
-def _idle(columns: Sequence[Column]) -> list[Column]:
+def _idle(columns: Sequence[Column], seen: Likenesses) -> list[Column]:
     """The core is the chief column with those that repeat together with it."""
-    seen = Likenesses.of(columns)
     families, places = seen.families(), np.arange(len(columns))
     is_linked = np.bincount(families)[families] > 1
     repeats = cache(lambda place: Repeats.of(columns[place]))
@@ -143,7 +148,8 @@ def _could_name(column: Column) -> bool:
 
 def _may_be_idle(column: Column) -> bool:
     """Not what look-alikes differ in. That may be filled in only for them, as Jr. and Sr. are."""
-    return column.usual_share >= _SPARSE and not is_variant(column) and not has_birthdays(column)
+    is_titles = column.type == "text" and has_titles(column)
+    return column.usual_share >= _SPARSE and not (is_variant(column) or has_birthdays(column) or is_titles)
 
 
 def _is_title(column: Column) -> bool:

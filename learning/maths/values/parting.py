@@ -12,8 +12,9 @@ from scipy import sparse
 from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column
-from learning.maths.values.contradictions import ELSEWHERE, RARE, SAME_AMOUNT, TELLING, Contradictions
+from learning.maths.values.contradictions import ELSEWHERE, RARE, TELLING, Contradictions
 from learning.maths.values.idle import WORDED
+from learning.maths.values.inherent import SAME_AMOUNT
 from learning.maths.values.likeness import ramp
 
 _LOOSE, _UNRELATED = 0.7, 0.25

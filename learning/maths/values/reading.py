@@ -107,6 +107,7 @@ def _decimal_comma(texts: pl.Series, habits: Habits) -> bool:
 def _number(texts: pl.Series, habits: Habits) -> pl.DataFrame:
     if "own_unit" not in habits:
         habits["own_unit"] = has_own_unit(texts.filter(texts != "").gather_every(len(texts) // SAMPLE + 1))
+    habits.setdefault("plus", int(texts.str.starts_with("+").sum()) > len(texts) / 5)
     amounts = read_amounts(texts, _decimal_comma(texts, habits), bool(habits["own_unit"]))
     amount = amounts["amount"].to_numpy()
     with_unit = amounts.filter(pl.col("amount").is_not_null() & (pl.col("unit") != ""))

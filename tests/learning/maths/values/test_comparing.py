@@ -198,3 +198,25 @@ def test_any_text_of_any_type_gives_numbers_from_0_to_1(texts):
     assert all((np.nan_to_num(part) >= 0).all() and (np.nan_to_num(part) <= 1).all() for part in found)
     assert not np.isnan(found.conflicts).any()
     assert values.search_text().height == len(texts)
+
+
+@pytest.mark.parametrize(("one", "other"), [("Driver v1.1", "Driver v1.10"), ("(+)-limonene", "(-)-limonene")])
+def test_a_version_and_a_sign_in_brackets_are_kept(one, other):
+    assert compared("text", one, other)[1] & {"number", "mark"}
+
+
+def test_a_popular_given_name_is_no_dummy():
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("bdfgklmnprstaeiou"), 7)) for _ in range(80)]
+    frame = pl.DataFrame({"given": ["Mia"] * 6 + ["Asdf"] * 6 + words[:28], "surname": words[40:]})
+
+    assert Values.of(frame, dict.fromkeys(frame.columns, "person")).columns[0].dummies == ("asdf",)
+
+
+def test_a_search_reads_the_same_words_of_a_passage_wherever_it_stands():
+    rng = np.random.default_rng(0)
+    opening, passage = (" ".join("".join(rng.choice(list("bdfgaeiou"), 3 + n % 7)) for n in range(120)) for _ in "ab")
+    alone, late = Values.of(pl.DataFrame({"c": [passage, f"{opening} {passage}"]})).search_text()["c"]
+
+    assert max(len(alone), len(late)) < 520
+    assert len(set(alone.split()) & set(late.split())) >= 10

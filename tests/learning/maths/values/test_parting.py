@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from labeling.maths.cells.people import given_names
 from learning.maths.values import Values
 from learning.maths.values.contradictions import Contradictions
 from learning.maths.values.parting import parted, tidiness
@@ -130,6 +131,12 @@ def test_a_shared_phone_excuses_no_other_word_in_a_column_that_may_hold_given_na
     assert parts({"c1": "Tavi"}, {"c1": "Quill"}, types, lambda: ordinary() | {"c1": next(common)}, trust=1)
 
 
+def test_twins_who_share_a_mailbox_are_two():
+    names = iter(sorted(given_names())[::20])
+
+    assert parts({"given": "Liam"}, {"given": "Noah"}, PERSON, lambda: person() | {"given": next(names)})
+
+
 def test_the_same_birthday_and_mailbox_excuse_no_wholly_other_name():
     assert parts({"given": "Karin", "surname": "Marsh"}, {"given": "Otto", "surname": "Quill"}, PERSON, person)
 
@@ -142,6 +149,7 @@ def test_the_same_birthday_and_mailbox_excuse_no_wholly_other_name():
         ("age", "number", "51", "26", True),
         ("age", "number", "51", "53", False),
         ("home", "address", "Polna 12/4", "Polna 4/12", True),
+        ("home", "address", "12 Elm Street", "12 1/2 Elm Street", True),
         ("home", "address", "Lipowa 12", "PO Box 119", False),
         ("home", "address", "Flat 4, 12 High St", "12 High St Flat 4", False),
     ],
