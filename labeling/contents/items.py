@@ -19,7 +19,7 @@ from labeling.maths.groups import hashed_rows
 from labeling.maths.guide import Guide
 from labeling.maths.items import KEY_ROLES, Items
 from labeling.tables.reader import Source, read_table
-from labeling.tables.table import Table, column_key, unused_name
+from labeling.tables.table import Table, column_key, trimmed, unused_name
 
 REPEATED_ID = "the id {id} is a duplicate."
 
@@ -86,7 +86,7 @@ class ItemTable:
 
     @cached_property
     def _trimmed(self) -> dict[str, pl.Series]:
-        return {name: self.cells[name].str.strip_chars() for name in content_columns(self.roles)}
+        return {name: trimmed(self.cells[name]) for name in content_columns(self.roles)}
 
     @cached_property
     def _order(self) -> pl.Series:

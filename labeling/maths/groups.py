@@ -88,16 +88,21 @@ def components(n_nodes: int, one: Ints, other: Ints) -> Ints:
     """A label for each node, shared by those that the edges connect, in the order of their first nodes."""
     # Shiloach and Vishkin's hooking and jumping. SciPy takes longer to set up a graph than most of these take in all.
     nodes = np.arange(n_nodes, dtype=np.int32)
+    if not len(one):
+        return nodes
     root = nodes.copy()
     while len(one):
         np.minimum.at(root, hooked := np.maximum(one, other), np.minimum(one, other).astype(np.int32))
-        while not np.array_equal(above := root[root[hooked]], root[hooked]):
-            root[hooked] = above
-        one, other = root[one], root[other]
-        one, other = one[one != other], other[one != other]
-    while not np.array_equal(above := root[root], root):
+        while len(hooked):
+            above = root.take(parent := root.take(hooked))
+            rising = np.flatnonzero(above != parent)
+            root[hooked := hooked.take(rising)] = above.take(rising)
+        one, other = root.take(one), root.take(other)
+        apart = np.flatnonzero(one != other)
+        one, other = one.take(apart), other.take(apart)
+    while not np.array_equal(above := root.take(root), root):
         root = above
-    return (np.cumsum(root == nodes, dtype=np.int32) - 1)[root]
+    return (np.cumsum(root == nodes, dtype=np.int32) - 1).take(root)
 
 
 def hashed_rows(columns: Iterable[pl.Series]) -> NDArray[np.uint64]:

@@ -72,11 +72,11 @@ class Items:
 
     @cached_property
     def block_codes(self) -> Ints:
-        return self.blocks.rank("dense").cast(pl.Int32).to_numpy() - 1
+        return _ranks(self.blocks)
 
     @cached_property
     def source_codes(self) -> Ints:
-        return self.sources.rank("dense").cast(pl.Int32).to_numpy() - 1
+        return _ranks(self.sources)
 
     def by_block(self) -> list[Ints]:
         """The codes of each block's items, in the order of the block codes."""
@@ -96,3 +96,10 @@ class Items:
         parts = (pl.concat([getattr(self, name), getattr(other, name)]) for name in ("ids", "blocks", "sources"))
         ids, blocks, sources = parts
         return Items(ids, pl.concat([self.content, other.content]), blocks, sources, guide=self.guide)
+
+
+def _ranks(names: pl.Series) -> Ints:
+    """Each one's place among the distinct ones in order. Most tables leave them all blank."""
+    if not names.str.len_bytes().max():
+        return np.zeros(len(names), np.int32)
+    return names.rank("dense").cast(pl.Int32).to_numpy() - 1

@@ -68,9 +68,10 @@ def _tables(numbers: pl.Series, batch: pl.Series | pl.DataFrame, names: list[str
     size = min(limits.BATCH_ROWS, limits.BATCH_BYTES // len(names))
     for start in range(0, len(batch), size):
         part = batch.slice(start, size)
-        cells = part.str.split_exact(BETWEEN, len(names) - 1).struct.unnest() if isinstance(part, pl.Series) else part
-        cells.columns = names
-        yield Table(cells.fill_null(""), numbers.slice(start, size))
+        if isinstance(part, pl.Series):
+            part = part.str.split_exact(BETWEEN, len(names) - 1).struct.unnest().fill_null("")
+        part.columns = names
+        yield Table(part, numbers.slice(start, size))
 
 
 def _numbered(batches: Iterable[pl.Series | pl.DataFrame]) -> Iterator[tuple[pl.Series, pl.Series | pl.DataFrame]]:

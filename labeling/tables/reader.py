@@ -103,8 +103,9 @@ def _tidied(table: Table) -> Table:
     if not len(table):
         return table
     # Bytes are counted at no cost, and characters only if it could matter.
-    size = table.cells.select(pl.sum_horizontal(pl.all().str.len_bytes())).to_series()
-    if len(large := table.filter(size > limits.CELL_CHARACTERS)):
+    if table.cells.estimated_size() > limits.CELL_CHARACTERS:
+        size = table.cells.select(pl.sum_horizontal(pl.all().str.len_bytes())).to_series()
+        large = table.filter(size > limits.CELL_CHARACTERS)
         longest = large.cells.select(pl.max_horizontal(pl.all().str.len_chars())).to_series()
         for row in large.rows.filter(longest > limits.CELL_CHARACTERS):
             raise limits.cell_too_long(row)

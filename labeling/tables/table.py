@@ -11,11 +11,20 @@ import polars as pl
 
 from labeling.errors import InputError, listed, quoted
 
+_CACHED_CELLS = 50_000
+
 
 @lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """A column's name apart from case and spacing: `Query ID` and `query_id` are one column."""
     return re.sub(r"[\s_-]+", "_", name.strip().lower())
+
+
+def trimmed(cells: pl.Series) -> pl.Series:
+    """Without the spaces around them. Most columns have nothing to trim, and a long one is then not copied."""
+    parts = (cells.slice(start, _CACHED_CELLS) for start in range(0, len(cells), _CACHED_CELLS))
+    is_trim = all(part.str.strip_chars().str.len_bytes().sum() == part.str.len_bytes().sum() for part in parts)
+    return cells if is_trim else cells.str.strip_chars()
 
 
 @dataclass(frozen=True)
@@ -69,10 +78,7 @@ class Table:
         return column
 
     def trimmed(self, name: str) -> pl.Series:
-        column = self.cells[self.require(name)].alias(name)
-        # Most columns have nothing to trim, and a long one is then not copied.
-        untrimmed = any((part.str.strip_chars() != part).any() for part in column.get_chunks())
-        return column.str.strip_chars() if untrimmed else column
+        return trimmed(self.cells[self.require(name)].alias(name))
 
     def keys(self, name: str) -> pl.Series:
         """A column of ids or names to join on, so never blank."""

@@ -54,8 +54,9 @@ def golden_values(
     """The entities in order, and for each column their `value`, its `row` in the table, and if it is `overruled`."""
     rows = in_order_of(table.ids, entities).with_row_index("row").drop_nulls("entity")
     alone = rows.select("entity", "row").filter(rows["members"] == 1)
-    rivals = rows.select("entity", "row", "canonical", "id").filter(rows["members"] > 1)
-    rivals = rivals.sort("entity", "canonical", "id", descending=[False, True, False])
+    rivals = rows.select("entity", "row", "canonical").filter(rows["members"] > 1)
+    rivals = rivals[stable_order(table.codes.take(rivals["row"].to_numpy()))]
+    rivals = rivals[stable_order(2 * rivals["entity"].to_numpy() + ~rivals["canonical"].to_numpy())]
     leads = firsts(rivals["entity"].to_numpy())
     leaders = pl.concat([rivals["entity"].filter(leads), alone["entity"]]).to_frame().with_row_index("was")
     leaders = leaders[stable_order(leaders["entity"].to_numpy())]

@@ -58,11 +58,11 @@ class Constraints:
 
     def pinned(self, n_items: int) -> Bools:
         """The items that a "same" decision ties to another."""
-        return np.isin(np.arange(n_items), np.append(self.same.left, self.same.right))
+        return _named_in(self.same, n_items)
 
     def restricted(self, n_items: int) -> Bools:
         """The items that must stay away from some other."""
-        named = np.isin(np.arange(n_items), np.append(self.different.left, self.different.right))
+        named = _named_in(self.different, n_items)
         named |= False if self.apart is None else self.apart.any(axis=0)
         return named if self.sources is None else named | (self.sources >= 0)
 
@@ -115,3 +115,9 @@ class Constraints:
         free = sources >= 0
         shape = (len(labels), sources.max(initial=0) + 1)
         return sparse.csr_array((np.ones(free.sum()), (labels[free], sources[free])), shape=shape)
+
+
+def _named_in(pairs: Pairs, n_items: int) -> Bools:
+    named = np.zeros(n_items, bool)
+    named[pairs.left] = named[pairs.right] = True
+    return named

@@ -75,6 +75,8 @@ class Links:
 
     def __getitem__(self, keep: Bools | Ints | slice) -> Self:
         if isinstance(keep, np.ndarray) and keep.dtype == bool:
+            if keep.all():
+                return self
             keep = np.flatnonzero(keep)
         return type(self)(self.one[keep], self.other[keep], *(column[keep] for column in self._sums))
 
@@ -96,11 +98,14 @@ class Links:
         """These rows added up by the new ends that are given for each."""
         keys = np.left_shift(one, int(other.max(initial=0)).bit_length(), dtype=np.int64) | other
         order = stable_order(keys)
-        starts, rows = np.flatnonzero(firsts(keys[order])), rows[order]
-        group = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(rows)))
-        sums = (np.bincount(group, column[rows]) if column.any() else np.zeros(len(starts)) for column in self._sums)
-        one, other = (end[order[starts]].astype(np.int32, copy=False) for end in (one, other))
-        return type(self)(one, other, *(column.astype(np.float32) for column in sums))
+        is_first, rows = firsts(keys.take(order)), rows.take(order)
+        group, leads = np.cumsum(is_first) - 1, order.compress(is_first)
+        one, other = (end.take(leads).astype(np.int32, copy=False) for end in (one, other))
+        sums = np.zeros((len(self._sums), len(leads)), np.float32)
+        for total, column in zip(sums, self._sums, strict=True):
+            if column.any():
+                total[:] = np.bincount(group, column.take(rows))
+        return type(self)(one, other, *sums)
 
     def features(self, size_one: Ints | int, size_other: Ints | int) -> list[Floats]:
         """What the content says of each link. Priors are averaged: look-alikes of one item share its looks."""

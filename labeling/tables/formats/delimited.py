@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import IO
 
+import numpy as np
 import polars as pl
 
 from labeling.errors import InputError, quoted
@@ -121,18 +122,21 @@ def _regular(lines: bytes, dialect: Dialect) -> pl.DataFrame | None:
         return None
     if not lines.endswith(b"\n") or not _are_flawless(lines, dialect.separator, dialect.width):
         return None
-    header = dialect.separator.join(map(str, range(dialect.width)))
-    return pl.read_csv(f"{header}\n".encode() + lines, separator=dialect.separator, infer_schema=False).fill_null("")
+    content = f"{dialect.separator.join(map(str, range(dialect.width)))}\n".encode() + lines
+    return pl.read_csv(content, separator=dialect.separator, infer_schema=False, empty_string_is_null=False)
 
 
 def _are_flawless(lines: bytes, separator: str, width: int) -> bool:
-    if b'"' not in lines:
-        row, others = f"{separator * (width - 1)}\n".encode(), bytes({*range(256)} - {*f"{separator}\r\n".encode()})
-        marks = lines.translate(None, others)
-        return marks == row * (len(marks) // width)
-    cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{separator}]*)'
-    flawless = rf"\A(?:(?:{cell}[{separator}]){{{width - 1}}}{cell}\n)+\z"
-    return pl.Series([lines]).cast(pl.String).str.contains(flawless).item()
+    """Whether each line has `width` cells, and each cell either has no quote or is properly quoted."""
+    codes, (between, end, quote) = np.frombuffer(lines, np.uint8), f'{separator}\n"'.encode()
+    marks = codes.take(at := np.flatnonzero((codes == between) | (codes == end) | (codes == quote)))
+    if (is_quote := marks == quote).any():
+        is_inside, quotes = np.logical_xor.accumulate(is_quote), at[is_quote]
+        outside = codes.take(np.append(quotes[::2] - 1, quotes[1::2] + 1))
+        if (is_inside & (marks == end)).any() or not np.isin(outside, (between, end, quote)).all():
+            return False
+        marks = marks[~(is_quote | is_inside)]
+    return b"\r" not in lines and marks.tobytes() == f"{separator * (width - 1)}\n".encode() * (len(marks) // width)
 
 
 def _split(chunk: str, dialect: Dialect) -> pl.Series:

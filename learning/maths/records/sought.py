@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.maths.arrays import Bools, Ints
-from labeling.maths.groups import firsts, ranges, stable_order
+from labeling.maths.groups import firsts, stable_order
 from learning.maths.candidates import (
     BUDGET,
     Index,
@@ -114,6 +114,9 @@ class Sought:
         starts = np.searchsorted(entries, wanted)
         seeking = np.searchsorted(entries, wanted | np.uint64(0xFFFFFFFF)) - starts
         kept = seeking.clip(max=BUDGET)
-        found = entries.astype(np.int32).take(ranges(starts, kept))
-        postings = np.ones(len(found), np.float32), found, np.append(0, np.cumsum(kept))
+        # Stretches that are passed over take turns with those that are kept.
+        stretches = np.diff(np.column_stack([starts, starts + kept]).ravel(), prepend=0)
+        is_kept = np.repeat(np.tile([False, True], len(starts)), stretches)
+        found = entries[: len(is_kept)].astype(np.int32)[is_kept]
+        postings = np.ones(len(found), np.float32), found, np.append(0, np.cumsum(kept)).astype(np.int32)
         return seeking, sparse.csr_matrix(postings, (len(distinct), len(self.rows)))

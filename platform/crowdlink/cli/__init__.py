@@ -1,5 +1,7 @@
 """The `crowdlink` command. Commands on files run without Django; all others are Django's."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +18,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if arguments[0] not in FILE_COMMANDS and not arguments[0].startswith("-"):
         return _run_in_django(arguments)
     options = build_parser().parse_args(arguments)
+    # Nearly all objects come from imports and last to the end, so looking for garbage among them is wasted.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     # Imported late, so that `--help` does not wait for the numerical libraries.
     from crowdlink.cli.console import run_command
 
