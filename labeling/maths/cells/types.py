@@ -52,6 +52,7 @@ _STREET = (
     r"|(strasse|str|weg|gasse|platz|allee|ring|straat|laan|gatan|vagen|vej|gata|katu)\b"
     r"|[路街号]|丁目|[市区町村郡]\D*\d+ \d|[로길] ?\d"
 )
+_NUMBER_FIRST = r"^\d{1,5} \pL{3,} \pL{3}"
 _HOUSE_NUMBER = r"^\d+\pL? \pL{2}|[\pL\pM]{2} \d+(/\d+)?\pL?( \d+)?$"
 
 
@@ -126,7 +127,7 @@ def _type_of_words(said: pl.Series, hints: set[str]) -> str:
         return "text"
     numbered = _share(said, r"\d")
     streets = _share(said, _STREET) > (0.15 if _share(said, _HOUSE_NUMBER) > _MOST else 0.3)
-    if "address" in hints or (numbered > 0.5 and streets) or _share(said, r"^\d{1,5} \pL{3,} \pL{3}") > _MOST:
+    if "address" in hints or (numbered > 0.5 and streets) or _share(said, rf"{_STREET}|{_NUMBER_FIRST}") > _MOST:
         return "address"
     if "person" in hints:
         return "person"

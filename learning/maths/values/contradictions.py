@@ -15,6 +15,7 @@ from learning.maths.values.details import (
     digits,
     frames,
     has_birthdays,
+    has_days,
     has_titles,
     is_detail,
     is_small,
@@ -187,7 +188,7 @@ class Contradictions:
     def _is_trait(self, column: Column) -> bool:
         hints = hinted_by(column.name)
         if column.type == "date":
-            return "birth" in hints or (self.of_people and has_birthdays(column))
+            return "birth" in hints or (has_birthdays(column) and (self.of_people or has_days(column)))
         if self.of_people:
             return column.type == "number" and "age" in hints
         streets = (each for each in self.columns if each.type == "address")

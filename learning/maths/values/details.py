@@ -22,8 +22,8 @@ _PASSAGE = 5
 """A slip spoils two pairs of neighbouring words, and a moved sentence one. So many in a row are a passage."""
 _LETTERED = r"[\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _UNSPACED = rf"[{SYLLABLES}{_LETTERED}]"
-_LETTERS_IN_A_LINK = 5
-"""Where a script has letters but no spaces, so many stand for two words."""
+_LETTERS_IN_A_LINK, _SYLLABLES_IN_A_LINK = 5, 4
+"""Where a script has no spaces, so many stand for two words."""
 _NAME_SYLLABLES = 3
 _REWORDED, _SLIPPED = 60, 80
 _CODE = re.compile(r"(\w*?[^\W\d])(\d+)(\D*)")
@@ -85,8 +85,8 @@ def other_passages(column: Column, one: Ints, other: Ints) -> Bools:
     codes, ends = np.unique([one[at], other[at]], return_inverse=True)
     said = column.texts.gather(codes)
     words = said.str.extract_all(rf"{_UNSPACED}|[\S--{_UNSPACED}]+").to_list()
-    is_lettered = (said.str.count_matches(_LETTERED) > said.str.len_chars() / 4).to_list()
-    texts = [_Text(each, _LETTERS_IN_A_LINK if is_lettered[at] else 2) for at, each in enumerate(words)]
+    is_in = [(said.str.count_matches(kind) > said.str.len_chars() / 4).to_numpy() for kind in (_LETTERED, _UNSPACED)]
+    texts = list(map(_Text, words, np.select(is_in, [_LETTERS_IN_A_LINK, _SYLLABLES_IN_A_LINK], 2).tolist()))
     differ[at] = [texts[a].differs(texts[b]) for a, b in ends.reshape(2, -1).T.tolist()]
     return differ
 
@@ -120,7 +120,7 @@ class _Text:
         mine, theirs = mine[: len(mine) - end], theirs[: len(theirs) - end]
         if not self._span <= min(len(mine), len(theirs)) <= _PASSAGE * self._span:
             return False
-        gap = " " * (self._span < _LETTERS_IN_A_LINK)
+        gap = " " * (self._span == 2)
         return fuzz.token_set_ratio(gap.join(mine), gap.join(theirs)) < _REWORDED
 
 
@@ -152,6 +152,10 @@ def has_birthdays(column: Column) -> bool:
         return False
     early, middle, late = np.quantile(years, [0.1, 0.5, 0.9])
     return "birth" in hinted_by(column.name) or bool(late - early >= GENERATION_YEARS and middle < _BORN_BEFORE)
+
+
+def has_days(column: Column) -> bool:
+    return (column.values["day"] > 0).sum() > len(column.values) / 2
 
 
 def is_small(column: Column) -> bool:

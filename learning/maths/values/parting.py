@@ -15,11 +15,13 @@ from learning.maths.values.column import Column
 from learning.maths.values.contradictions import ELSEWHERE, RARE, TELLING, Contradictions
 from learning.maths.values.idle import WORDED
 from learning.maths.values.inherent import SAME_AMOUNT
-from learning.maths.values.likeness import ramp
+from learning.maths.values.likeness import edits, ramp, strings
 
 _LOOSE, _UNRELATED = 0.7, 0.25
 _TIDY, _UNTIDY = 0.07, 0.14
 """Shares of loose matches. The public tables whose duplicates often contradict each other lie above the second."""
+_SLIPS, _SLIPPED = 2, 0.25
+"""So many slips make a short word loose, but such a match counts for only so much."""
 _TIDY_MATCHES = 16
 """So many are taken to have been seen already, lest three garbled rows of a small table decide."""
 _SELDOM_BRIDGED, _OFTEN_BRIDGED = 0.2, 0.4
@@ -54,9 +56,12 @@ def tidiness(table: Contradictions, left: Ints, right: Ints, across: float = 0) 
     trust *= ramp(matches.loose_share(trust > 0.5), _UNTIDY, _TIDY) * matches.beyond_accidents()
     as_written = ((matches.alike == 1).sum(axis=1) + _FEWEST_MATCHES) / (matches.filled + _FEWEST_MATCHES)
     trust *= 1 - across * ramp(as_written, 0.4, 0.2)
-    # If even the names differ by accident, so does the rest.
-    trust = trust.clip(max=trust[matches.is_name].max() if table.names else 1)
-    return (trust * ramp(matches.bridged(trust > 0), _OFTEN_BRIDGED, _SELDOM_BRIDGED)).astype(np.float32)
+    unbridged = ramp(matches.bridged(trust > 0), _OFTEN_BRIDGED, _SELDOM_BRIDGED)
+    if table.names:
+        # If even the names differ by accident, so does the rest. If they are worded in many ways, so is other text.
+        is_text = [column.type == "text" for column in table.columns]
+        trust = trust.clip(max=np.where(is_text, *(each[matches.is_name].max() for each in (trust * unbridged, trust))))
+    return (trust * unbridged).astype(np.float32)
 
 
 def among_some_rows(left: Ints, right: Ints, count: int) -> Ints:
@@ -115,6 +120,16 @@ class _Matches:
     def filled(self) -> Ints:
         return (~np.isnan(self.alike)).sum(axis=1)
 
+    def _slipped(self, among: Bools) -> Bools:
+        """Those of these cells in which only a few letters differ."""
+        found = np.zeros(among.shape, bool)
+        for place, column in enumerate(self.table.columns):
+            if column.type != "date" and len(at := np.flatnonzero(among[place])):
+                one, other = (column.texts.gather(side).str.head(_LONG_TEXT) for side in column.codes[self.ends[:, at]])
+                most = np.minimum(one.str.len_chars().to_numpy() // 2, _SLIPS)
+                found[place, at] = (edits(strings(one), strings(other)) <= most) & (one != other).to_numpy()
+        return found
+
     def _retyped(self, place: int) -> Bools:
         """The pairs with a slip in the words of another column, and no contradiction in their names."""
         worded = np.array(
@@ -154,13 +169,14 @@ class _Matches:
         columns = self.table.columns
         is_short = [np.mean(column.texts.str.len_bytes().to_numpy()) < _LONG_TEXT for column in columns]
         is_telling = np.array([each.usual_rarity >= TELLING and each.type != "company" for each in columns]) & is_short
-        loose = np.where(is_telling[:, None], self.alike, self.within)[worded] < _LOOSE
+        is_loose = (np.where(is_telling[:, None], self.alike, self.within) < _LOOSE) & worded[:, None]
+        loose = is_loose * np.where(self._slipped(is_loose), _SLIPPED, 1)
         has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < ELSEWHERE).any(axis=0)
         calm = ~self.clear[trusted].any(axis=0) & ~has_moved
         # One family of look-alikes has many pairs, and must not speak louder for that.
         weight = calm / np.bincount(self.ends.ravel())[self.ends].max(axis=0, initial=1)
         weight *= calm.sum() / max(weight.sum(), 1e-9)
-        return np.asarray((weight @ loose.any(axis=0) + _TIDY * _TIDY_MATCHES / 2) / (calm.sum() + _TIDY_MATCHES))
+        return np.asarray((weight @ loose.max(axis=0) + _TIDY * _TIDY_MATCHES / 2) / (calm.sum() + _TIDY_MATCHES))
 
     def beyond_accidents(self) -> Floats:
         """Look-alikes differ in some columns, and accidents happen in all. So the steadiest shows how often they do."""

@@ -34,7 +34,7 @@ class Spelling:
         first, second = self._lengths[one], self._lengths[other]
         credit = 0.95 * ramp((1 - distance / np.maximum(first, second)).astype(np.float32), 0.45, 0.8)
         # One slip in a word is common. Two are rare, and so is one in its first letter, unless that was swapped.
-        rare = (distance > 1) | (
+        rare = (distance > (first // _LONGEST_WORD).clip(1)) | (
             (self._initials[one] != self._initials[other])
             & (first == second)
             & (self._seconds[one] == self._seconds[other])

@@ -37,6 +37,7 @@ from labeling.maths.cells.types import type_of
         ("text", "brand", "Morgan|Oliver|Scott"),
         ("person", "a", "Νίκος Παππάς|Ελένη Δήμου"),
         ("address", "a", "12 Romero Skyway|408 Miller Shore"),
+        ("address", "a", "Aspgatan|Mill Road|Lindenweg"),
     ],
 )
 def test_the_type_is_found(expected, header, values):

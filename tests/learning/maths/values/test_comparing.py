@@ -220,3 +220,9 @@ def test_a_search_reads_the_same_words_of_a_passage_wherever_it_stands():
 
     assert max(len(alone), len(late)) < 520
     assert len(set(alone.split()) & set(late.split())) >= 10
+
+
+def test_a_long_run_of_thai_may_have_two_slips():
+    text = "ขอบคุณสำหรับการใช้งานเว็บไซต์ของเราและโปรดแก้ไขข้อมูล"
+
+    assert compared("text", text, text.replace("ห", "").replace("ป", "")) == (pytest.approx(0.95), set())

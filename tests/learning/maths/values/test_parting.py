@@ -292,3 +292,39 @@ def test_neighbours_are_parted_even_where_they_outnumber_the_duplicates():
 def test_two_bare_amounts_with_the_same_digits_are_parted(values):
     table = Contradictions(Values.of(pl.DataFrame({"size": values}), {"size": "number"}))
     assert table.certain(np.array([0]), np.array([1])).all()
+
+
+def trust_in(firsts, seconds, types):
+    table = Contradictions(Values.of(pl.DataFrame([*firsts, *seconds]), types))
+    return tidiness(table, *np.arange(2 * len(firsts)).reshape(2, -1)).round(1).tolist()
+
+
+def test_two_slips_in_a_fifth_of_the_matches_leave_a_table_tidy():
+    firsts = [{"given": next(WORDS), "c": next(WORDS)} for _ in range(50)]
+    seconds = [each | {"c": f"{each['c'][:2]}x{each['c'][3:6]}"} for each in firsts[:10]] + firsts[10:]
+
+    assert trust_in(firsts, seconds, {"given": "person", "c": "text"}) == [1, 1]
+
+
+def test_other_text_parts_nothing_where_names_are_worded_in_many_ways():
+    stems = [(f"{next(WORDS)} {next(WORDS)} {next(WORDS)}", next(WORDS)) for _ in range(40)]
+    rows = [{"name": f"{name} {end}", "series": series} for name, series in stems for end in ("north", "south", "") * 2]
+    table = Contradictions(Values.of(pl.DataFrame(rows), {"name": "text", "series": "text"}))
+    left, right = np.hstack([np.array(np.triu_indices(6, 1)) + 6 * at for at in range(len(stems))])
+
+    assert tidiness(table, left, right).tolist() == [0, 0]
+
+
+def test_birthdays_part_namesakes_whose_names_are_not_known_as_such():
+    fathers = [{"c": next(WORDS), "d": f"{1930 + 3 * at}-03-14"} for at in range(12)]
+    sons = [each | {"d": f"{int(each['d'][:4]) + 25}-11-02"} for each in fathers]
+
+    assert trust_in(fathers, sons, {"c": "text", "d": "date"}) == [1, 1]
+
+
+def test_a_chinese_passage_parts_though_its_words_also_stand_elsewhere():
+    rng = np.random.default_rng(0)
+    known = [chr(0x4E00 + at) + chr(0x5B00 + at) for at in range(30)]
+    standard, one, other = ("".join(rng.choice(known, count)) for count in (400, 25, 25))
+
+    assert parts({"c": standard + one}, {"c": standard + other}, {"c": "text"}, lambda: {"c": next(WORDS)})
