@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 
-from labeling.maths.arrays import Floats, Ints, Pairs, Progress, no_progress
+from labeling.maths.arrays import Bools, Floats, Ints, Pairs, Progress, no_progress
 from labeling.maths.items import Items
 from learning.maths.shards import Arrays, Shards, in_process
 
@@ -43,6 +43,10 @@ class Evidence:
     @property
     def switch(self) -> int | None:
         return self.names.index(OTHER_WAY) if OTHER_WAY in self.names else None
+
+    @property
+    def latecomers(self) -> Bools | None:
+        return self.basis.get("latecomers")
 
     @cached_property
     def kept(self) -> dict[object, Any]:

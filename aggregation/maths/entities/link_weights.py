@@ -6,7 +6,7 @@ from scipy.special import expit
 from aggregation.maths.choices import fit_choices
 from aggregation.maths.entities.links import USUAL_GROWTH, VOTES_ALONE_WEIGHTS, LinkWeights
 from aggregation.maths.entities.partition import Partition
-from labeling.maths.arrays import Floats
+from labeling.maths.arrays import Bools, Floats
 from labeling.maths.groups import components
 
 FITTED_LINKS = 60_000
@@ -24,22 +24,26 @@ LOWEST = LinkWeights(-3, 0.3, -12, 0, -10, -4, -7, -0.5, -2, -6, -1, -12)
 HIGHEST = LinkWeights(4, 2, 0, 1, 0, 0, 3, 1.5, 0, 2, 2, 0)
 
 
-def fit_link_weights(partition: Partition, general: LinkWeights, *, worth: float, firm: float) -> LinkWeights:
+def fit_link_weights(
+    partition: Partition, general: LinkWeights, *, worth: float, firm: float, late: Bools | None = None
+) -> LinkWeights:
     """Weights for links with content. `worth` is what a voted pair is worth as an observation.
 
     They start from the `general` ones, whose level holds as far as items compete for partners. Only votes that are
     `firm` (from 0 to 1) move that level, since a crowd that lumps look-alikes would raise it without end.
+    Items that came `late` count only by their votes, or adding a few would regroup old ones all over the table.
     """
-    _, ones, twos, more = _counts(partition)
+    old = partition.among(~late) if late is not None and late.any() else partition
+    _, ones, twos, more = _counts(old)
     # Where entities stop at two items, as between two catalogues, votes on look-alikes must not outweigh that.
-    growth = _growth(partition)
+    growth = _growth(old)
     # Where nearly every item has one partner, those left over are likely to be each other's.
-    level = max(np.clip(np.log(twos / (ones + more)), 0, 1.5).item(), general.level * pairing(partition))
+    level = max(np.clip(np.log(twos / (ones + more)), 0, 1.5).item(), general.level * pairing(old))
     # Where every pair is scored, as among pages, their mean says more than one of them only as far as they scatter.
-    earned = max(worth * partition.links.asked.any(), _scatter(partition))
-    usual = USUAL_GROWTH * (1 - _share_scored(partition) * (1 - earned))
+    earned = max(worth * partition.links.asked.any(), _scatter(old))
+    usual = USUAL_GROWTH * (1 - _share_scored(old) * (1 - earned))
     start = general._replace(level=level, grown=min(usual, growth))
-    spread = SPREAD._replace(level=max(FIXED, SPREAD.level * firm**2 * pairing(partition)))
+    spread = SPREAD._replace(level=max(FIXED, SPREAD.level * firm**2 * pairing(old)))
     return _fit(partition, start, np.array(spread) * worth**0.25, HIGHEST._replace(grown=growth))
 
 

@@ -1,6 +1,6 @@
 """The graph of scored pairs, and how strongly it links one set of items to another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -79,6 +79,11 @@ class Links:
                 return self
             keep = np.flatnonzero(keep)
         return type(self)(self.one[keep], self.other[keep], *(column[keep] for column in self._sums))
+
+    def among(self, wanted: Bools) -> Self:
+        """The links among these nodes alone, which are numbered in their order."""
+        codes, links = np.cumsum(wanted, dtype=np.int32) - 1, self[wanted[self.one] & wanted[self.other]]
+        return replace(links, one=codes[links.one], other=codes[links.other])
 
     def between(self, labels: Ints) -> Self:
         """The links between the clusters that `labels` makes of these nodes, with `one < other`."""

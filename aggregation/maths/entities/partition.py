@@ -1,6 +1,6 @@
 """A clustering together with the links that it rests on, and how sure each part of it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,11 @@ class Partition:
     constraints: Constraints
     lean: float = 0.0
     """How far below even odds the labels were cut."""
+
+    def among(self, wanted: Bools) -> "Partition":
+        """Of these items alone. A cluster that has none of them is left empty."""
+        links, constraints = self.links.among(wanted), self.constraints.among(wanted)
+        return replace(self, labels=self.labels[wanted], links=links, constraints=constraints)
 
     @cached_property
     def sizes(self) -> Ints:

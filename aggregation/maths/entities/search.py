@@ -62,9 +62,8 @@ def _within(
     """The labels, with those of some whole regions improved. Each step then costs only as much as those have items."""
     if not wanted.any():
         return labels
-    codes, links, labels = np.cumsum(wanted, dtype=np.int32) - 1, links[wanted[links.one]], labels.copy()
-    links = replace(links, one=codes[links.one], other=codes[links.other])
-    labels[wanted] = labels.max() + 1 + improve(_renumbered(labels[wanted]), links, rules.among(wanted))
+    labels = labels.copy()
+    labels[wanted] = labels.max() + 1 + improve(_renumbered(labels[wanted]), links.among(wanted), rules.among(wanted))
     return labels
 
 

@@ -51,7 +51,9 @@ def fit_votes(
         probability = first.probability(votes.pairs)
         ratios, learnt = workers.ratios(probability), reading.learnt(probability)
         links = reading.links(ratios, learnt)
-    weights = fit_link_weights(replace(first, links=links), reading.general, worth=learnt.worth, firm=reading.firmness)
+    weights = fit_link_weights(
+        replace(first, links=links), reading.general, worth=learnt.worth, firm=reading.firmness, late=content.latecomers
+    )
     partition = reading.clustered(links, weights, probability, constraints, lean + learnt.lean)
     return Fit(partition, workers, ratios, first.labels, learnt)
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import block_diag
 from scipy.special import expit
 
-from labeling.maths.arrays import Floats, Ints, Pairs
+from labeling.maths.arrays import Bools, Floats, Ints, Pairs
 
 LEVEL_SPREAD = 2.5
 """How far from the general scorer's a project's own place to cut is expected to lie, in log odds."""
@@ -39,6 +39,10 @@ class Content(Protocol):
 
     @property
     def copies(self) -> Ints | None: ...
+    @property
+    def latecomers(self) -> Bools | None:
+        """The items that were added after the others had been scored."""
+
     @property
     def switch(self) -> int | None:
         """The place of a feature whose weight is 0 or 1, and nothing between: another reading of all the content."""

@@ -61,7 +61,8 @@ def basis_of(items: Items) -> Arrays:
     networks = [float(part.sum(dtype=float)) for part in general_scorer().pack().values()]
     sources = bool(items.source_codes.any())
     terms = json.dumps([feature_names(items.content.columns), ignored, sorted(items.types.items()), sources, networks])
-    return {"rows": rows, "sources": items.source_codes, "terms": np.array([terms]), "changed": np.zeros(1, int)}
+    basis: Arrays = {"rows": rows, "ids": items.ids.hash().to_numpy(), "sources": items.source_codes}
+    return basis | {"terms": np.array([terms]), "changed": np.zeros(1, int), "latecomers": np.zeros(len(items), bool)}
 
 
 def compact(evidence: Evidence) -> Evidence:
@@ -71,7 +72,7 @@ def compact(evidence: Evidence) -> Evidence:
 
 def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, progress: Progress) -> Evidence | None:
     """None if too much has changed."""
-    if not len(earlier.pairs) or not np.array_equal(earlier.basis.get("terms", ()), basis["terms"]):
+    if not len(earlier.pairs) or earlier.basis.keys() != basis.keys() or earlier.basis["terms"] != basis["terms"]:
         return None
     codes = _codes_now(earlier.basis, basis)
     is_new = np.ones(len(items), bool)
@@ -119,7 +120,7 @@ def extended(items: Items, basis: Arrays, earlier: Evidence, shards: Shards, pro
         prior=prior[order],
         copies=(np.cumsum(np.bincount(copies) > 0, dtype=np.int32) - 1)[copies],
         scorer=earlier.scorer | (sought.pack() if sought else {}),
-        basis=basis | {"changed": changed},
+        basis=basis | {"changed": changed, "latecomers": _latecomers(earlier.basis, basis, codes, is_new)},
     )
 
 
@@ -134,6 +135,14 @@ def _codes_now(then: Arrays, now: Arrays) -> Ints:
     heirs = pl.Series(then["sources"]).replace_strict(moves["then"], moves["now"], default=-1, return_dtype=pl.Int32)
     sides = (then["rows"], heirs.to_numpy()), (now["rows"], now["sources"])
     return paired_off(*(hashed_rows(map(pl.Series, side)) for side in sides))
+
+
+def _latecomers(then: Arrays, now: Arrays, codes: Ints, is_new: Bools) -> Bools:
+    """The rows that were added since the whole table was read. One that was only edited is known by its id."""
+    late, gone = is_new.copy(), codes < 0
+    late[codes[then["latecomers"] & ~gone]] = True
+    late[is_new] = np.append(then["latecomers"][gone], True)[paired_off(now["ids"][is_new], then["ids"][gone])]
+    return late
 
 
 def _around(

@@ -4,6 +4,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from aggregation.maths.pairs.auto import fit_votes
+from aggregation.maths.pairs.votes import Votes
 from benchmarks.people import people
 from labeling.maths.guide import Guide
 from labeling.maths.items import Items
@@ -140,3 +142,23 @@ def test_a_new_time_stamp_in_every_row_changes_no_score():
 
     assert second.basis["changed"] == 1
     assert odds(may.slice(1), first).items() <= odds(june, second).items()
+
+
+def test_rows_that_were_added_stay_latecomers_and_an_edited_one_is_none(earlier):
+    def edited(table, row):
+        return table.with_columns(table["phone"].clone().scatter(row, "555-0000000"))
+
+    second = pair_evidence(items_of(edited(TABLE.head(580), 3)), earlier=earlier)
+    third = pair_evidence(items := items_of(edited(TABLE[1:590], 574)), earlier=second)
+
+    assert set(items.ids.filter(third.latecomers)) == set(TABLE["id"][570:590])
+
+
+def test_added_rows_do_not_move_the_weights_by_which_old_rows_are_grouped(earlier):
+    before = fit_votes(Votes.none(570), earlier).partition
+    alone = items_of(TABLE.head(570)).ids.filter(before.sizes[before.labels] == 1).head(30)
+    copies = TABLE.filter(pl.col("id").is_in(alone.implode())).with_columns(id="copy of " + pl.col("id"))
+    later = pair_evidence(items_of(pl.concat([TABLE.head(570), copies])), earlier=earlier)
+
+    assert fit_votes(Votes.none(600), later).partition.weights == before.weights
+    assert fit_votes(Votes.none(600), replace(later, basis={})).partition.weights != before.weights
