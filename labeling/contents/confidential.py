@@ -46,6 +46,7 @@ _LAYOUTS = "|".join(
         r"[a-z]{3}p[a-z]\d{4}[a-z]|[stfg]\d{7}[a-z]|[0-3]\d[01]\d{3}[-+a]\d{3}\w",  # India, Singapore, the Nordics
         r"[a-z][12]\d{8}|\d\d[0156]\d[0-3]\d/\d{3,4}|\d{3}-\d{3}-\d{3}[- ]\d\d",  # Taiwan, Czechia, Russia
         r"[2-6]\d{3}([- ]\d{4}){3}|3\d{3}[- ]\d{6}[- ]\d{5}",  # Cards
+        r"[a-z]{2}\d\d ?[a-z\d]{4}( ?\d){9,26}",  # Accounts in the manner of an IBAN, which some countries lack
         r"\d{5}-\d{7}-\d|\d\d[01]\d[0-3]\d-\d\d-\d{4}|784-?\d{4}-?\d{7}-?\d",  # Pakistan, Malaysia, the Emirates
         r"[a-z]{1,2}\d{6}\([\da]\)|[0-3]\d[01]\d{3}-\d{5}|\d\d-\d\d-\d\d \d{8}",  # Hong Kong, Latvia, British accounts
     )

@@ -31,6 +31,7 @@ def read(header, values, roles=None):
         ("ref", [f"{n[4:]}-45-{n[3:]}" for n in NUMBERS]),
         ("ref", [f"45391488{n}" + luhn.calc_check_digit(f"45391488{n}") for n in NUMBERS]),
         ("ref", ["", "n/a", *(f"DE{iban.calc_check_digits(f'DE0037040044000{n}')}37040044000{n}" for n in NUMBERS)]),
+        ("ref", [f"MX12WZTE41157815{n}" for n in NUMBERS]),
         ("ref", [f"850312{n[3:]}" + pesel.calc_check_digit(f"850312{n[3:]}") for n in NUMBERS]),
         ("ref", [f"$2b$12${n * 7}" for n in NUMBERS]),
         ("ref", [md5(n.encode()).hexdigest() for n in NUMBERS]),
