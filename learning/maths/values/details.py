@@ -121,7 +121,7 @@ class _Text:
         if not self._span <= min(len(mine), len(theirs)) <= _PASSAGE * self._span:
             return False
         gap = " " * (self._span == 2)
-        return fuzz.token_set_ratio(gap.join(mine), gap.join(theirs)) < _REWORDED
+        return all(alike(gap.join(mine), gap.join(theirs)) < _REWORDED for alike in (fuzz.ratio, fuzz.token_set_ratio))
 
 
 def other_models(texts: pl.Series, one: Ints, other: Ints) -> Bools:

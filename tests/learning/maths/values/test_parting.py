@@ -262,6 +262,7 @@ STANDARD = " ".join(next(WORDS) for _ in range(400))
         ("Tenders for roofing the infant school are open.", "Tendres for rofing the infnat school aer open.", False),
         ("The works concern Harbour Bridge.", "The works concern Elm Park.", True),
         ("The works concern Harbour Bridge.", "The works concern Harbor Brige.", False),
+        ("The works concern Oakhurst Gallery.", "The works concern Oakhurs tGallery.", False),
         ("We seek a roofer for the old school.", "We seek a rofer for teh old school. Updated.", False),
         ("", "Bids are open for catering at two hospitals.", False),
     ],
