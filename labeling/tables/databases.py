@@ -72,6 +72,14 @@ class Database:
                 parts.append(pl.DataFrame(dict(zip(names, columns, strict=True))))
         return frame_table(pl.concat(parts) if parts else pl.DataFrame(schema=dict.fromkeys(names, pl.String)))
 
+    def read_bytes(self) -> bytes:
+        """The file that was written as this table."""
+        schema, name = self._place(self.part)
+        table = sql.table(name, sql.column("piece"), sql.column("bytes"), schema=schema)
+        with self._connection(writing=False) as connection:
+            pieces = connection.scalars(sql.select(table.c.bytes).order_by(table.c.piece))
+            return b"".join(piece or b"" for piece in pieces)
+
     def result(self, table: str) -> "Database":
         return Database(self.url, f"{self.part or _PREFIX}_{table}".replace("-", "_"))
 
@@ -88,8 +96,9 @@ class Database:
         if self.exists():
             raise InputError(f"The table {quoted(self.part)} exists. Results go to new tables: choose another #NAME.")
 
-    def write(self, tables: Mapping[str, pl.DataFrame]) -> list[str]:
-        """All of them or none, and never over a table that is there. Returns their names."""
+    def write(self, tables: Mapping[str, pl.DataFrame], files: Mapping[str, memoryview]) -> list[str]:
+        """All of them or none, and never over a table that is there. Each file is a table too. Returns their names."""
+        tables = {**tables, **{name: _as_pieces(content) for name, content in files.items()}}
         for name in tables:
             self.result(name).check_new()
         with self._connection(writing=True) as connection:
@@ -140,6 +149,12 @@ class Database:
             raise InputError(f"The database says: {cause.rstrip('.')}.") from None
 
 
+def _as_pieces(content: memoryview) -> pl.DataFrame:
+    """A database limits the size of one cell."""
+    pieces = [bytes(content[start : start + limits.MB]) for start in range(0, len(content), limits.MB)]
+    return pl.DataFrame({"bytes": pieces}).with_row_index("piece")
+
+
 class _TimeOrText(Loader):
     """PostgreSQL has times that Python lacks, such as the `infinity` that ends a contract which still runs."""
 
@@ -162,6 +177,9 @@ def _insert(connection: sql.Connection, table: sql.Table, rows: pl.DataFrame) ->
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql(str(table.insert().compile(connection)), rows.rows())
         return
+    if pl.Binary in rows.dtypes:
+        connection.execute(table.insert(), rows.to_dicts())
+        return
     # The dialect doubles each % of a name, for the driver to halve again where there are parameters.
     name = connection.dialect.identifier_preparer.format_table(table).replace("%%", "%")
     with _driver(connection).cursor() as cursor, cursor.copy(f"COPY {name} FROM STDIN (FORMAT csv)") as copy:
@@ -171,4 +189,4 @@ def _insert(connection: sql.Connection, table: sql.Table, rows: pl.DataFrame) ->
 def _type_of(dtype: pl.DataType) -> type[sql.types.TypeEngine]:
     if dtype.is_numeric():
         return sql.BigInteger if dtype.is_integer() else sql.Double
-    return sql.Boolean if dtype == pl.Boolean else sql.Text
+    return sql.Boolean if dtype == pl.Boolean else sql.LargeBinary if dtype == pl.Binary else sql.Text

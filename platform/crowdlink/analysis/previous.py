@@ -1,5 +1,6 @@
 """The results of an earlier `dedupe` or `link`, read back so that its entities keep their ids."""
 
+import io
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ import polars as pl
 
 from aggregation.maths.lineage import MEMBERS, RETIRED, Lineage
 from crowdlink.analysis.inputs import about
-from crowdlink.analysis.results import SCORES_FILE, Results
+from crowdlink.analysis.results import SCORES, SCORES_FILE, Results
 from labeling.contents.edits import content_columns, row_hashes
 from labeling.contents.items import REPEATED_ID, ItemTable
 from labeling.contents.roster import Roster, qualified
@@ -99,7 +100,10 @@ def _scores(earlier: Earlier, only: str = "") -> Arrays:
     if isinstance(earlier, Results):
         return dict(earlier.scores)
     try:
-        with np.load(Path(earlier, SCORES_FILE), allow_pickle=False) as file:
+        kept = (
+            io.BytesIO(at.result(SCORES).read_bytes()) if (at := database_at(earlier)) else Path(earlier, SCORES_FILE)
+        )
+        with np.load(kept, allow_pickle=False) as file:
             if only:
                 return {only: file[only]}
             Evidence.from_arrays(arrays := dict(file))

@@ -1,9 +1,10 @@
 """What the Python API returns: tables, in the kind of data frame that it was given."""
 
+import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import polars as pl
@@ -19,7 +20,7 @@ from labeling.tables.writers import whole_file, write_table, write_whole
 Frame = Any
 """A pandas data frame if one was given, and otherwise a polars one."""
 
-SCORES_FILE = "scores.npz"
+SCORES, SCORES_FILE = "scores", "scores.npz"
 
 # Ids that were given as integers come back as integers, so that they join with the caller's table.
 ID_FAMILIES = (
@@ -109,7 +110,8 @@ class Results(Mapping[str, Frame]):
         Given a database's address, it writes new tables there, and returns their names.
         """
         if database := database_at(folder):
-            return list(map(Path, database.write(self.tables)))
+            self._write_scores(scores := io.BytesIO())
+            return list(map(Path, database.write(self.tables, {SCORES: scores.getbuffer()} if self.scores else {})))
         paths = []
         for name, table in self.tables.items():
             paths.append(Path(folder, f"{name}.{format}"))
@@ -119,8 +121,11 @@ class Results(Mapping[str, Frame]):
             write_whole([svg.encode()], paths[-1])
         if self.scores:
             with whole_file(Path(folder, SCORES_FILE)) as file:
-                np.savez(file, allow_pickle=False, **self.scores)
+                self._write_scores(file)
         return paths
+
+    def _write_scores(self, file: IO[bytes]) -> None:
+        np.savez(file, allow_pickle=False, **self.scores)
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -6,6 +6,7 @@ import pytest
 
 import crowdlink
 from crowdlink.cli import main
+from labeling.tables import limits
 from tests.catalogues import catalogues
 from tests.harness.services import Postgres
 
@@ -59,6 +60,23 @@ def test_a_table_and_a_query_are_linked_into_new_tables_and_nothing_of_the_users
     with pytest.raises(crowdlink.InputError, match="'crowdlink_golden' exists"):
         crowdlink.dedupe(f"{url}#De pot").save(url)
     assert rows(connection, "SELECT * FROM shop") == before
+
+
+def test_a_later_run_goes_on_from_the_scores_in_the_database_if_they_are_whole(database, monkeypatch):
+    url, connection = database
+    sources = f"{url}#shop", f"{url}#De pot"
+    first = crowdlink.link(*sources)
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "MB", 10_000)
+        first.save(f"{url}#may")
+    connection.execute("DELETE FROM shop WHERE sku = 1")
+
+    changed = [crowdlink.link(*sources, previous=f"{url}#may").scores["basis/changed"].item()]
+    for damage in ("DELETE FROM may_scores WHERE piece = 1", "DROP TABLE may_scores"):
+        connection.execute(damage)
+        changed.append(crowdlink.link(*sources, previous=f"{url}#may").scores["basis/changed"].item())
+
+    assert changed == [1, 0, 0]
 
 
 def test_a_date_that_python_lacks_is_read_as_the_database_writes_it(database):
