@@ -17,6 +17,8 @@ ENOUGH = 2
 # The columns that the manual asks for by name.
 OURS = ("id", "block", "source", "name", "url", "query", "candidate", "worker", "left", "right", "entity")
 CODE = re.compile(r"\d|\w@|://")
+# An e-mail address or link, a number, and letters before a longer number than a heading has.
+CODE_STYLES = ("@|://", r"^\W*\d", r"\d{3}")
 # A few short words, perhaps numbered; and a number, date, short code, e-mail address or link.
 LABEL = re.compile(r"[^\s\d@]{1,30}(?: [^\s\d]{1,20}){0,3} ?\d{0,3}")
 FIGURES = re.compile(r"\A\D{0,8}\d.{0,24}\Z|\w@|://")
@@ -93,7 +95,7 @@ def style(cell: str) -> str:
     """What the values of one column share: `C12` and `C7` are both `C0`, and words go by their case."""
     if not CODE.search(cell):
         return "a" if cell.islower() else "A" if cell.isupper() else "Aa" if cell.istitle() else "Aa a"
-    return "@" if "@" in cell or "://" in cell else "0" if re.match(r"\W*\d", cell) else re.sub(r"\d+", "0", cell[:100])
+    return next((kind for kind in CODE_STYLES if re.search(kind, cell)), re.sub(r"\d+", "0", cell[:100]))
 
 
 def is_ours(row: Sequence[str]) -> bool:

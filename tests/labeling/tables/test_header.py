@@ -249,3 +249,10 @@ def test_a_header_that_is_narrower_than_its_rows_is_among_the_answers():
         read(as_xlsx(Sheet=[["Person"], *zip(PEOPLE, TOWNS, reversed(PEOPLE), strict=True)]))
 
     assert asked.value.answers == (1, 2, "none")
+
+
+def test_a_code_with_other_letters_than_those_below_it_is_data():
+    rows = [["Rivers", "KD-979"], *([name, f"{name[:2]}-48{at}"] for at, name in enumerate(PEOPLE))]
+
+    with pytest.raises(InputError, match="a header, or data"):
+        read(as_csv(rows))
