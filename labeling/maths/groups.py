@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from labeling.maths.arrays import Bools, Floats, Ints
 
+_DENSE = 4
+"""Codes that span no more than so many times their number are looked up in a table, which is quicker than a sort."""
+
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges with these starts and lengths, end to end."""
@@ -37,10 +40,16 @@ def firsts(values: Ints | Floats) -> Bools:
 
 def distinct_codes(codes: Ints) -> tuple[Ints, Ints]:
     """The distinct ones among codes from 0 up, in order, and each code's place among them."""
+    if (top := int(codes.max(initial=0))) < _DENSE * len(codes):
+        is_used = np.zeros(top + 1, bool)
+        is_used[codes] = True
+        distinct, place = np.flatnonzero(is_used), np.empty(top + 1, np.int64)
+        place[distinct] = np.arange(len(distinct))
+        return distinct, place.take(codes)
     order, places = stable_order(codes), np.empty(len(codes), np.int64)
-    is_first = firsts(codes := codes[order])
+    is_first = firsts(codes := codes.take(order))
     places[order] = np.cumsum(is_first) - 1
-    return codes[is_first], places
+    return codes.compress(is_first), places
 
 
 def pairs_within(groups: Ints) -> tuple[Ints, Ints]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.groups import firsts, stable_order
+from labeling.maths.groups import distinct_codes
 
 PRIOR_LIMITS = (-8.0, 5.0)
 """However sure the content is, it counts for no more than this."""
@@ -101,16 +101,14 @@ class Links:
 
     def summed(self, one: Ints, other: Ints, rows: Ints) -> Self:
         """These rows added up by the new ends that are given for each."""
-        keys = np.left_shift(one, int(other.max(initial=0)).bit_length(), dtype=np.int64) | other
-        order = stable_order(keys)
-        is_first, rows = firsts(keys.take(order)), rows.take(order)
-        group, leads = np.cumsum(is_first) - 1, order.compress(is_first)
-        one, other = (end.take(leads).astype(np.int32, copy=False) for end in (one, other))
-        sums = np.zeros((len(self._sums), len(leads)), np.float32)
+        shift = int(other.max(initial=0)).bit_length()
+        keys, group = distinct_codes(np.left_shift(one, shift, dtype=np.int64) | other)
+        sums = np.zeros((len(self._sums), len(keys)))
         for total, column in zip(sums, self._sums, strict=True):
             if column.any():
-                total[:] = np.bincount(group, column.take(rows))
-        return type(self)(one, other, *sums)
+                np.add.at(total, group, column.take(rows).astype(float))
+        one, other = (end.astype(np.int32) for end in (keys >> shift, keys & ((1 << shift) - 1)))
+        return type(self)(one, other, *sums.astype(np.float32))
 
     def features(self, size_one: Ints | int, size_other: Ints | int) -> list[Floats]:
         """What the content says of each link. Priors are averaged: look-alikes of one item share its looks."""

@@ -9,7 +9,7 @@ import numpy as np
 from aggregation.maths.entities.constraints import Constraints
 from aggregation.maths.entities.links import PRIOR_LIMITS, Links, LinkWeights
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.groups import best_within, components, places_within, rank_within
+from labeling.maths.groups import best_within, components, distinct_codes, places_within, rank_within
 
 PASSES = 3
 MOVE_STEPS = 12
@@ -133,23 +133,26 @@ def _admitted(source: Ints, target: Ints, gain: Floats, load: Ints, sizes: Ints,
 
     A newcomer that is `bound` by a constraint must be the very best, so that two never arrive together.
     """
-    ends = np.column_stack([source, target]).ravel()
+    ends = np.stack([source, target]).astype(np.intp)
     # Equal gains along a chain would otherwise be admitted one a step.
-    one, other = _places_in_part(source, target)
-    jitter = (one * 2654435761 + other * 40503) % 65521 * 1e-10
-    rank = rank_within(ends, np.repeat(gain + jitter, 2))
-    places = np.where(np.repeat(bound, 2), 1, (sizes[ends] // (GROWTH * np.repeat(load, 2))).clip(1))
-    fits = rank < places
+    one, other = _places_in_part(ends)
+    gain = gain + (one * 2654435761 + other * 40503) % 65521 * 1e-10
+    ends = ends.T.ravel()
+    fits, best = np.zeros(len(ends), bool), best_within(ends, np.repeat(gain, 2), len(sizes))
+    fits[best[best >= 0]] = True
+    # Only a large cluster has room for more than the best.
+    if len(at := np.flatnonzero((sizes >= 2 * GROWTH).take(ends))):
+        cluster, change = ends.take(at), at >> 1
+        places = sizes.take(cluster) // (GROWTH * load.take(change))
+        fits[at] |= ~bound.take(change) & (rank_within(cluster, gain.take(change)) < places)
     return fits[0::2] & fits[1::2]
 
 
-def _places_in_part(source: Ints, target: Ints) -> Ints:
+def _places_in_part(ends: Ints) -> Ints:
     """Each end's place among the clusters that these changes connect. Unlike its label, no row elsewhere moves it."""
-    ends = np.stack([source, target])
-    codes = np.cumsum(np.bincount(ends.ravel()) > 0) - 1
-    ends = codes[ends]
-    part = components(codes[-1] + 1, *ends)
-    return places_within(part)[ends]
+    clusters, codes = distinct_codes(ends.ravel())
+    ends = codes.reshape(2, -1)
+    return places_within(components(len(clusters), *ends)).take(ends)
 
 
 def _renumbered(labels: Ints) -> Ints:

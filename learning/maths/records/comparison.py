@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs, Progress
+from labeling.maths.groups import distinct_codes
 from learning.maths.records.steadiness import Steadiness
 from learning.maths.records.vectors import Vectors, found_in, overlap, row_sums
 from learning.maths.records.vocabulary import Vocabulary
@@ -98,7 +99,7 @@ def _pooled(results: Iterable[tuple[slice, Arrays]], total: int) -> Iterator[tup
 
 
 def _part(cells: Cells, pairs: Pairs) -> Arrays:
-    rows, codes = np.unique(np.append(pairs.left, pairs.right), return_inverse=True)
+    rows, codes = distinct_codes(np.append(pairs.left, pairs.right))
     return cells.take(rows).pack() | {"ends": codes.astype(np.int32).reshape(2, -1)}
 
 

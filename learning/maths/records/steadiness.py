@@ -12,7 +12,7 @@ import polars as pl
 from scipy.sparse import csr_matrix
 
 from labeling.maths.arrays import Bools, Floats, Ints
-from labeling.maths.groups import rank_within
+from labeling.maths.groups import distinct_codes, rank_within
 from learning.maths.records.vectors import Vectors
 from learning.maths.records.vocabulary import Vocabulary, buckets
 from learning.maths.shards import Arrays
@@ -63,8 +63,10 @@ class Steadiness:
 
     def __getitem__(self, wanted: Ints) -> Floats:
         """From 0 to 1. A word that is too rare to be tested counts as steady."""
-        at = np.searchsorted(self.buckets, wanted)
-        return np.where(np.append(self.buckets, -1)[at] == wanted, np.append(self.shares, np.float32(1))[at], 1)
+        distinct, place = distinct_codes(wanted)
+        at = np.searchsorted(self.buckets, distinct)
+        is_tested = np.append(self.buckets, -1)[at] == distinct
+        return np.where(is_tested, np.append(self.shares, np.float32(1))[at], 1).take(place)
 
     def compared(
         self, words: csr_matrix, common: csr_matrix, vocabulary: Vocabulary, left: Ints, right: Ints

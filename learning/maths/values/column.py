@@ -7,10 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 
-from labeling.maths.arrays import Bools, Floats, Ints, pair_keys
+from labeling.maths.arrays import Bools, Floats, Ints
 from labeling.maths.cells.blanks import says_nothing
 from labeling.maths.cells.text import folded, has_tones, in_latin, scripts, words
 from labeling.maths.cells.types import type_of_distinct
+from labeling.maths.groups import distinct_codes
 from learning.maths.text import CELL_LETTERS
 from learning.maths.values.atoms import Atoms, coded
 from learning.maths.values.likeness import Likeness
@@ -136,8 +137,9 @@ class Column:
         differ = np.flatnonzero(one != other)
         found = Likeness.equal(len(at))
         if len(differ):
-            keys, place = np.unique(pair_keys(one[differ], other[differ]), return_inverse=True)
-            alike, within, conflicts = self._compare_values(keys >> 32, keys & 0xFFFFFFFF)
+            low, high = (pick(one[differ], other[differ], dtype=np.int64) for pick in (np.minimum, np.maximum))
+            keys, place = distinct_codes(low * len(self.values) + high)
+            alike, within, conflicts = self._compare_values(*np.divmod(keys, len(self.values)))
             raised = {signal: strength[place] for signal, strength in conflicts.items() if strength.any()}
             found.put(differ, Likeness(alike[place], within[place], raised))
         rarity = np.minimum(self.rarity[left[at]], self.rarity[right[at]])

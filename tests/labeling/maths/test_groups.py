@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from labeling.maths.groups import components, paired_off, rank_within, sharing, stable_order
+from labeling.maths.groups import components, distinct_codes, paired_off, rank_within, sharing, stable_order
 
 
 @pytest.mark.parametrize("size", [0, 1, 2000])
@@ -44,3 +44,10 @@ def test_hashes_are_found_and_counted_however_many_begin_alike(shift):
     assert sharing(np.append(among, hashes), np.zeros(10_000, int))[5000:].tolist() == [
         1 + (each in place) for each in hashes.tolist()
     ]
+
+
+@pytest.mark.parametrize(("size", "span"), [(0, 1), (1, 1), (2000, 3000), (2000, 10**6), (2000, 2**62)])
+def test_distinct_codes_are_numpys_however_far_apart_they_lie(size, span):
+    codes = np.random.default_rng(size).integers(span, size=size).repeat(2)
+
+    np.testing.assert_equal(distinct_codes(codes), np.unique(codes, return_inverse=True))
