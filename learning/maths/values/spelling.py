@@ -16,6 +16,7 @@ SHORT_FORM, _RARE_SLIP = 0.85, 0.6
 _IN_USE = 3
 _LONGEST_WORD = 14
 """More letters than this are several words, in a script that has no spaces."""
+_THAI_TONES = r"[\u0e48-\u0e4b]"
 _FEMININE = r"(?:a|ina|ine|ette|le|ne|а|ия|ія|ه)$"
 
 
@@ -50,7 +51,7 @@ class Spelling:
         credit[shortened] = credit[shortened].clip(min=SHORT_FORM)
         if self._consonants is not None:
             # Latin letters with no accent at all may only have been typed without them.
-            signed = np.flatnonzero((self._consonants[one] == self._consonants[other]) & (first <= _LONGEST_WORD))
+            signed = np.flatnonzero((self._consonants[one] == self._consonants[other]) & (first <= 2 * _LONGEST_WORD))
             swapped = [sorted(self._strings[one[at]]) == sorted(self._strings[other[at]]) for at in signed]
             signed = signed[~np.array(swapped, bool) | (distance[signed] > 1)]
             credit[signed] = ~accented[signed]
@@ -101,7 +102,10 @@ class Spelling:
         """A vowel sign or a tone is no slip: कमल and कोमल are two names, though they have the same consonants."""
         if self._is_ascii.all():
             return None
-        return self._tokens.str.normalize("NFD").str.replace_all(VOWEL_SIGNS, "").rank("dense").to_numpy()
+        bare = self._tokens.str.normalize("NFD").str.replace_all(VOWEL_SIGNS, "")
+        # In a few words with no spaces, a vowel is as easily dropped as any letter.
+        toneless = self._tokens.str.replace_all(_THAI_TONES, "")
+        return bare.zip_with(self._tokens.str.len_chars() <= _LONGEST_WORD, toneless).rank("dense").to_numpy()
 
     @cached_property
     def _known(self) -> Bools:

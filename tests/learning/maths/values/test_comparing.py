@@ -226,3 +226,8 @@ def test_a_long_run_of_thai_may_have_two_slips():
     text = "ขอบคุณสำหรับการใช้งานเว็บไซต์ของเราและโปรดแก้ไขข้อมูล"
 
     assert compared("text", text, text.replace("ห", "").replace("ป", "")) == (pytest.approx(0.95), set())
+
+
+@pytest.mark.parametrize(("other", "signals"), [("ร้านเสือพรปราณีวงศ์", {"word"}), ("ร้านเสื้อพรปราณวงศ์", set())])
+def test_in_a_thai_name_of_several_words_a_tone_counts_and_a_dropped_vowel_is_a_slip(other, signals):
+    assert compared("text", "ร้านเสื้อพรปราณีวงศ์", other)[1] == signals
