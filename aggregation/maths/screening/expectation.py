@@ -6,6 +6,7 @@ from scipy.special import expit, logit
 from aggregation.maths.logistic import fit_logistic
 from aggregation.maths.pairs.votes import Votes
 from labeling.maths.arrays import Floats, Ints
+from labeling.maths.groups import distinct_codes
 
 FITTED_VOTES = 20_000
 
@@ -42,5 +43,5 @@ def expected_same(votes: Votes, trust: Floats, known: Floats) -> Floats:
 def _by_others(votes: Votes, group: Ints, *columns: Floats) -> list[Floats]:
     """For each row, the sum of the other workers' values in its group. Rows are the votes, once or twice over."""
     worker = np.resize(votes.worker, len(group))
-    own = np.unique(group.astype(np.int64) * votes.n_workers + worker, return_inverse=True)[1]
+    own = distinct_codes(group.astype(np.int64) * votes.n_workers + worker)[1]
     return [(np.bincount(group, values)[group] - np.bincount(own, values)[own]).clip(min=0) for values in columns]

@@ -8,6 +8,7 @@ from scipy.special import expit
 from aggregation.maths.pairs.votes import Votes
 from aggregation.maths.screening.expectation import expected_same
 from labeling.maths.arrays import Floats
+from labeling.maths.groups import distinct_codes
 
 # Spreads are on the arcsine scale, where the variance of a share depends only on its number of trials.
 LEAST_SPREAD = 0.04
@@ -42,9 +43,8 @@ def _shares(votes: Votes, expected: Floats) -> tuple[Floats, Floats, Floats]:
         return np.array([np.bincount(votes.worker, row, votes.n_workers) for row in rows]) + 1e-12
 
     # Misplacing one item spoils as many votes as its group is large, so votes about large groups count less.
-    placed = np.unique(
-        np.tile(votes.answer, 2).astype(np.int64) << 32 | np.append(votes.left, votes.right), return_inverse=True
-    )[1]
+    answers, items = np.tile(votes.answer, 2).astype(np.int64), np.append(votes.left, votes.right)
+    placed = distinct_codes(answers * votes.n_items + items)[1]
     sizes = (1 + np.bincount(placed, np.tile(expected, 2))[placed]).reshape(2, -1).sum(axis=0)
     share = np.minimum(1, np.array([[4], [2]]) / sizes)
     relevance = np.array([expected**2, (1 - expected) ** 4])

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from labeling.maths.arrays import Bools, Floats, Ints, Pairs
-from labeling.maths.groups import stable_order
+from labeling.maths.groups import distinct_codes, stable_order
 from learning.maths.records.vectors import row_sums
 
 STANDING = ("ahead of the best rival", "rivals ahead", "above the mean", "above the next", "above all")
@@ -43,8 +43,8 @@ class Graph:
         """A code for each end together with the source of the other end."""
         if not self.sources.any():
             return self.ends
-        codes = (self.ends.astype(np.int64) << 32) | self.sources[self.ends[::-1]]
-        return np.unique(codes.ravel(), return_inverse=True)[1].astype(np.int32).reshape(2, -1)
+        codes = self.ends.astype(np.int64) * (int(self.sources.max()) + 1) + self.sources[self.ends[::-1]]
+        return distinct_codes(codes.ravel())[1].astype(np.int32).reshape(2, -1)
 
     def standing(self, scores: Floats, groups: Ints, count: int = len(STANDING)) -> Floats:
         """The first `count` of `STANDING` at the worse end, and then at the better. Scores lie from 0 to 1."""

@@ -10,6 +10,7 @@ from scipy.special import ndtri
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from labeling.maths.arrays import Floats, Ints, pair_keys
+from labeling.maths.groups import distinct_codes
 from labeling.maths.items import Items
 
 HONEST, SPAMMER, LUMPER, SPLITTER = "honest", "spammer", "lumper", "splitter"
@@ -50,7 +51,7 @@ class BudgetCrowd:
         """How strongly each pair of the items looks the same, before any worker's own bias and noise."""
         words = self.words[codes]
         # Only the words in use, as a product over every hashed column is slow.
-        used, columns = np.unique(words.indices, return_inverse=True)
+        used, columns = distinct_codes(words.indices)
         vectors = np.zeros((len(codes), len(used)), dtype=np.float32)
         vectors[np.repeat(np.arange(len(codes)), np.diff(words.indptr)), columns] = words.data
         same = self.truth[codes][:, None] == self.truth[codes]
