@@ -14,14 +14,16 @@ HEAD_ROWS = 200
 TITLE_ROWS = 12
 # One sign, such as a name in lower case, is something that a row of data may show by chance.
 ENOUGH = 2
-# The columns that the manual asks for by name.
-OURS = ("id", "block", "source", "name", "url", "query", "candidate", "worker", "left", "right", "entity")
+# Among fewer, any value is the odd one out in some way, so only its case counts.
+FEW_VALUES = 4
+# The columns by which the manual's tables are known. Those tables must open even if they hold nothing but words.
+LAYOUTS = ({"id"}, {"name"}, {"url"}, {"query"}, {"left", "right"}, {"worker", "item"}, {"worker", "task"})
 CODE = re.compile(r"\d|\w@|://")
 # An e-mail address or link, a number, and letters before a longer number than a heading has.
 CODE_STYLES = ("@|://", r"^\W*\d", r"\d{3}")
 # A few short words, perhaps numbered; and a number, date, short code, e-mail address or link.
-LABEL = re.compile(r"[^\s\d@]{1,30}(?: [^\s\d]{1,20}){0,3} ?\d{0,3}")
-FIGURES = re.compile(r"\A\D{0,8}\d.{0,24}\Z|\w@|://")
+LABEL = re.compile(r"[^\s\d@,]{1,30}(?: [^\s\d]{1,20}){0,3} ?\d{0,3}")
+FIGURES = re.compile(r"\A(?:\D{0,4}\d.{0,24}|\D{0,8}\d\S{0,24})\Z|\w@|://")
 
 
 class HeaderQuestion(InputError):
@@ -51,7 +53,8 @@ def header_row(head: Head) -> tuple[int, list[str]]:
         note = f"Row {_shown(head, best)} was taken as the header. If it is data, set the header to none."
         return best, [note] * (signs[best] == ENOUGH)
     is_apart, is_narrow = best - 1 not in head, above[best] <= max(2, sizes[best] / 2)
-    is_title = is_apart or is_narrow if above[best] < sizes[best] else is_apart and is_ours(head[best])
+    is_list = sizes[best] == 1 and documented(head[best])
+    is_title = is_apart or is_narrow if above[best] < sizes[best] else is_apart and is_list
     if not is_title or signs[best] < max(*signs.values(), ENOUGH + (not is_apart)):
         upper = max((at for at in sizes if at < best), key=sizes.__getitem__)
         raise HeaderQuestion(
@@ -66,16 +69,21 @@ def header_row(head: Head) -> tuple[int, list[str]]:
 
 def heading_signs(head: Head, number: int) -> int:
     """How many signs set this row apart from the rows below it. A cell that fits its column counts against it."""
-    row, signs, fits = head[number], 0, 0
-    # Files that were joined end to end repeat their header.
-    below = [other for at, other in head.items() if at > number and (other != row or len(row) == 1)]
+    row, signs, fits, labels = head[number], 0, 0, []
+    below = [other for at, other in head.items() if at > number]
+    # Files that were joined end to end repeat their header, but a table of mere words may repeat any row.
+    if len(_filled(row)) > 1 and (documented(row) or any(CODE.search(cell) for other in below for cell in other[:50])):
+        below = [other for other in below if other != row]
     for place, cell in enumerate(cell.strip()[:100] for cell in row[:50]):
         values = [value[:100] for value in _filled([other[place] for other in below if place < len(other)])]
         if cell in values or (CODE.search(cell) and style(cell) in map(style, values)):
             fits = min(max(fits + 1, 3 if CODE.search(cell) else 2), 5)
         elif values and LABEL.fullmatch(cell) and cell.lower() not in (*UNSURE, "unknown"):
             signs += _unlike(cell, values, is_list=len(row) == 1)
-    return signs - fits + sum(is_ours([cell]) + (cell in OURS or is_ours(row)) for cell in _filled(row))
+        # `ID` is also Idaho, and `id` Indonesian.
+        if cell.lower() != "id" or 2 * sum(len(value) == 2 and value.isalpha() for value in values) < len(values):
+            labels.append(cell)
+    return signs - fits + ENOUGH * len(documented(labels))
 
 
 def _unlike(cell: str, values: list[str], *, is_list: bool) -> int:
@@ -83,12 +91,18 @@ def _unlike(cell: str, values: list[str], *, is_list: bool) -> int:
     are_categories = not is_list and len(values) > 30 and min(Counter(values).values()) > 1
     if not CODE.search(cell) and (are_categories or all(map(FIGURES.search, values))):
         return ENOUGH
+    if len(values) < FEW_VALUES and _case(cell) in map(_case, values):
+        return 0
     uses = Counter(word for text in (cell, *values) for word in set(text.split()))
     is_new = {text: all(uses[word] == 1 for word in text.split()) for text in (cell, *values)}
     traits: list[Callable[[str], object]] = [style, str.isalpha, *[is_new.get] * is_new[cell]]
     odd = sum(2 * (1 + list(map(trait, values)).count(trait(cell))) ** 2 <= len(values) for trait in traits)
     # An odd value is often odd in several ways, so they count as one. A list under `supplier` has no other column.
     return min(odd, ENOUGH if is_list and cell.islower() and cell.isalpha() else 1)
+
+
+def _case(cell: str) -> tuple[bool, bool]:
+    return cell.islower(), cell.isupper()
 
 
 def style(cell: str) -> str:
@@ -98,8 +112,10 @@ def style(cell: str) -> str:
     return next((kind for kind in CODE_STYLES if re.search(kind, cell)), re.sub(r"\d+", "0", cell[:100]))
 
 
-def is_ours(row: Sequence[str]) -> bool:
-    return "".join(row).strip().lower() in OURS
+def documented(row: Sequence[str]) -> set[str]:
+    """Its cells that make it the header of a table in the manual. `Block` is a surname, so that one's case counts."""
+    names = {cell.strip().lower() for cell in row}
+    return {"block", "source"}.intersection(row).union(*filter(names.issuperset, LAYOUTS))
 
 
 def _filled(cells: Sequence[str]) -> list[str]:

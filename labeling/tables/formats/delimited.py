@@ -15,7 +15,7 @@ import polars as pl
 from labeling.errors import InputError, quoted
 from labeling.tables import formulas, limits
 from labeling.tables.grid import BETWEEN, column_names, grid_tables
-from labeling.tables.header import ENOUGH, HEAD_ROWS, heading_signs, is_ours, style
+from labeling.tables.header import ENOUGH, HEAD_ROWS, documented, heading_signs, style
 from labeling.tables.streams import SAMPLE_BYTES, open_text
 from labeling.tables.table import Table
 
@@ -81,7 +81,7 @@ def _dialect(sample: str, told: str, header: int | None) -> Dialect:
         splits = share >= 0.5 and ((share == 1 and width > 2) or heading_signs(head, full) >= ENOUGH)
     else:
         splits = share >= 0.5 or len(first) > 1
-    if not told and (not splits or (len(first) == 1 and (header or is_ours(first)))):
+    if not told and (not splits or (len(first) == 1 and (header or documented(first)))):
         return Dialect(BETWEEN, 1, spaced=False, told=False)
     return Dialect(separator, width, spaced, bool(told))
 

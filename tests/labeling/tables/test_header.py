@@ -256,3 +256,30 @@ def test_a_code_with_other_letters_than_those_below_it_is_data():
 
     with pytest.raises(InputError, match="a header, or data"):
         read(as_csv(rows))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Ada Byron", "Cape Town"], ["Cher", "Leeds"], ["Sting", "Lyon"]],
+        [["Oak Desk"], ["Arlo X12 Floor Lamp"]],
+        [["Ann Block", "Block"], *zip(PEOPLE, TOWNS, strict=True)],
+        [["Worker", "Left"], ["Baker", "Lyon"], ["Nurse", "Kobe"]],
+        [["ID"], ["NY"], ["TX"]],
+        [["Budi", "id"], ["Anne", "fr"], ["Sven", "sv"]],
+        [["France", "Paris"], ["Spain", "Madrid"], ["Peru", "Lima"]] * 20,
+    ],
+    ids=["few rows", "one title", "a surname", "parts of two layouts", "a state", "a language", "whole rows recur"],
+)
+def test_a_first_row_that_stands_out_by_chance_is_asked_about(rows):
+    with pytest.raises(InputError, match="a header, or data"):
+        read(as_csv(rows))
+
+
+@pytest.mark.parametrize(
+    "header", [["Name", "Town"], ["ID", "Town"], ["Left", "Right"], ["block", "Town"], ["wer", "wo"]], ids=",".join
+)
+def test_a_documented_header_or_one_in_another_case_needs_only_two_rows(header):
+    rows = [header, ["Cher", "Leeds"], ["Sting", "Lyon"]]
+
+    assert read(as_csv(rows)) == rows
