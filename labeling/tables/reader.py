@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -111,9 +111,6 @@ def _tidied(table: Table) -> Table:
             raise limits.cell_too_long(row)
         for row in table.rows.filter(size > limits.ROW_BYTES):
             raise limits.row_too_long(row)
-    # PostgreSQL cannot store the NUL character, and nobody types one.
-    if table.may_hold_nul and (with_nul := [each.name for each in table.cells if "\0" in each.str.join().item()]):
-        table = replace(table, cells=table.cells.with_columns(pl.col(with_nul).str.replace_all("\0", "", literal=True)))
     blank = pl.repeat(True, len(table), eager=True)
     for column in table.cells:
         if not (blank := blank & (column.str.strip_chars() == "")).any():
@@ -163,18 +160,17 @@ def _opened(file: File, stack: ExitStack) -> IO[bytes]:
 def _file_batches(stream: IO[bytes], file: File, *, packed: bool = False) -> Iterator[Table]:
     """The content tells the format, since files get renamed."""
     stream.seek(0)
-    magic = stream.read(4)
+    magic = stream.read(16)
     stream.seek(0)
-    if magic == b"SQLi" and stream.read(16) == b"SQLite format 3\0":
+    if magic == b"SQLite format 3\0":
         raise InputError("This is a SQLite database. The commands read a table of it as sqlite:///FILE#TABLE.")
-    stream.seek(0)
-    if magic == b"PAR1":
+    if magic[:4] == b"PAR1":
         return read_parquet(stream)
-    if magic in (b"PK\x03\x04", b"PK\x05\x06"):
+    if magic[:4] in (b"PK\x03\x04", b"PK\x05\x06"):
         if packed or isinstance(stream, gzip.GzipFile):
             raise InputError("The file is packed twice. Unpack it once, and use what is inside.")
         return _zip_batches(stream, file)
-    if magic == b"\xd0\xcf\x11\xe0":
+    if magic[:4] == b"\xd0\xcf\x11\xe0":
         raise InputError("The file is an old or password-protected Office file. Save it as xlsx or CSV.")
     return _text_batches(stream, file)
 
@@ -183,15 +179,12 @@ def _text_batches(stream: IO[bytes], file: File) -> Iterator[Table]:
     encoding = file_encoding(stream, file.encoding)
     with open_text(stream, encoding) as text:
         start = text.read(SAMPLE_BYTES)
-    is_json = not file.separator and JSON_START.match(start[:4000])
-    tables = (
-        read_json(stream, encoding) if is_json else read_delimited(stream, encoding, file.separator, file.header_row())
-    )
-    if file.encoding or encoding.startswith("utf"):
-        return tables
     example = f", which gives {listed(words[:5])}" if (words := list(dict.fromkeys(NOT_ASCII.findall(start)))) else ""
     note = f"The text was read as {encoding}{example}. If letters look wrong, save it as UTF-8 or name its encoding."
-    return (table.noting(note) for table in tables)
+    is_json = not file.separator and JSON_START.match(start[:4000])
+    with open_text(stream, encoding) as text:
+        for table in read_json(text) if is_json else read_delimited(text, start, file.separator, file.header_row()):
+            yield table if file.encoding or encoding.startswith("utf") else table.noting(note)
 
 
 def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:

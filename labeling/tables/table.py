@@ -34,7 +34,6 @@ class Table:
     cells: pl.DataFrame
     rows: pl.Series
     notes: tuple[str, ...] = ()
-    may_hold_nul: bool = True
 
     @classmethod
     def joined(cls, batches: Iterable["Table"]) -> "Table":

@@ -16,7 +16,7 @@ from labeling.errors import InputError, quoted
 from labeling.tables import formulas, limits
 from labeling.tables.grid import BETWEEN, column_names, grid_tables
 from labeling.tables.header import ENOUGH, HEAD_ROWS, documented, heading_signs, style
-from labeling.tables.streams import SAMPLE_BYTES, open_text
+from labeling.tables.streams import SAMPLE_BYTES
 from labeling.tables.table import Table
 
 SEPARATORS = "\t;,|"
@@ -41,22 +41,17 @@ class Dialect:
     """So far, no cell is a formula or is guarded against being one."""
 
 
-def read_delimited(stream: IO[bytes], encoding: str, separator: str, header: int | None) -> Iterator[Table]:
+def read_delimited(text: IO[str], sample: str, separator: str, header: int | None) -> Iterator[Table]:
+    """`sample` is how the text starts."""
     separator = NAMED.get(separator.lower(), separator)
     if len(separator) > 1 or separator in ('"', "\r", "\n"):
         raise InputError(f"The separator is {quoted(separator)}. Give one character, tab or none.")
-    with open_text(stream, encoding) as text:
-        sample = text.read(SAMPLE_BYTES).replace("\0", "")
-    hint = EXCEL_HINT.match(sample)
-    dialect = _dialect(sample, separator or (hint[1] if hint else ""), header)
-    with open_text(stream, encoding) as text:
-        if hint:
-            text.readline()
-        foreign = False
-        for table in grid_tables(_row_batches(text, dialect), header):
-            foreign = foreign or (not dialect.is_harmless and formulas.has_bare_formula(table.cells))
-            table = table if foreign or dialect.is_harmless else _unescaped(table)
-            yield replace(table, may_hold_nul=False).noting(*dialect.notes)
+    if hint := EXCEL_HINT.match(sample := sample.replace("\0", "")):
+        text.readline()
+    dialect, foreign = _dialect(sample, separator or (hint[1] if hint else ""), header), False
+    for table in grid_tables(_row_batches(text, dialect), header):
+        foreign = foreign or (not dialect.is_harmless and formulas.has_bare_formula(table.cells))
+        yield (table if foreign or dialect.is_harmless else _unescaped(table)).noting(*dialect.notes)
 
 
 def _unescaped(table: Table) -> Table:

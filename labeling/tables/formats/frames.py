@@ -25,6 +25,9 @@ def is_pandas(value: object) -> bool:
 def frame_table(frame: pl.DataFrame, first_row: int = 1) -> Table:
     names = column_names(frame.columns)
     cells = pl.DataFrame({name: column_as_text(column) for name, column in zip(names, frame, strict=True)})
+    # PostgreSQL cannot store the NUL character, and nobody types one.
+    with_nul = [column.name for column in cells if "\0" in column.str.join().item()]
+    cells = cells.with_columns(pl.col(with_nul).str.replace_all("\0", "", literal=True))
     return Table(cells, pl.int_range(first_row, first_row + cells.height, eager=True))
 
 

@@ -10,8 +10,8 @@ import polars as pl
 
 from labeling.errors import InputError
 from labeling.tables import limits
+from labeling.tables.formats.frames import frame_table
 from labeling.tables.grid import column_names
-from labeling.tables.streams import open_text
 from labeling.tables.table import Table, column_key
 from labeling.tables.values import as_text
 
@@ -23,18 +23,17 @@ Numbered = tuple[int, Any, int]
 """A row's number, its value and its length in the file."""
 
 
-def read_json(stream: IO[bytes], encoding: str) -> Iterator[Table]:
-    with open_text(stream, encoding) as text:
-        names, rows, records, size = dict[str, str](), list[int](), list[dict[str, Any]](), 0
-        for number, record, length in _unwrapped(_values(text)):
-            if not isinstance(record, dict):
-                raise InputError(f'Row {number} is not a JSON object, such as {{"id": "1", "name": "Ada"}}.')
-            rows.append(number)
-            records.append(record)
-            if (size := size + length) > limits.BATCH_BYTES or len(rows) >= limits.BATCH_ROWS // 4:
-                yield _table(rows, records, names)
-                rows, records, size = [], [], 0
-        yield _table(rows, records, names)
+def read_json(text: IO[str]) -> Iterator[Table]:
+    names, rows, records, size = dict[str, str](), list[int](), list[dict[str, Any]](), 0
+    for number, record, length in _unwrapped(_values(text)):
+        if not isinstance(record, dict):
+            raise InputError(f'Row {number} is not a JSON object, such as {{"id": "1", "name": "Ada"}}.')
+        rows.append(number)
+        records.append(record)
+        if (size := size + length) > limits.BATCH_BYTES or len(rows) >= limits.BATCH_ROWS // 4:
+            yield _table(rows, records, names)
+            rows, records, size = [], [], 0
+    yield _table(rows, records, names)
 
 
 def _table(rows: list[int], records: list[dict[str, Any]], names: dict[str, str]) -> Table:
@@ -47,7 +46,7 @@ def _table(rows: list[int], records: list[dict[str, Any]], names: dict[str, str]
     if any(keys != spelled for keys, spelled in layouts.items()):
         records = [dict(zip(layouts[tuple(record)], record.values(), strict=True)) for record in records]
     cells = {name: _column([record.get(name, "") for record in records], rows) for name in names.values()}
-    return Table(pl.DataFrame(cells), pl.Series(rows if cells else [], dtype=pl.Int64))
+    return Table(frame_table(pl.DataFrame(cells)).cells, pl.Series(rows if cells else [], dtype=pl.Int64))
 
 
 def _column(cells: list[Any], rows: list[int]) -> pl.Series:

@@ -231,3 +231,11 @@ def test_a_row_far_down_a_long_file_is_read_as_it_is_near_the_top(odd, ending):
 
     assert far.cells.sort("id").equals(top.cells.sort("id"))
     assert far.rows[-1] == top.rows[-1] == 8992
+
+
+def test_no_format_lets_a_nul_character_through():
+    frame = pl.DataFrame({"id": ["1", "\0"], "name": ["A\0da", ""]})
+    text = File(as_csv([frame.columns, *frame.rows()]).encode(), encoding="utf-8")
+
+    for source in (frame, as_parquet(frame), frame.write_ndjson().encode(), text):
+        assert read_table(source).cells.rows() == [("1", "Ada")]
