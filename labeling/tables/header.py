@@ -17,7 +17,7 @@ ENOUGH = 2
 # Among fewer, any value is the odd one out in some way, so only its case counts.
 FEW_VALUES = 4
 # The columns by which the manual's tables are known. Those tables must open even if they hold nothing but words.
-LAYOUTS = ({"id"}, {"name"}, {"url"}, {"query"}, {"left", "right"}, {"worker", "item"}, {"worker", "task"})
+LAYOUTS = ("id", "id entity", "name", "url", "query", "query candidate", "left right", "worker item", "worker task")
 CODE = re.compile(r"\d|\w@|://")
 # An e-mail address or link, a number, and letters before a longer number than a heading has.
 CODE_STYLES = ("@|://", r"^\W*\d", r"\d{3}")
@@ -69,10 +69,10 @@ def header_row(head: Head) -> tuple[int, list[str]]:
 
 def heading_signs(head: Head, number: int) -> int:
     """How many signs set this row apart from the rows below it. A cell that fits its column counts against it."""
-    row, signs, fits, labels = head[number], 0, 0, []
+    row, signs, fits, ours = head[number], 0, 0, documented(head[number])
     below = [other for at, other in head.items() if at > number]
     # Files that were joined end to end repeat their header, but a table of mere words may repeat any row.
-    if len(_filled(row)) > 1 and (documented(row) or any(CODE.search(cell) for other in below for cell in other[:50])):
+    if len(_filled(row)) > 1 and (ours or any(CODE.search(cell) for other in below for cell in other[:50])):
         below = [other for other in below if other != row]
     for place, cell in enumerate(cell.strip()[:100] for cell in row[:50]):
         values = [value[:100] for value in _filled([other[place] for other in below if place < len(other)])]
@@ -81,9 +81,9 @@ def heading_signs(head: Head, number: int) -> int:
         elif values and LABEL.fullmatch(cell) and cell.lower() not in (*UNSURE, "unknown"):
             signs += _unlike(cell, values, is_list=len(row) == 1)
         # `ID` is also Idaho, and `id` Indonesian.
-        if cell.lower() != "id" or 2 * sum(len(value) == 2 and value.isalpha() for value in values) < len(values):
-            labels.append(cell)
-    return signs - fits + ENOUGH * len(documented(labels))
+        if ours == {cell.lower()} == {"id"} and 2 * sum(len(v) == 2 and v.isalpha() for v in values) >= len(values):
+            ours = set()
+    return signs - fits + ENOUGH * len(ours)
 
 
 def _unlike(cell: str, values: list[str], *, is_list: bool) -> int:
@@ -115,7 +115,7 @@ def style(cell: str) -> str:
 def documented(row: Sequence[str]) -> set[str]:
     """Its cells that make it the header of a table in the manual. `Block` is a surname, so that one's case counts."""
     names = {cell.strip().lower() for cell in row}
-    return {"block", "source"}.intersection(row).union(*filter(names.issuperset, LAYOUTS))
+    return {"block", "source"}.intersection(row).union(*filter(names.issuperset, map(str.split, LAYOUTS)))
 
 
 def _filled(cells: Sequence[str]) -> list[str]:

@@ -283,3 +283,9 @@ def test_a_documented_header_or_one_in_another_case_needs_only_two_rows(header):
     rows = [header, ["Cher", "Leeds"], ["Sting", "Lyon"]]
 
     assert read(as_csv(rows)) == rows
+
+
+def test_a_documented_table_of_letters_is_found_under_a_title():
+    rows = [["id", "entity"], ["ab", "xy"], ["cd", "xy"]]
+
+    assert read(as_csv([["Checked in May"], *rows])) == rows
