@@ -36,15 +36,17 @@ def fit_link_weights(
     old = partition.among(~late) if late is not None and late.any() else partition
     _, ones, twos, more = _counts(old)
     # Where entities stop at two items, as between two catalogues, votes on look-alikes must not outweigh that.
-    growth = _growth(old)
+    growth, paired = _growth(old), pairing(old)
     # Where nearly every item has one partner, those left over are likely to be each other's.
-    level = max(np.clip(np.log(twos / (ones + more)), 0, 1.5).item(), general.level * pairing(old))
+    level = max(np.clip(np.log(twos / (ones + more)), 0, 1.5).item(), general.level * paired)
     # Where every pair is scored, as among pages, their mean says more than one of them only as far as they scatter.
     earned = max(worth * partition.links.asked.any(), _scatter(old))
     usual = USUAL_GROWTH * (1 - _share_scored(old) * (1 - earned))
     start = general._replace(level=level, grown=min(usual, growth))
-    spread = SPREAD._replace(level=max(FIXED, SPREAD.level * firm**2 * pairing(old)))
-    return _fit(partition, start, np.array(spread) * worth**0.25, HIGHEST._replace(grown=growth))
+    # The items that were asked about are the doubtful ones. While they are few, they say little about all the others.
+    spread = np.array(SPREAD) * max(_voted(old).mean(), FIXED) ** 0.25
+    spread[0] = max(FIXED, SPREAD.level * firm**2 * paired)
+    return _fit(partition, start, spread * worth**0.25, HIGHEST._replace(grown=growth))
 
 
 def pairing(partition: Partition) -> float:
@@ -83,6 +85,12 @@ def _share_scored(partition: Partition) -> float:
     return float(links.scored.sum() / max((sizes * (sizes - 1) / 2).sum(), 1))
 
 
+def _voted(partition: Partition) -> Bools:
+    links, voted = partition.links[partition.links.asked > 0], np.zeros(len(partition.labels), bool)
+    voted[links.one] = voted[links.other] = True
+    return voted
+
+
 def fit_votes_alone_weights(partition: Partition) -> LinkWeights:
     return _fit(partition, VOTES_ALONE_WEIGHTS, np.array(VOTES_ALONE_SPREAD), HIGHEST)
 
@@ -90,9 +98,7 @@ def fit_votes_alone_weights(partition: Partition) -> LinkWeights:
 def _fit(partition: Partition, start: LinkWeights, spread: Floats, highest: LinkWeights) -> LinkWeights:
     """Maximum pseudo-likelihood: each item in turn chooses a cluster, or none, while the others stay put."""
     labels, links, constraints = partition.labels, partition.links, partition.constraints
-    voted = links.asked > 0
-    wanted = np.zeros(len(labels), bool)
-    wanted[links.one[voted]] = wanted[links.other[voted]] = True
+    wanted = _voted(partition)
     asked = np.flatnonzero(wanted)
     step = int(wanted[links.one].sum() + wanted[links.other].sum()) // FITTED_LINKS + 1
     wanted[asked[np.arange(len(asked)) % step > 0]] = False
