@@ -113,22 +113,20 @@ class Trial:
         return seen.__getitem__
 
 
-def readings(names: list[str], seed: int) -> Iterator[list[object]]:
-    for name in names:
-        trial = Trial(f"readings/{name}.csv", seed)
-        reading = trial.labels_in(f"readings/{name}_reading.csv", "group")
-        desk = trial.by_model(reading.__getitem__)
-        person, both = (list(trial.by_person(earlier, 20))[-1][1] for earlier in (pl.DataFrame(), desk.answers))
-        scores = [trial.f1(trial.flow), pairwise(trial.truth, reading).f1, trial.f1(desk.flow), person, both]
-        yield [name, *scores, desk.given, trial.tokens // len(reading)]
+def readings(name: str, seed: int) -> list[object]:
+    trial = Trial(f"readings/{name}.csv", seed)
+    reading = trial.labels_in(f"readings/{name}_reading.csv", "group")
+    desk = trial.by_model(reading.__getitem__)
+    person, both = (list(trial.by_person(earlier, 20))[-1][1] for earlier in (pl.DataFrame(), desk.answers))
+    scores = [trial.f1(trial.flow), pairwise(trial.truth, reading).f1, trial.f1(desk.flow), person, both]
+    return [*scores, desk.given, trial.tokens // len(reading)]
 
 
-def savings(names: list[str], seed: int) -> Iterator[list[object]]:
-    for name in names:
-        trial = Trial(f"records/{name}.csv", seed)
-        desk = trial.by_model(trial.misplacing())
-        needed = [_answers_until(GOALS[name], trial, earlier) for earlier in (pl.DataFrame(), desk.answers)]
-        yield [name, GOALS[name], desk.given, trial.f1(desk.flow), *needed]
+def savings(name: str, seed: int) -> list[object]:
+    trial = Trial(f"records/{name}.csv", seed)
+    desk = trial.by_model(trial.misplacing())
+    needed = [_answers_until(GOALS[name], trial, earlier) for earlier in (pl.DataFrame(), desk.answers)]
+    return [GOALS[name], desk.given, trial.f1(desk.flow), *needed]
 
 
 def _answers_until(goal: float, trial: Trial, earlier: pl.DataFrame) -> object:
@@ -138,11 +136,10 @@ def _answers_until(goal: float, trial: Trial, earlier: pl.DataFrame) -> object:
     return f"stops at {f1:.3f} after {given}"
 
 
-def at_scale(names: list[str], seed: int) -> Iterator[list[object]]:
-    for name in names:
-        trial = Trial(f"records/{name}.csv", seed)
-        desk = trial.by_model(trial.misplacing(), cap=10 * len(trial.truth))
-        yield [name, trial.f1(trial.flow), trial.f1(desk.flow), desk.given, trial.tokens / len(trial.truth)]
+def at_scale(name: str, seed: int) -> list[object]:
+    trial = Trial(f"records/{name}.csv", seed)
+    desk = trial.by_model(trial.misplacing(), cap=10 * len(trial.truth))
+    return [trial.f1(trial.flow), trial.f1(desk.flow), desk.given, trial.tokens / len(trial.truth)]
 
 
 PARTS = {
@@ -155,7 +152,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("tables", nargs="*")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seeds", type=int, default=1)
     options = parser.parse_args()
     measure, tables, header = PARTS[options.part]
-    print_table("Pairwise F1", ["table", *header.split(",")], measure(options.tables or list(tables), options.seed))
+    rows = ([name, seed, *measure(name, seed)] for name in options.tables or tables for seed in range(options.seeds))
+    print_table("Pairwise F1", ["table", "seed", *header.split(",")], rows)
