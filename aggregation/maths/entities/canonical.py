@@ -13,7 +13,7 @@ def canonical_items(content: pl.DataFrame, labels: Ints) -> Ints:
     rivals = np.flatnonzero(sizes > 1)
     many = np.flatnonzero(sizes[rivals] > 2)
     support, theirs = np.zeros(len(labels)), labels[rivals]
-    support[rivals] = sum(_support(column, theirs, many) for column in content.filter(sizes > 1))
+    support[rivals] = sum(_support(column.gather(rivals), theirs, many) for column in content)
     return best_within(labels, support, labels.max(initial=-1) + 1)
 
 
