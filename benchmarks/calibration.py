@@ -19,10 +19,17 @@ from learning.maths.estimate import PARTS, WHO, error_odds, expected_scores
 
 SAMPLE, SURE = 300, 0.95
 SIGNS = {
-    "person": (("own false", "refuted", "one"), ("false or missed", "content missed", "one"), ("unfindable",)),
-    "crowd": (("false", "one"), ("missed", "own false", "one"), ("unfindable",)),
+    "person": (
+        ("own false", "refuted", "pairing", "one"),
+        ("false or missed", "content missed", "pairing", "one"),
+        ("unfindable",),
+    ),
+    "crowd": (("false", "refuted", "one"), ("missed", "own false", "coverage", "one"), ("unfindable",)),
 }
-"""Of the false, the missed and the unfindable pairs. Where many merges are in doubt, more matches are missed too."""
+"""Of the false, the missed and the unfindable pairs. Where many merges are in doubt, more matches are missed too.
+
+Where entities are pairs, no third item bears a match out. A crowd that has seen most items is surer than it should be.
+"""
 FEW_PAIRS = 3.0
 """How much the range widens by chance alone, over the root of the number of pairs found."""
 TOO_HIGH, RIDGE = 0.04, 1e-3

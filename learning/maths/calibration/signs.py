@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from aggregation.maths.entities.doubts import Doubts
+from aggregation.maths.entities.link_weights import pairing
 from aggregation.maths.pairs.care import is_lone
 from aggregation.maths.pairs.fit import Learnt
 from aggregation.maths.pairs.votes import Votes
@@ -80,6 +81,8 @@ class Signs:
             "missed": missed,
             "false or missed": np.logaddexp(false, missed),
             "refuted": self._refuted(),
+            "pairing": pairing(self.resolution.partition),
+            "coverage": self.votes.coverage,
             "unfindable": self.unfindable.sum() / (self.found + GRACE),
             "few pairs": (self.found + GRACE) ** -0.5,
         }
