@@ -19,7 +19,7 @@ LINKS_PER_ITEM = 6
 
 @dataclass(frozen=True)
 class Interest:
-    """The interest of all pairs within entities adds up to one. Missed matches are harder to find, and get two."""
+    """The interest of all pairs within entities adds up to one. Missed matches are harder to find, and get four."""
 
     labels: Ints
     confidence: Floats
@@ -45,7 +45,7 @@ class Interest:
     @cached_property
     def outside(self) -> Floats:
         """Each item's interest for its pairs with the items of neighbouring entities."""
-        return 2 * _shares(self._direct.sum(axis=1) + (self._spread @ self.sizes)[self.labels])
+        return 4 * _shares(self._direct.sum(axis=1) + (self._spread @ self.sizes)[self.labels])
 
     def mates(self, item: int) -> tuple[Ints, Floats]:
         """The rest of the item's entity, and the share of its interest that each has."""
