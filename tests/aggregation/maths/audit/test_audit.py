@@ -34,7 +34,7 @@ def test_the_weights_are_unbiased_and_the_intervals_hold_the_truth(duplicates):
     truth, interest = world(duplicates)
     true = pairwise(truth, interest.labels)
     together, held, widths = [], [], []
-    for seed in range(30):
+    for seed in range(100):
         sample, same = audit(truth, interest, seed)
         found = measure(sample, same, np.ones(len(same), bool))
         together.append((sample.together / sample.chance).sum() / 2)
