@@ -65,10 +65,15 @@ def tidiness(table: Contradictions, left: Ints, right: Ints, across: float = 0) 
 
 
 def among_some_rows(left: Ints, right: Ints, count: int) -> Ints:
-    """The places of about so many pairs, which are all that some rows have with each other."""
+    """The places of about so many pairs, which are all that some rows have with each other.
+
+    A row shares the lot of its first partner, so that the rows of a family are drawn together in a table of any size.
+    """
     if len(left) <= count:
         return np.arange(len(left))
-    lots = np.random.default_rng(0).random(max(left.max(), right.max()) + 1)
+    first = np.arange(max(left.max(), right.max()) + 1)
+    np.minimum.at(first, np.maximum(left, right), np.minimum(left, right))
+    lots = np.random.default_rng(0).random(len(first))[first[first]]
     return np.sort(np.argpartition(np.maximum(lots[left], lots[right]), count)[:count])
 
 

@@ -59,9 +59,11 @@ def test_nothing_parts_where_any_column_may_hold_a_stray_value():
     assert parted_kinds(*["slip"] * 30, *["new phone", "moved", "other name", "partner"] * 4) == set()
 
 
+@pytest.mark.parametrize("families", [40, 20_000])
 @pytest.mark.parametrize(("endings", "expected"), [(["north", "south"], 1), (["north", "south", ""], 0)])
-def test_a_word_parts_nothing_where_other_rows_fit_both_sides(endings, expected):
-    stems = [f"{next(WORDS)} {next(WORDS)} {next(WORDS)}" for _ in range(40)]
+def test_a_word_parts_nothing_where_other_rows_fit_both_sides(endings, expected, families):
+    words = np.random.default_rng(1).choice(list("bdfgklmnprstaeiou"), (families, 3, 7))
+    stems = [" ".join(map("".join, stem)) for stem in words]
     table = Contradictions(Values.of(pl.DataFrame({"c": [f"{a} {b}" for a in stems for b in endings * 2]})))
     size = 2 * len(endings)
     left, right = np.hstack([np.array(np.triu_indices(size, 1)) + size * at for at in range(len(stems))])
