@@ -18,7 +18,7 @@ from labeling.maths.cells.text import folded, header_words, words
 SAMPLE = 200
 _MOST, _SOME = 0.7, 0.03
 _HEADERS = {
-    "person": r"(first|last|given|family|full|middle|sur|fore|maiden|nick|vor|nach|[fl]) ?name|^(first|last|given)$"
+    "person": r"(first|last|given|family|full|middle|sur|fore|maiden|nick|vor|nach|\b[fl]) ?name|^(first|last|given)$"
     r"|^(名|姓|성|ad|soyad\w*)$"
     r"|prenom|apellido|cognome|sobrenome|voornaam|achternaam|nazwisko|imie|фамилия|имя|фио|姓名|氏名|名前|성명|이름",
     "name": r"name|\bnom|naam|navn|namn|client|customer|patient|kunde|клиент|नाम|ชื่อ|اسم|שם|\bten\b",
@@ -38,7 +38,7 @@ _HEADERS = {
     "birth": r"birth|\b(dob|born|bday)\b|geb(urt|oorte|oren)|naissance|nascimento|nacimiento|nascita"
     r"|рождения|出生|生年|생년",
     "angle": r"^(\w+ )?(lat|latitud\w*|lon|lng|long|longitud\w*|breite\w*|lange\w*grad|широта|долгота|纬度|经度)$",
-    "ordinal": r"house|\b(flat|apt|apartment|suite|room|floor|episode|season|volume|edition|size)\b"
+    "ordinal": r"\bhouse|\b(flat|apt|apartment|suite|room|floor|episode|season|volume|edition|size)\b"
     r"|(street|unit) ?n[our]|hausn|huisn|civico|etage|\b(дом|кв|квартира)\b|^(nro?|unit|toev\w*)$",
     "variant": r"\b(size|colou?r|capacity|storage|memory|ram|strength|dos(e|age)|grade|variant|flavou?r|voltage|power"
     r"|diameter|sph(ere)?|cyl|gro(ss|ess)e|farbe|taille|couleur|talla|tamano|tamanho|cor|taglia|colore|maat|kleur"

@@ -39,8 +39,8 @@ ELSEWHERE = 0.4
 _CLEAR, _DOUBTFUL, _NOTHING = 0.8, 0.3, 0.1
 _YEARS = 0.6
 """The distance of dates that are a year and a half apart."""
-_NEXT_YEAR = 0.9
-"""In years. That is another vintage or the next fair, and New Year's Day after its Eve is not."""
+_NEXT_YEAR, _NEXT_MONTH = 0.9, 0.1
+"""In years. Past these lie another vintage or another concert, and New Year's Day after its Eve does not."""
 _STAND_INS = {"address": 0.1, "code": 0.35}
 """By how much their values must be rarer than the names for them to name the rows instead."""
 _PARTING = {"number", "mark", "word", "name"}
@@ -131,13 +131,13 @@ class Contradictions:
             differ = self._measures_differ(column, found, one, other) & is_read
             if column.name in self.traits and column.type == "number" and not is_read.all():
                 is_door = column.texts.str.contains(DOOR).to_numpy()[[one, other]].all(axis=0)
-                differ |= is_door & ~is_read & (one != other)
+                differ |= ~is_read & (is_door & (one != other) | renumbered(column.texts, one, other))
             return differ
         # Towns and categories go by many names, so another word among them says little.
         is_category = column.type == "text" and column.usual_rarity < RARE and column.name not in self.traits
         clear = other_passages(column, one, other) if column.type == "text" else np.zeros(len(one), bool)
-        if column.type == "address":
-            clear = renumbered(column.texts, one, other)
+        if column.type == "address" or column.name in self.traits - self.names:
+            clear |= renumbered(column.texts, one, other)
         elif column.name in self.names:
             # No signal compares a few words with a passage.
             clear |= (found.within < _DOUBTFUL) | other_syllables(column.texts, one, other, column.type == "person")
@@ -157,7 +157,7 @@ class Contradictions:
         if column.type == "date" and column.name in self.traits:
             apart = np.abs(np.subtract(*years(column)[[one, other]]))
             if column.name in self._details:
-                return is_far | (apart > _NEXT_YEAR)
+                return is_far | (apart > np.where(found.alike < _CLEAR, _NEXT_MONTH, _NEXT_YEAR))
             # One digit of a decade may be a slip, but more often it is a generation.
             return is_far | (apart >= GENERATION_YEARS) & (apart <= 3 * GENERATION_YEARS)
         # One recording is timed a few seconds longer here than there.
@@ -193,9 +193,7 @@ class Contradictions:
             return column.type == "number" and "age" in hints
         streets = (each for each in self.columns if each.type == "address")
         is_door = is_small(column) and any(each.name in self.names or lacks_numbers(each) for each in streets)
-        return is_variant(column) or (
-            column.type == "number" and "number" not in hints and (is_door or "ordinal" in hints)
-        )
+        return is_variant(column) or (column.type == "number" and "number" not in hints and is_door)
 
     def _agree_elsewhere(self, column: Column, left: Ints, right: Ints) -> Bools:
         agree = np.zeros(len(left), bool)

@@ -46,7 +46,7 @@ def has_titles(column: Column) -> bool:
 
 
 def renumbered(texts: pl.Series, one: Ints, other: Ints) -> Bools:
-    """Whether these addresses differ in their numbers alone, be it only in their order: 4/12 is not 12/4."""
+    """Whether these addresses or sizes differ in their numbers alone, be it only in their order: 4/12 is not 12/4."""
     first, second = (texts.gather(side).str.replace_all(r"\d+( 1 2\b)?", "0") for side in (one, other))
     return (first == second).to_numpy() & (one != other)
 
@@ -188,6 +188,8 @@ def other_given_names(column: Column, one: Ints, other: Ints) -> Bools:
 
 
 def is_variant(column: Column) -> bool:
-    """Whether it holds a size, a colour or the like."""
+    """Whether it holds a size, a colour, a brand, a flat's number or the like."""
     is_lettered = column.counts @ column.texts.str.contains(_LETTER).to_numpy() > 0.8 * column.counts.sum()
-    return column.type in ("text", "number", "code") and ("variant" in hinted_by(column.name) or bool(is_lettered))
+    hints = hinted_by(column.name)
+    is_hinted = bool(hints & {"variant", "brand"}) or ("ordinal" in hints and "number" not in hints)
+    return column.type in ("text", "number", "code") and (is_hinted or bool(is_lettered))

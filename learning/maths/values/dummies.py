@@ -11,6 +11,7 @@ import numpy as np
 from labeling.maths.arrays import Ints
 from labeling.maths.cells.people import sexes
 from learning.maths.values.column import Column
+from learning.maths.values.details import is_variant
 
 _FEWEST_ROWS = 4
 _MOST_DUMMIES = 8
@@ -18,7 +19,7 @@ _TIMES_COMMONER, _CLIFF = 2.5, 3.5
 """Than the ordinary common values, and than the very next. Popular values thin out gradually."""
 _TRIALS = 24
 _WITNESSES = 12
-_UNRELATED = 0.25
+_UNRELATED, _SLIPPED = 0.25, 0.7
 _IDENTIFYING = 0.5
 """The rarity of an ordinary value in a column that tells rows apart."""
 _NAMES_THINGS = ("company", "number")
@@ -61,6 +62,8 @@ def _dummies(column: Column, suspects: Ints, witnesses: list[tuple[Column, Ints]
     others = column.rarity[(column.codes > 0) & ~np.isin(column.codes, suspects)] if len(suspects) else None
     if others is None or others.mean() < (_FREE_TEXT if column.type == "text" else _IDENTIFYING):
         return suspects[:0]
+    if column.type == "text" and (is_variant(column) or _are_categories(column, suspects)):
+        return suspects[:0]
     ordinary = [_some_rows(column, code, witnesses) for code in np.array_split(_commonest(column), 2)[1]]
     # Where strangers share ordinary values too, as they do given names, the commonest are only the most popular.
     is_given_name = column.type == "person" and others.mean() < _FREE_TEXT
@@ -71,6 +74,15 @@ def _dummies(column: Column, suspects: Ints, witnesses: list[tuple[Column, Ints]
     return suspects[
         np.array([_are_strangers(_some_rows(column, code, witnesses), witnesses) for code in suspects], bool)
     ]
+
+
+def _are_categories(column: Column, suspects: Ints) -> bool:
+    """Whether the column's rare values are mostly these with a slip."""
+    codes, rows = np.unique(column.codes, return_index=True)
+    common, rare = rows[np.isin(codes, suspects)], rows[(codes > 0) & ~np.isin(codes, suspects)]
+    rare = rare[:: len(rare) // _TRIALS + 1]
+    alike = column.compare(np.repeat(rare, len(common)), np.tile(common, len(rare))).alike
+    return bool((alike.reshape(len(rare), -1).max(axis=1) > _SLIPPED).mean() > 0.5)
 
 
 def _ordinary_rarity(column: Column) -> float:

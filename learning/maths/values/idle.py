@@ -15,6 +15,7 @@ from labeling.errors import quoted
 from labeling.maths.arrays import Bools, Ints
 from labeling.maths.cells.types import hinted_by
 from learning.maths.values.column import Column
+from learning.maths.values.crossed import completing
 from learning.maths.values.details import has_birthdays, has_titles, is_variant
 from learning.maths.values.inherent import are_inherent
 from learning.maths.values.table import Values
@@ -38,7 +39,8 @@ def with_idle_marked(values: Values) -> Values:
         return values
     seen = Likenesses.of(values.columns)
     marks = {column.name: "idle" for column in _idle(values.columns, seen)}
-    marks |= {column.name: "inherent" for column in compress(values.columns, are_inherent(values.columns, seen))}
+    inherent = are_inherent(values.columns, seen) | completing(values.columns)
+    marks |= {column.name: "inherent" for column in compress(values.columns, inherent)}
     marked = (
         replace(each, habits=each.habits | {marks[each.name]: True}) if each.name in marks else each
         for each in values.columns

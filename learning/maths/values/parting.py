@@ -190,7 +190,8 @@ class _Matches:
         accidents = (((self.alike < _UNRELATED) * self.weight).sum(axis=1) - 1) / total
         if witnesses.sum() < 3 or accidents[witnesses].min() <= 0:
             return np.ones(len(total))
-        return ramp((self.clear * self.weight).sum(axis=1) / total / accidents[witnesses].min(), 10, 20)
+        beyond = ramp((self.clear * self.weight).sum(axis=1) / total / accidents[witnesses].min(), 10, 20)
+        return np.maximum(beyond, [column.is_inherent for column in self.table.columns])
 
     def bridged(self, trusted: Bools) -> Floats:
         """For each column, the share of its contradictions in which a third row has a value that fits both sides.

@@ -25,6 +25,7 @@ _DOORS = (
     (r"\b(?:apartment|apt|flat|unit|suite|ste) (\pL\b)", "${1}"),
     (r"(\d) ?(?:丁目|番地?|号室?|号楼|栋|单元|室|번지|o\b)", "${1} "),
     *((f"{numeral}丁目", f"{n} ") for n, numeral in enumerate("一二三四五六七八九", 1)),
+    (r"(\d)o(\pL)\b", "${1} ${2}"),
     (r"(\d) ?bis\b", "${1}b"),
     (r"(\d) ?ter\b", "${1}c"),
     (" +$| ( )", "${1}"),

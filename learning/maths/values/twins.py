@@ -50,17 +50,17 @@ class Likenesses:
         one = random.integers(rows, size=_STRANGERS)
         ends = np.append(pairs.left, one), np.append(pairs.right, (one + random.integers(1, rows, len(one))) % rows)
         alike = np.full((len(columns), len(ends[0])), np.nan)
-        is_retyped = np.zeros(alike.shape, bool)
+        retyped = np.zeros(alike.shape, bool)
         for place, column in enumerate(columns):
             compared = column.compare(*ends)
-            alike[place, compared.at], is_retyped[place, compared.at] = compared.alike, _is_retyped(compared)
+            alike[place, compared.at], retyped[place, compared.at] = compared.alike, is_retyped(compared)
         alike, strangers = np.split(alike, [len(pairs)], axis=1)
         filled = np.array([column.counts.sum() for column in columns], float).clip(2)
         equal = [column.counts @ (column.counts - 1.0) for column in columns]
         near = ((strangers > _NEARLY_EQUAL) & (strangers < 1)).sum(axis=1) / (~np.isnan(strangers)).sum(axis=1).clip(1)
         chance = (near + (np.add(equal, [2 * len(each) + 2 for each in found])) / (filled * (filled - 1))).clip(max=1)
         found_by = np.array([np.isin(pairs.keys, each.keys) for each in found])
-        return cls(alike, is_retyped[:, : len(pairs)], found_by, strangers, chance, is_rare)
+        return cls(alike, retyped[:, : len(pairs)], found_by, strangers, chance, is_rare)
 
     def families(self) -> Ints:
         """A code for each column, shared by those that repeat together. Categories join none: namesakes share a sex."""
@@ -125,10 +125,10 @@ def _recurring(column: Column, rows: Ints) -> Ints:
     key = pl.when(text.str.len_chars() < _LONG).then(text.str.extract_all(r"\d+|[^\d ]+").list.sort().list.join(" "))
     rows = rows[column.texts.gather(column.codes[rows]).to_frame().select(key.otherwise(text).arg_sort()).to_series()]
     found = column.compare(rows[:-1], rows[1:])
-    return np.array([np.count_nonzero(found.alike == 1), np.count_nonzero(_is_retyped(found))])
+    return np.array([np.count_nonzero(found.alike == 1), np.count_nonzero(is_retyped(found))])
 
 
-def _is_retyped(found: Compared) -> Bools:
+def is_retyped(found: Compared) -> Bools:
     """One that merely has a word more is not."""
     conflict = np.max([0 * found.alike, *found.conflicts.values()], axis=0)
     is_near = (found.alike > _NEARLY_EQUAL) & (found.alike < 1) & (conflict < _UNLIKE)

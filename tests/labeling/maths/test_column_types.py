@@ -42,3 +42,8 @@ from labeling.maths.cells.types import type_of
 )
 def test_the_type_is_found(expected, header, values):
     assert type_of(pl.Series(header, values.split("|"))) == expected
+
+
+def test_a_header_that_merely_ends_in_l_name_is_no_last_name():
+    values = ["Grand Plaza", "Harbour View", "Old Mill Lodge"]
+    assert [type_of(pl.Series(header, values)) for header in ("Hotel name", "l_name")] == ["text", "person"]

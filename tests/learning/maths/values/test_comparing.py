@@ -48,7 +48,7 @@ def cases(**by_type):
             500 gramos | 0,5 кг; 70 m² | 70 qm; $1.5M | 1500000;
             2分42秒 | 2 minutes and 42 seconds""",
         address="""12 bis rue Haute | 12b rue Haute; Polna 12 m. 4 | Polna 12/4; 港区芝二丁目5番6号 | 港区芝2-5-6;
-            Calle Sol nº 12 3º B | Calle Sol 12, 3B""",
+            Calle Sol nº 12 3º B | Calle Sol 12, 3B | Calle Sol, 12 3ºB""",
         phone="""+44 20 7946 0958 | 020 7946 0958; (212) 555-0142 x12 | 1-212-555-0142;
             0049 30 901820 | +49 (0)30 901820""",
         email="""Ada@Mail.test | mailto:ada+news@mail.test; Ada <ada@mail.test> | ada@mail.test""",
@@ -172,6 +172,13 @@ def test_a_block_of_dummies_does_not_vouch_for_itself():
     dummies = rows.head(9).with_columns(pl.lit(f"Piste {name[1]}").alias(name) for name in tracks)
     values = Values.of(pl.concat([dummies, rows.tail(111)]), dict.fromkeys(tracks, "text"))
     assert [column.dummies for column in values.columns] == [(), *((f"piste {n}",) for n in range(4))]
+
+
+def test_a_few_categories_are_no_dummies_beside_their_own_slips():
+    halls = ["Corn Exchange", "Drill Hall", "Winter Gardens", "Assembly Rooms"]
+    slips = [hall[:at] + hall[at + 1 :] for hall in halls for at in (1, 2, 8)]
+    rows = people(112).with_columns(hall=pl.Series(halls * 25 + slips))
+    assert Values.of(rows, {"hall": "text"}).columns[-1].dummies == ()
 
 
 def test_the_values_of_a_large_entity_are_no_dummies():
