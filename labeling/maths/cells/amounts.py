@@ -41,7 +41,7 @@ PHYSICAL_UNITS = ("kg", "m", "m2", "l", "gb", "w", "hz", "v", "ah")
 SIZE = {name: float(size) for sizes in _UNITS.values() for names, size in sizes.items() for name in names.split()}
 _AMOUNT = (
     r"^(?<minus>[-(])?\+?(?<before>[\pL\p{Sc}]*)\.? ?(?<minus_too>-)?"
-    r"(?<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?<power>e[-+]\d\d?)?(?:[.,]-|(?<minus_after>-))?"
+    r"(?<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?<power>e[-+]\d\d?)?(?<minus_after>-)?"
     r" ?(?<after>(?:fl\.? ?oz|sq\.? ?|[mt]2|[\pL\pM\p{Sc}%\x22'°])*)\.?\)?$"
 )
 _PREFIXES = {
@@ -93,6 +93,8 @@ def read_amounts(texts: pl.Series, decimal_comma: bool = False, any_unit: bool =
     With `any_unit`, a word that is no known unit is passed over.
     """
     texts = rewritten(_with_symbols(texts), r"^\p{Sc}.*m$", [("m$", "mn")])
+    # In 129,- the dash stands for no cents, and is no minus.
+    texts = rewritten(texts, r"\d[.,]-", [(r"(\d[.,])-+", "${1}00")])
     found = texts.str.extract_groups(_AMOUNT).struct.unnest()
     digits = pl.col("digits").str.replace_all("[ ']", "").str.strip_chars_end(".,")
     grouped = r"^[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}$"

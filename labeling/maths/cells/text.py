@@ -73,6 +73,8 @@ _SIGNS = [
 ]
 _WHOLE_WORDS = {"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8", "ix": "9", "junior": "jr", "senior": "sr"}
 _WHOLE_WORDS |= {"jnr": "jr", "snr": "sr"}
+_THAI_TITLES = "คุณ|นางสาว|นาง|นาย"
+"""They are written onto the name."""
 _COUNTED = r"\b(vol|volume|part|book|phase|type|mark|mk|fund|chapter) "
 """After these, a single letter is a Roman numeral."""
 _COUNTS = {"i": 1, "v": 5, "vi": 6, "x": 10, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
@@ -106,6 +108,7 @@ def words(texts: pl.Series) -> pl.Series:
     texts = rewritten(texts, r"['\x01\x02]", [(r"(\pL)'(\pL)", "${1}${2}"), (r"[\x01\x02]", " ")])
     texts = rewritten(rewritten(texts, r"\d", _NUMBERS), "[-+#&<>*]", _SIGNS)
     texts = texts.str.replace_all(rf"[^\pL\pM\d\p{{Sc}}{MARKS}\x01\x02]+", " ").str.strip_chars()
+    texts = rewritten(texts, r"^\p{Thai}", [(f"^({_THAI_TITLES}) ?", "${1} ")])
     whole = [(rf"\b{word}\b", meant) for word, meant in _WHOLE_WORDS.items()]
     texts = rewritten(texts, rf"\b({'|'.join(_WHOLE_WORDS)})\b", whole)
     return rewritten(texts, r"[\x01\x02]| plus\b", [(r"\x01", "."), (r"\x02", "/"), (r"(\d) plus\b", "${1}+")])

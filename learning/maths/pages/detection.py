@@ -1,5 +1,8 @@
 """Whether items are pages about namesakes or a table of records."""
 
+from collections import Counter
+from itertools import chain
+
 import numpy as np
 import polars as pl
 
@@ -12,6 +15,7 @@ ARTICLE_WORDS = 200
 SAMPLED_BLOCKS = 15
 CONTEXT_LETTERS = 12
 PAGES_PER_SITE = 10
+RUN_WORDS, FORM_SHARE = 4, 0.15
 
 NOTE = (
     "The items are compared as web pages, which are the same when they are about the same person or thing. "
@@ -55,7 +59,7 @@ def _is_of_many_sites(sample: pl.DataFrame) -> bool:
 
 
 def _shares_a_name(items: Items, block: int, from_web: bool) -> bool:
-    """One shared word may be a brand or a town. Two may be "Free Shipping", but then always before the same words."""
+    """One shared word may be a brand or a town. Two may be "Free Shipping" before the same words, or a form's."""
     codes = np.flatnonzero(items.block_codes == block)
     texts = Pages.of(items.content[codes[:: len(codes) // SAMPLE + 1]]).texts
     name = shared_name(items.blocks[int(codes[0])], texts)
@@ -63,4 +67,13 @@ def _shares_a_name(items: Items, block: int, from_web: bool) -> bool:
         return False
     spans = [(found[0], text) for text in texts if (found := mentions(name, text))]
     after = {text[stop : stop + CONTEXT_LETTERS] for (_, stop), text in spans}
-    return from_web or len(after) > len(spans) / 5
+    return from_web or (len(after) > len(spans) / 5 and not _follow_a_form(texts))
+
+
+def _follow_a_form(texts: pl.Series) -> bool:
+    """Whether much of a usual text is runs of words that many of the others have too."""
+    split = (text.lower().split()[:ARTICLE_WORDS] for text in texts)
+    runs = [set(zip(*(words[at:] for at in range(RUN_WORDS)), strict=False)) for words in split]
+    uses = Counter(chain.from_iterable(runs))
+    common = {run for run, count in uses.items() if count > max(len(runs) / 4, RUN_WORDS)}
+    return bool(np.median([len(each & common) / max(len(each), 1) for each in runs]) > FORM_SHARE)

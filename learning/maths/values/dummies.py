@@ -11,7 +11,6 @@ import numpy as np
 from labeling.maths.arrays import Ints
 from labeling.maths.cells.people import sexes
 from learning.maths.values.column import Column
-from learning.maths.values.details import is_variant
 
 _FEWEST_ROWS = 4
 _MOST_DUMMIES = 8
@@ -62,7 +61,7 @@ def _dummies(column: Column, suspects: Ints, witnesses: list[tuple[Column, Ints]
     others = column.rarity[(column.codes > 0) & ~np.isin(column.codes, suspects)] if len(suspects) else None
     if others is None or others.mean() < (_FREE_TEXT if column.type == "text" else _IDENTIFYING):
         return suspects[:0]
-    if column.type == "text" and (is_variant(column) or _are_categories(column, suspects)):
+    if column.type == "text" and _are_categories(column, suspects):
         return suspects[:0]
     ordinary = [_some_rows(column, code, witnesses) for code in np.array_split(_commonest(column), 2)[1]]
     # Where strangers share ordinary values too, as they do given names, the commonest are only the most popular.
@@ -77,7 +76,9 @@ def _dummies(column: Column, suspects: Ints, witnesses: list[tuple[Column, Ints]
 
 
 def _are_categories(column: Column, suspects: Ints) -> bool:
-    """Whether the column's rare values are mostly these with a slip."""
+    """Whether the rare values are mostly these with a slip. Or most cells are blank, so no form demanded a value."""
+    if 2 * column.counts.sum() < len(column.codes):
+        return True
     codes, rows = np.unique(column.codes, return_index=True)
     common, rare = rows[np.isin(codes, suspects)], rows[(codes > 0) & ~np.isin(codes, suspects)]
     rare = rare[:: len(rare) // _TRIALS + 1]

@@ -49,6 +49,13 @@ def test_long_descriptions_do_not_make_a_catalogue_pages():
     assert not is_pages(Items.from_frame(pl.DataFrame(rows), ["title", "about"]))
 
 
+def test_notices_that_follow_a_form_are_no_pages_about_its_first_words():
+    form = "Die Gemeinde {0}{0}dorf schreibt die folgende Leistung öffentlich aus. Gesucht ist Los {0} für Halle {0}."
+    rows = {"id": list(map(str, range(40))), "notice": [form.format(n) for n in range(40)]}
+
+    assert not is_pages(Items.from_frame(pl.DataFrame(rows), ["notice"]))
+
+
 def test_the_conclusion_is_told_and_a_columns_type_overrules_it():
     items = items_of(pages())
     records = replace(items, guide=Guide({"text": "text"}))

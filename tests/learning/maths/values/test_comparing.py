@@ -44,7 +44,7 @@ def cases(**by_type):
             04/03/1987 | 1987-04-03""",
         number="""$1,299.00 | 1299; 1.299,50 € | EUR 1 299.5; 2m 42sec | 2:42; 162000 | 2:42; 2.7 | PT2M42S | 3:10;
             1.5 kg | 1500 g; (12.50) | -12.5; 1,00,000 | 100000; 1'250 | 1250.0; 1 h 30 min | 90 min; 12 in | 1 ft;
-            1h30 | 90 min; 12.50- | -12.5;
+            1h30 | 90 min; 12.50- | -12.5; €2.316,- | 2316.00; 129.-- | 129;
             500 gramos | 0,5 кг; 70 m² | 70 qm; $1.5M | 1500000;
             2分42秒 | 2 minutes and 42 seconds""",
         address="""12 bis rue Haute | 12b rue Haute; Polna 12 m. 4 | Polna 12/4; 港区芝二丁目5番6号 | 港区芝2-5-6;
@@ -179,6 +179,15 @@ def test_a_few_categories_are_no_dummies_beside_their_own_slips():
     slips = [hall[:at] + hall[at + 1 :] for hall in halls for at in (1, 2, 8)]
     rows = people(112).with_columns(hall=pl.Series(halls * 25 + slips))
     assert Values.of(rows, {"hall": "text"}).columns[-1].dummies == ()
+
+
+def test_the_few_values_of_a_mostly_blank_column_are_no_dummies():
+    suffixes = pl.Series(["JR"] * 13 + ["SR"] * 12 + ["II", "III", "IV", "Esq"] + [""] * 371)
+    assert Values.of(people(400).with_columns(suffix=suffixes), {"suffix": "text"}).columns[-1].dummies == ()
+
+
+def test_a_thai_title_is_a_word_of_its_own():
+    assert compared("text", "คุณสมชาย พึ่งบุญ", "สมชาย พึ่งบุญ")[1] == set()
 
 
 def test_the_values_of_a_large_entity_are_no_dummies():
