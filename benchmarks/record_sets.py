@@ -10,6 +10,7 @@ import polars as pl
 
 from benchmarks.data import read
 from benchmarks.kinds import KINDS
+from benchmarks.kinds.everyday import EVERYDAY
 from benchmarks.people import people
 from labeling.maths.arrays import Bools, Ints, Pairs
 from labeling.maths.items import Items
@@ -33,6 +34,8 @@ FAMILIES = {
 """The fourteen public tables. Those of one family are alike, so they are held out together."""
 GENERATED = {make.__name__: partial(make, 2400, seed=100) for makers in KINDS.values() for make in makers}
 """The scorer is fitted on other seeds."""
+UNFITTED = {make.__name__: partial(make, 2400, seed=100) for make in EVERYDAY}
+"""The scorer is not fitted on these kinds at all."""
 _KIN = {make.__name__: family for family, makers in KINDS.items() for make in makers}
 _KIN |= {"historical_50k": "people", "musicbrainz_20k": "musicbrainz", "febrl4": "people"}
 
@@ -65,8 +68,8 @@ def family_of(name: str) -> str:
 def table(name: str) -> pl.DataFrame:
     if name == "people":
         return people(5000)
-    if name in GENERATED:
-        return GENERATED[name]()
+    if make := (GENERATED | UNFITTED).get(name):
+        return make()
     return read(f"records/{name}.csv").drop("origin_file", strict=False)
 
 

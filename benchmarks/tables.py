@@ -12,7 +12,7 @@ import polars as pl
 from aggregation.maths.metrics import pairwise
 from aggregation.maths.pairs.votes import Votes
 from benchmarks.output import print_table
-from benchmarks.record_sets import FAMILIES, GENERATED, RecordSet, family_of, table
+from benchmarks.record_sets import FAMILIES, GENERATED, UNFITTED, RecordSet, family_of, table
 from labeling.maths.arrays import Ints
 from learning.engine.workflow import Workflow
 from learning.maths.planning.pace import room_for
@@ -63,7 +63,7 @@ def through_a_server(frame: pl.DataFrame, seed: int, points: tuple[int, ...] = A
 
 def rows(options: argparse.Namespace, run: Callable[..., list[float]]) -> Iterator[list[object]]:
     scores = []
-    for name in GENERATED if options.generated else options.tables:
+    for name in options.kinds or options.tables:
         leave_out(name, options.left_out)
         scores.append(
             np.mean([run(table(name), seed, tuple(options.answers)) for seed in range(options.seeds)], axis=0)
@@ -76,13 +76,14 @@ def rows(options: argparse.Namespace, run: Callable[..., list[float]]) -> Iterat
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=list(FAMILIES), help="by default the fourteen")
-    parser.add_argument("--generated", action="store_true", help="the generated kinds instead")
+    parser.add_argument("--generated", dest="kinds", action="store_const", const=GENERATED, help="those kinds instead")
+    parser.add_argument("--everyday", dest="kinds", action="store_const", const=UNFITTED, help="kinds never fitted on")
     parser.add_argument("--left-out", type=Path, metavar="DIR", help="as written by benchmarks.general_scorer")
     parser.add_argument("--server", action="store_true", help="through a running server, by its public calls")
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--answers", type=int, nargs="+", default=ANSWERS)
     options = parser.parse_args()
-    title = "Each table's family left out of the fitting" if options.left_out else "Fitted on these very tables"
+    title = "Each table's family left out of the fitting" if options.left_out else "With the product's own scorer"
     header = ["Table", *(f"{count} answers" for count in options.answers)]
     print_table(title, header, rows(options, through_a_server if options.server else in_process))
 
