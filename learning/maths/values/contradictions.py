@@ -16,6 +16,7 @@ from learning.maths.values.details import (
     frames,
     has_birthdays,
     has_days,
+    has_sentences,
     has_titles,
     is_detail,
     is_small,
@@ -37,11 +38,13 @@ RARE, TELLING, _NAMING = 0.5, 0.7, 0.8
 """Rarities of an ordinary value: in more than a category, in a column that tells rows apart, in one that names them."""
 ELSEWHERE = 0.4
 _CLEAR, _DOUBTFUL, _NOTHING = 0.8, 0.3, 0.1
+_ONE_DETAIL = 0.77
+"""Sentences that differ in a single word are at least so alike."""
 _YEARS = 0.6
 """The distance of dates that are a year and a half apart."""
 _NEXT_YEAR, _NEXT_MONTH = 0.9, 0.1
 """In years. Past these lie another vintage or another concert, and New Year's Day after its Eve does not."""
-_STAND_INS = {"address": 0.1, "code": 0.35}
+_STAND_INS = {"address": 0.1, "coordinates": 0.1, "code": 0.35}
 """By how much their values must be rarer than the names for them to name the rows instead."""
 _PARTING = {"number", "mark", "word", "name"}
 _PERSONAL_NUMBER = r"^\d{8}"
@@ -73,7 +76,8 @@ class Contradictions:
     def between(self, left: Ints, right: Ints, found: dict[int, Compared]) -> Bools:
         """Columns by pairs. Only the columns at the places in `found` are looked at."""
         clear = np.zeros((len(self.columns), len(left)), bool)
-        born, phone, email, code = (self._share(kind, left, right) for kind in ("date", "phone", "email", "code"))
+        kinds = "date", "phone", "email", "code", "address"
+        born, phone, email, code, home = (self._share(kind, left, right) for kind in kinds)
         # Twins may share their parents' mailbox, but not an identity number. Nobody takes a wholly new name.
         renamed = born & (email | code)
         renamed[renamed] = self._share_a_name(left[renamed], right[renamed])
@@ -88,6 +92,8 @@ class Contradictions:
             elif self._may_change(column):
                 # Someone who has moved keeps a phone number, an e-mail address or a birthday.
                 clear[place] &= ~(phone | email | (born & self.of_people & (column.name not in self.names)))
+                # Or the address, with a new employer.
+                clear[place] &= ~(home & self.of_people & (column.type != "address"))
         at = np.flatnonzero(clear.any(axis=0))
         clear[:, at] &= ~self.moved(left[at], right[at])
         return clear
@@ -123,7 +129,8 @@ class Contradictions:
         if column.type == "code":
             # A code that is all that names a row, or one of a few such as 30x40, is no serial number to be reissued.
             is_kind = column.usual_rarity < TELLING and column.texts.str.contains(r"\pL").sum() > len(column.texts) / 2
-            is_other = (found.conflicts.get("code", 0 * found.alike) > _CLEAR) & (is_kind or column.name in self.names)
+            is_other = (found.conflicts.get("code", 0 * found.alike) > _CLEAR) & is_kind
+            is_other |= (found.within < TELLING) & (column.name in self.names)
             return is_other | other_models(column.texts, one, other) | (column.name in self._details) & (one != other)
         if "parsed" in column.values:
             # A date or an amount that a slip has made unreadable contradicts nothing. Flat 12a is no slip for 12.
@@ -146,6 +153,10 @@ class Contradictions:
         if column.type == "address" and self.of_people:
             # People move, and have post boxes. It is the house next door that the general scorer overlooks.
             clear &= found.within >= ELSEWHERE
+        if column.name in self._sentences:
+            # Sentences that differ in more than a detail may be two wordings, if another column bears that out.
+            at = np.flatnonzero(clear & (found.alike < _ONE_DETAIL) & (found.within >= _DOUBTFUL))
+            clear[at] = ~self._agree_elsewhere(column, left[at], right[at])
         if column.name in self.names and "word" in found.conflicts:
             # Two slips in one word are believed only where something else bears them out.
             at = np.flatnonzero((found.conflicts["word"] > _DOUBTFUL) & (found.alike < _CLEAR) & ~clear)
@@ -227,6 +238,10 @@ class Contradictions:
         """Columns by rows, and 0 for a blank or a number, which may stand elsewhere by chance."""
         worded = (each.texts.hash() * each.texts.str.contains(r"\pL\pL").cast(pl.UInt64) for each in self.columns)
         return np.stack([each.to_numpy()[column.codes] for each, column in zip(worded, self.columns, strict=True)])
+
+    @cached_property
+    def _sentences(self) -> set[str]:
+        return {column.name for column in self.columns if has_sentences(column)}
 
     @cached_property
     def _titles(self) -> list[Ints]:

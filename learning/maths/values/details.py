@@ -18,6 +18,7 @@ GENERATION_YEARS, _BORN_BEFORE = 15, 2000
 DOOR = r"^\d{1,3}\pL?$"
 _GENERATION = r"\b(jr|sr|filho|neto|[234])\b"
 _TITLED = r"(^| )jr$|^mrs$"
+_SENTENCE = 6
 _PASSAGE = 5
 """A slip spoils two pairs of neighbouring words, and a moved sentence one. So many in a row are a passage."""
 _LETTERED = r"[\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -152,6 +153,11 @@ def has_birthdays(column: Column) -> bool:
         return False
     early, middle, late = np.quantile(years, [0.1, 0.5, 0.9])
     return "birth" in hinted_by(column.name) or bool(late - early >= GENERATION_YEARS and middle < _BORN_BEFORE)
+
+
+def has_sentences(column: Column) -> bool:
+    """Whether it holds texts like headlines: longer than names, and shorter than prose."""
+    return column.type == "text" and _SENTENCE <= np.mean(column.texts.str.count_matches(" ").to_numpy()) + 1 <= SHORT
 
 
 def has_days(column: Column) -> bool:

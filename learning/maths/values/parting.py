@@ -22,6 +22,8 @@ _TIDY, _UNTIDY = 0.07, 0.14
 """Shares of loose matches. The public tables whose duplicates often contradict each other lie above the second."""
 _SLIPS, _SLIPPED = 2, 0.25
 """So many slips make a short word loose, but such a match counts for only so much."""
+_PADDED = 0.9
+"""So does one in which words were only added, unless to a person's name: a value lies this far within the other."""
 _TIDY_MATCHES = 16
 """So many are taken to have been seen already, lest three garbled rows of a small table decide."""
 _SELDOM_BRIDGED, _OFTEN_BRIDGED = 0.2, 0.4
@@ -57,6 +59,9 @@ def tidiness(table: Contradictions, left: Ints, right: Ints, across: float = 0) 
     as_written = ((matches.alike == 1).sum(axis=1) + _FEWEST_MATCHES) / (matches.filled + _FEWEST_MATCHES)
     trust *= 1 - across * ramp(as_written, 0.4, 0.2)
     unbridged = ramp(matches.bridged(trust > 0), _OFTEN_BRIDGED, _SELDOM_BRIDGED)
+    if table.of_people:
+        # A name's parts may stand in several columns, and only the whole shows in how many ways it is written.
+        unbridged = unbridged.clip(max=unbridged[matches.is_name].min())
     if table.names:
         # If even the names differ by accident, so does the rest. If they are worded in many ways, so is other text.
         is_text = [column.type == "text" for column in table.columns]
@@ -175,7 +180,8 @@ class _Matches:
         is_short = [np.mean(column.texts.str.len_bytes().to_numpy()) < _LONG_TEXT for column in columns]
         is_telling = np.array([each.usual_rarity >= TELLING and each.type != "company" for each in columns]) & is_short
         is_loose = (np.where(is_telling[:, None], self.alike, self.within) < _LOOSE) & worded[:, None]
-        loose = is_loose * np.where(self._slipped(is_loose), _SLIPPED, 1)
+        is_padded = (self.within > _PADDED) & np.array([each.type != "person" for each in columns])[:, None]
+        loose = is_loose * np.where(self._slipped(is_loose) | is_padded, _SLIPPED, 1)
         has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < ELSEWHERE).any(axis=0)
         calm = ~self.clear[trusted].any(axis=0) & ~has_moved
         # One family of look-alikes has many pairs, and must not speak louder for that.
@@ -190,8 +196,10 @@ class _Matches:
         accidents = (((self.alike < _UNRELATED) * self.weight).sum(axis=1) - 1) / total
         if witnesses.sum() < 3 or accidents[witnesses].min() <= 0:
             return np.ones(len(total))
-        beyond = ramp((self.clear * self.weight).sum(axis=1) / total / accidents[witnesses].min(), 10, 20)
-        return np.maximum(beyond, [column.is_inherent for column in self.table.columns])
+        share = (self.clear * self.weight).sum(axis=1) / total
+        # Nor are accidents the cause where most names differ, as those of an album's tracks do.
+        is_shown = (self.is_name & (share > 0.5)) | [column.is_inherent for column in self.table.columns]
+        return np.maximum(ramp(share / accidents[witnesses].min(), 10, 20), is_shown)
 
     def bridged(self, trusted: Bools) -> Floats:
         """For each column, the share of its contradictions in which a third row has a value that fits both sides.

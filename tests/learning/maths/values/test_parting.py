@@ -335,3 +335,73 @@ def test_a_chinese_passage_parts_though_its_words_also_stand_elsewhere():
     standard, one, other = ("".join(rng.choice(known, count)) for count in (400, 25, 25))
 
     assert parts({"c": standard + one}, {"c": standard + other}, {"c": "text"}, lambda: {"c": next(WORDS)})
+
+
+def phrase(count):
+    return " ".join("".join(RNG.choice(list("bdfgklmnprstaeiou"), 7)) for _ in range(count))
+
+
+@pytest.mark.parametrize(
+    ("replaced", "elsewhere", "expected"), [(3, {}, False), (1, {}, True), (3, {"at": "B2"}, True)]
+)
+def test_a_sentence_may_be_reworded_where_another_column_bears_that_out(replaced, elsewhere, expected):
+    def story():
+        return {"headline": phrase(8), "at": f"A{RNG.integers(10**6)}"}
+
+    kept = phrase(8 - replaced)
+    first, second = ({"headline": f"{kept} {phrase(replaced)}"} for _ in range(2))
+    assert parts(first, second | elsewhere, {"headline": "text", "at": "phone"}, story, trust=1) == expected
+
+
+def test_a_new_employer_at_the_old_address_parts_nobody():
+    def donor():
+        return {"name": phrase(2), "home": f"{RNG.integers(99)} {phrase(1)} Road", "employer": phrase(2)}
+
+    types = {"name": "person", "home": "address", "employer": "company"}
+    assert not parts({}, {"employer": phrase(2)}, types, donor, trust=1)
+    assert parts({}, {"employer": phrase(2), "home": ""}, types, donor, trust=1)
+
+
+def test_coordinates_name_the_places_whose_names_are_common():
+    names = [phrase(1) for _ in range(8)]
+
+    def station():
+        return {"name": str(RNG.choice(names)), "at": f"{RNG.uniform(47, 54):.5f}, {RNG.uniform(6, 14):.5f}"}
+
+    table = Contradictions(Values.of(pl.DataFrame([station() for _ in range(40)]), {"at": "coordinates"}))
+    assert table.names == {"at"}
+
+
+def test_a_code_that_names_the_rows_parts_them_by_two_digits_but_not_by_one():
+    numbers = ["20248640", "20248550", "20248641", *map(str, RNG.integers(10**7, 10**8, 50))]
+    table = Contradictions(Values.of(pl.DataFrame({"number": numbers}), {"number": "code"}))
+
+    assert parted(table, np.array([0, 0]), np.array([1, 2]), np.ones(1, np.float32)).tolist() == [1, 0]
+
+
+def trust_among(firsts, seconds, types):
+    table = Contradictions(Values.of(pl.DataFrame(firsts + seconds), types))
+    return tidiness(table, *np.arange(2 * len(firsts)).reshape(2, -1)).tolist()
+
+
+def test_words_that_are_only_added_do_not_make_a_table_untidy():
+    firsts = [{"c": phrase(2)} for _ in range(100)]
+    seconds = [{"c": f"{each['c']} {phrase(4 * (at < 20))}"} for at, each in enumerate(firsts)]
+    assert trust_among(firsts, seconds, {"c": "text"}) == [1]
+
+
+def test_titles_that_mostly_differ_do_so_by_no_accident():
+    firsts = [{"title": phrase(2), "artist": phrase(2), "album": phrase(2)} for _ in range(300)]
+    seconds = [each | {"title": phrase(2)} if at % 3 else dict(each) for at, each in enumerate(firsts)]
+    for at in range(0, 90, 3):
+        seconds[at]["artist" if at % 2 else "album"] = phrase(2)
+    assert trust_among(firsts, seconds, {"title": "person", "artist": "text", "album": "text"})[0] == 1
+
+
+def test_no_part_of_a_name_parts_people_whose_whole_names_are_bridged():
+    people = [(phrase(1), phrase(1), [phrase(1), phrase(1), ""]) for _ in range(60)]
+    rows = [{"full": f"{a} {b} {end}", "last": b} for a, b, ends in people for end in ends]
+    table = Contradictions(Values.of(pl.DataFrame(rows), {"full": "person", "last": "person"}))
+    left, right = np.hstack([np.array(np.triu_indices(3, 1)) + 3 * at for at in range(len(people))])
+
+    assert tidiness(table, left, right).tolist() == [0, 0]
