@@ -22,8 +22,6 @@ _TIDY, _UNTIDY = 0.07, 0.14
 """Shares of loose matches. The public tables whose duplicates often contradict each other lie above the second."""
 _SLIPS, _SLIPPED = 2, 0.25
 """So many slips make a short word loose, but such a match counts for only so much."""
-_PADDED = 0.9
-"""So does one in which words were only added, unless to a person's name: a value lies this far within the other."""
 _TIDY_MATCHES = 16
 """So many are taken to have been seen already, lest three garbled rows of a small table decide."""
 _SELDOM_BRIDGED, _OFTEN_BRIDGED = 0.2, 0.4
@@ -175,13 +173,13 @@ class _Matches:
     def loose_share(self, trusted: Bools) -> Floats:
         """Of the pairs with no contradiction. A contradiction is what is in question, so it speaks for neither."""
         worded = trusted & [column.type not in ("number", "code") for column in self.table.columns]
-        # A town may be written without its "City", a firm without its form, and a long text may be cut short.
+        # A town may lack its "City", a firm its form and an address its postcode, and a long text may be cut short.
         columns = self.table.columns
         is_short = [np.mean(column.texts.str.len_bytes().to_numpy()) < _LONG_TEXT for column in columns]
-        is_telling = np.array([each.usual_rarity >= TELLING and each.type != "company" for each in columns]) & is_short
+        is_whole = np.array([each.type not in ("company", "address") for each in columns]) & is_short
+        is_telling = is_whole & [each.usual_rarity >= TELLING for each in columns]
         is_loose = (np.where(is_telling[:, None], self.alike, self.within) < _LOOSE) & worded[:, None]
-        is_padded = (self.within > _PADDED) & np.array([each.type != "person" for each in columns])[:, None]
-        loose = is_loose * np.where(self._slipped(is_loose) | is_padded, _SLIPPED, 1)
+        loose = is_loose * np.where(self._slipped(is_loose), _SLIPPED, 1)
         has_moved = (self.within[[column.type == "address" for column in self.table.columns]] < ELSEWHERE).any(axis=0)
         calm = ~self.clear[trusted].any(axis=0) & ~has_moved
         # One family of look-alikes has many pairs, and must not speak louder for that.

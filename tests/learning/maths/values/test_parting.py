@@ -384,10 +384,11 @@ def trust_among(firsts, seconds, types):
     return tidiness(table, *np.arange(2 * len(firsts)).reshape(2, -1)).tolist()
 
 
-def test_words_that_are_only_added_do_not_make_a_table_untidy():
-    firsts = [{"c": phrase(2)} for _ in range(100)]
+def test_words_that_are_only_added_to_addresses_do_not_make_a_table_untidy():
+    firsts = [{"c": f"{at} {phrase(1)}"} for at in range(100)]
     seconds = [{"c": f"{each['c']} {phrase(4 * (at < 20))}"} for at, each in enumerate(firsts)]
-    assert trust_among(firsts, seconds, {"c": "text"}) == [1]
+    assert trust_among(firsts, seconds, {"c": "address"}) == [1]
+    assert trust_among(firsts, seconds, {"c": "text"}) == [0]
 
 
 def test_titles_that_mostly_differ_do_so_by_no_accident():
